@@ -6,7 +6,9 @@ add_library(scanlab_checkers STATIC
   access_history.cpp bounds_checker.cpp clock.cpp flag_traffic.cpp happens_before.cpp
   kernel_counter.cpp race_checker.cpp stale_reads.cpp sync_checker.cpp unset_bytes.cpp
   unset_checker.cpp unset_rules.cpp $<TARGET_OBJECTS:scanlab_reports>)
-target_link_libraries(scanlab_checkers PUBLIC scanlab_machine PRIVATE scanlab_options)
+# The emulator is loaded into any program, so it takes fmt as headers and not as a library.
+target_link_libraries(scanlab_checkers PUBLIC scanlab_machine
+                      PRIVATE scanlab_options fmt::fmt-header-only)
 target_compile_options(scanlab_checkers PRIVATE -O2)
 
 # These run once for each finding or launch.
@@ -14,7 +16,8 @@ add_library(scanlab_reports OBJECT
   code_flow.cpp describe.cpp failure_reporter.cpp finding.cpp finding_log.cpp
   library_exceptions.cpp race_report.cpp report_json.cpp report_text.cpp source_text.cpp suite.cpp
   unset_host.cpp unset_origins.cpp)
-target_link_libraries(scanlab_reports PRIVATE scanlab_options nlohmann_json::nlohmann_json)
+target_link_libraries(scanlab_reports
+  PRIVATE scanlab_options fmt::fmt-header-only nlohmann_json::nlohmann_json)
 target_compile_options(scanlab_reports PRIVATE -O1)
 set_source_files_properties(report_json.cpp report_text.cpp PROPERTIES
                             SKIP_UNITY_BUILD_INCLUSION ON)

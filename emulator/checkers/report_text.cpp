@@ -52,8 +52,8 @@ bool lacks_lines(const finding& found) {
 
 }  // namespace
 
-std::string format_erased(std::string_view pattern, std::format_args arguments) {
-  return std::vformat(pattern, arguments);
+std::string format_erased(fmt::string_view pattern, fmt::format_args arguments) {
+  return fmt::vformat(pattern, arguments);
 }
 
 std::string to_text(const finding& found) {

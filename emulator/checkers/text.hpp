@@ -1,18 +1,22 @@
-// std::format for the checkers' messages, with its bulk compiled once and not in every file.
+// fmt::format for the checkers' messages, with its bulk compiled once and not in every file.
 #pragma once
 
-#include <format>
+#include <fmt/format.h>
+
 #include <string>
-#include <string_view>
 
 namespace scanlab::emulator {
 
-std::string format_erased(std::string_view pattern, std::format_args arguments);
+std::string format_erased(fmt::string_view pattern, fmt::format_args arguments);
 
 template <class... Arguments>
-std::string formatted(std::format_string<const Arguments&...> pattern,
+std::string formatted(fmt::format_string<const Arguments&...> pattern,
                       const Arguments&... arguments) {
-  return format_erased(pattern.get(), std::make_format_args(arguments...));
+#if FMT_VERSION < 100000  // It has no get() yet.
+  return format_erased(pattern, fmt::make_format_args(arguments...));
+#else
+  return format_erased(pattern.get(), fmt::make_format_args(arguments...));
+#endif
 }
 
 }  // namespace scanlab::emulator
