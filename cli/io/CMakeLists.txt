@@ -7,7 +7,9 @@ add_library(scanlab_cli_io STATIC
   cell_scanner.cpp
   column.cpp
   decimal_marks.cpp
+  encoding.cpp
   error.cpp
+  json_file.cpp
   key_builder.cpp
   layout.cpp
   matrix_market.cpp
@@ -22,9 +24,13 @@ add_library(scanlab_cli_io STATIC
   source.cpp
   text_reader.cpp
   unicode.cpp
+  whole_text.cpp
   write.cpp)
 target_include_directories(scanlab_cli_io PUBLIC ${PROJECT_SOURCE_DIR})
 target_include_directories(scanlab_cli_io SYSTEM PRIVATE ${SCANLAB_utf8proc_INCLUDE_DIR})
-target_link_libraries(scanlab_cli_io PRIVATE scanlab_options fmt::fmt ${SCANLAB_utf8proc_LIBRARY})
+target_link_libraries(scanlab_cli_io
+  PRIVATE scanlab_options fmt::fmt nlohmann_json::nlohmann_json ${SCANLAB_utf8proc_LIBRARY})
 # Compiled as one file, the library parses its headers once, and the calls made for each cell inline.
 set_target_properties(scanlab_cli_io PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
+# JSON files are small, and their parser is slow to optimise.
+set_source_files_properties(json_file.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON COMPILE_OPTIONS -O0)

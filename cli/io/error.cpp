@@ -2,6 +2,9 @@
 
 #include <fmt/format.h>
 
+#include <array>
+#include <utility>
+
 #include "cli/io/unicode.hpp"
 
 namespace scanlab::cli {
@@ -16,13 +19,25 @@ bool starts_with_c1_control(std::string_view text) {
   return text.size() >= 2 && text[0] == '\xC2' && static_cast<unsigned char>(text[1]) < 0xA0;
 }
 
+/// These would pass for a plain space, or for nothing.
+std::string spell_invisible(std::string text) {
+  constexpr std::array<std::pair<std::string_view, std::string_view>, 4> spellings{
+      {{"\u00A0", "\\u00a0"}, {"\u200B", "\\u200b"}, {"\u202F", "\\u202f"}, {"\uFEFF", "\\ufeff"}}};
+  for (const auto& [character, spelling] : spellings) {
+    for (std::size_t at = 0; (at = text.find(character, at)) != std::string::npos;) {
+      text.replace(at, character.size(), spelling);
+    }
+  }
+  return text;
+}
+
 }  // namespace
 
 std::string quote(std::string_view text) {
   const std::string whole = to_utf8(text);
   std::size_t length = std::min(whole.size(), max_quoted_bytes);
   while (length < whole.size() && continues_character(whole[length])) ++length;
-  return fmt::format("\"{}{}\"", escape(whole.substr(0, length)),
+  return fmt::format("\"{}{}\"", spell_invisible(escape(whole.substr(0, length))),
                      length < whole.size() ? "..." : "");
 }
 

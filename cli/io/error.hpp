@@ -20,7 +20,8 @@ class output_error : public std::runtime_error {
   using std::runtime_error::runtime_error;
 };
 
-/// `text` in double quotes, cut short if long, with nothing in it that a terminal would obey.
+/// `text` in double quotes, cut short if long, with nothing in it that a terminal would obey
+/// or hide.
 std::string quote(std::string_view text);
 
 /// `text` with backslashes and control characters spelled as C spells them: `\\`, `\t`, `\x1b`.

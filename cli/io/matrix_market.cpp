@@ -107,16 +107,19 @@ class matrix_reader {
   }
 
   std::string keyword(std::string_view what, std::initializer_list<std::string_view> choices) {
-    std::string found = fold_case(word(what));
+    const std::string_view typed = word(what);
+    std::string found = fold_case(typed);
     if (std::find(choices.begin(), choices.end(), found) != choices.end()) return found;
     std::string list;
     for (const std::string_view choice : choices) list.append(list.empty() ? "" : ", ") += choice;
-    scanner_.fail(fmt::format("the {} {} is not supported, only: {}", what, quote(found), list));
+    scanner_.fail(fmt::format("the {} {} is not supported, only: {}", what, quote(typed), list));
   }
 
   void read_banner() {
     scanner_.next_row();
-    word("banner");
+    if (const std::string_view first = word("banner"); !fold_case(first).ends_with("market")) {
+      scanner_.fail(quote(first) + " is not %%MatrixMarket and then a plain space");
+    }
     keyword("object", {"matrix"});
     is_array_ = keyword("format", {"coordinate", "array"}) == "array";
     const std::string values = keyword("field", {"real", "double", "integer", "pattern"});

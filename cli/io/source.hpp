@@ -3,11 +3,12 @@
 #pragma once
 
 #include <cstddef>
-#include <cstdint>
 #include <cstdio>
 #include <memory>
 #include <string>
 #include <string_view>
+
+#include "cli/io/encoding.hpp"
 
 namespace scanlab::cli {
 
@@ -34,15 +35,13 @@ class source {
   void decode_as_text();
   /// The same, but control bytes and NULs are let through: between words, anything may stand.
   void decode_as_prose();
+  [[nodiscard]] bool is_utf16() const { return encoding_ != encoding::bytes; }
 
  private:
-  enum class encoding : std::uint8_t { bytes, utf16_little, utf16_big };
-
   void decode(std::size_t fewest_to_guess);
   void refill(std::size_t count);
   void read_chunk(std::string& bytes);
-  void start_utf16(encoding order);
-  void transcode_utf16();
+  void transcode();
   void refuse_binary();
 
   std::string name_;

@@ -4,9 +4,6 @@
 
 #include <algorithm>
 #include <array>
-#include <cstdlib>
-#include <memory>
-#include <new>
 #include <vector>
 
 namespace scanlab::cli {
@@ -31,17 +28,6 @@ utf8proc_int32_t take_code_point(std::string_view& text) {
   return code_point;
 }
 
-std::string normalise(std::string_view bytes, int options) {
-  const std::string text = to_utf8(bytes);
-  utf8proc_uint8_t* result = nullptr;
-  const auto length =
-      utf8proc_map(bytes_of(text), std::ssize(text), &result,
-                   static_cast<utf8proc_option_t>(options | UTF8PROC_STABLE | UTF8PROC_COMPOSE));
-  if (length < 0) throw std::bad_alloc();  // the text is valid, so nothing else can fail
-  const std::unique_ptr<utf8proc_uint8_t, void (*)(void*)> owner(result, std::free);
-  return {reinterpret_cast<const char*>(result), static_cast<std::size_t>(length)};
-}
-
 bool is_visible_ascii(char byte) { return byte > ' ' && is_ascii(byte); }
 
 bool is_letter_or_mark(utf8proc_int32_t code_point) {
@@ -53,15 +39,14 @@ int combining_class(utf8proc_int32_t code_point) {
   return utf8proc_get_property(code_point)->combining_class;
 }
 
-/// Folds, decomposes, orders the marks and composes. utf8proc_map does all that at once, but takes
-/// quadratic time over a long run of marks.
-void append_folded(std::string& text, std::string_view word,
-                   std::vector<utf8proc_int32_t>& characters) {
-  constexpr auto options =
-      static_cast<utf8proc_option_t>(UTF8PROC_CASEFOLD | UTF8PROC_COMPOSE | UTF8PROC_STABLE);
+/// Decomposes, orders the marks and composes. utf8proc_map does all that at once, but takes
+/// quadratic time over a long run of marks. `characters` is room to work in.
+void append_normalised(std::string& text, std::string_view word, int folding,
+                       std::vector<utf8proc_int32_t>& characters) {
+  const auto options = static_cast<utf8proc_option_t>(folding | UTF8PROC_COMPOSE | UTF8PROC_STABLE);
   characters.clear();
   while (!word.empty()) {
-    std::array<utf8proc_int32_t, 16> parts{};  // No character has more than four.
+    std::array<utf8proc_int32_t, 18> parts{};  // U+FDFA has the most.
     const auto count = utf8proc_decompose_char(take_code_point(word), parts.data(), parts.size(),
                                                options, nullptr);
     characters.insert(characters.end(), parts.begin(), parts.begin() + count);
@@ -74,6 +59,13 @@ void append_folded(std::string& text, std::string_view word,
   }
   characters.resize(utf8proc_normalize_utf32(characters.data(), std::ssize(characters), options));
   for (const utf8proc_int32_t each : characters) append_utf8(text, each);
+}
+
+std::string normalise(std::string_view bytes, int folding) {
+  std::string text;
+  std::vector<utf8proc_int32_t> characters;
+  append_normalised(text, to_utf8(bytes), folding, characters);
+  return text;
 }
 
 /// Removes the leading run of letters and marks, which may be empty, and returns it.
@@ -129,7 +121,7 @@ std::string fold_words(std::string_view utf8) {
     if (is_ascii_text(word)) {
       text += word;
     } else {
-      append_folded(text, word, characters);
+      append_normalised(text, word, UTF8PROC_CASEFOLD, characters);
     }
     if (utf8.empty()) break;
     text += is_ascii(utf8.front()) ? utf8.front() : ' ';

@@ -1,0 +1,91 @@
+#include "cli/io/json_file.hpp"
+
+#include <nlohmann/json.hpp>
+#include <set>
+#include <vector>
+
+#include "cli/io/error.hpp"
+#include "cli/io/unicode.hpp"
+#include "cli/io/whole_text.hpp"
+
+namespace scanlab::cli {
+namespace {
+
+using json = nlohmann::ordered_json;
+
+/// The library copies a value by recursion, and finds a name by looking at every other.
+constexpr std::size_t deepest_nesting = 16;
+constexpr std::size_t most_names = 256;
+
+/// A first pass, which builds nothing. The library's own hook for this takes quadratic time.
+class shape_checker final : public json::json_sax_t {
+ public:
+  explicit shape_checker(const std::string& path) : file_(escape(path)) {}
+
+  bool null() override { return true; }
+  bool boolean(bool /*value*/) override { return true; }
+  bool number_integer(number_integer_t /*value*/) override { return true; }
+  bool number_unsigned(number_unsigned_t /*value*/) override { return true; }
+  bool number_float(number_float_t /*value*/, const string_t& /*text*/) override { return true; }
+  bool string(string_t& /*value*/) override { return true; }
+  bool binary(binary_t& /*value*/) override { return true; }
+
+  bool start_object(std::size_t /*size*/) override { return enter(); }
+  bool start_array(std::size_t /*size*/) override { return enter(); }
+  bool end_object() override { return leave(); }
+  bool end_array() override { return leave(); }
+
+  bool key(string_t& name) override {
+    if (!names_.back().insert(name).second) refuse(quote(name) + " is given twice in one object");
+    if (names_.back().size() > most_names) {
+      refuse("an object has more fields than the limit of " + std::to_string(most_names));
+    }
+    return true;
+  }
+
+  bool parse_error(std::size_t /*position*/, const std::string& /*token*/,
+                   const json::exception& error) override {
+    refuse(json_complaint(error));
+  }
+
+ private:
+  [[noreturn]] void refuse(const std::string& cause) const {
+    throw input_error(file_ + ": " + cause);
+  }
+
+  bool enter() {
+    if (names_.size() == deepest_nesting) {
+      refuse("brackets nest deeper than the limit of " + std::to_string(deepest_nesting));
+    }
+    names_.emplace_back();
+    return true;
+  }
+
+  bool leave() {
+    names_.pop_back();
+    return true;
+  }
+
+  std::string file_;
+  std::vector<std::set<std::string>> names_;  // of each bracket that is open
+};
+
+}  // namespace
+
+json read_json(const std::string& path, std::size_t most_mebibytes) {
+  constexpr bool with_comments = true;
+  const std::string text = read_whole_text(path, most_mebibytes);
+  shape_checker checker(path);
+  json::sax_parse(text, &checker, json::input_format_t::json, /*strict=*/true, with_comments);
+  return json::parse(text, nullptr, /*allow_exceptions=*/true, with_comments);
+}
+
+std::string json_complaint(const std::exception& error) {
+  constexpr std::size_t longest = 300;  // It quotes the last token, which may be the whole file.
+  constexpr std::string_view end_of_tag = "] ";
+  std::string_view message = error.what();
+  message.remove_prefix(message.find(end_of_tag) + end_of_tag.size());
+  return escape(to_utf8(message.substr(0, longest))) + (message.size() > longest ? "..." : "");
+}
+
+}  // namespace scanlab::cli

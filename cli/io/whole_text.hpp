@@ -1,0 +1,19 @@
+// Small files that people type, such as code and manifests, however their editor saved them.
+#pragma once
+
+#include <cstddef>
+#include <string>
+
+namespace scanlab::cli {
+
+/// The file as UTF-8, with its lines ended by end_lines_in_lf. Throws input_error.
+std::string read_whole_text(const std::string& path, std::size_t most_mebibytes);
+
+/// A CR that no LF follows becomes one, and the last line gets one too.
+void end_lines_in_lf(std::string& text);
+
+/// For a file that a compiler will read for itself. Throws input_error if it is UTF-16, or of a
+/// format that is known to be no text.
+void require_narrow_text(const std::string& path);
+
+}  // namespace scanlab::cli
