@@ -60,12 +60,14 @@ set_property(SOURCE ${algorithms} PROPERTY COMPILE_OPTIONS -O2 -fno-strict-alias
 
 add_subdirectory(lab)
 
-add_executable(scanlab emulate_command.cpp main.cpp parser.cpp)
+add_executable(scanlab completion/complete.cpp doctor.cpp emulate_command.cpp main.cpp parser.cpp)
 target_link_libraries(scanlab PRIVATE scanlab_options scanlab_cli scanlab_cli_emulate scanlab_cli_lab
-                      scanlab_cli_show CLI11::CLI11)
+                      scanlab_cli_show CLI11::CLI11 fmt::fmt ${CMAKE_DL_LIBS})
 target_compile_options(scanlab PRIVATE -O0)
 add_dependencies(scanlab lab_runner scanlab_emulator)
-install(TARGETS scanlab)
+# As one file, the commands parse the standard headers once. CLI11 stays apart from them.
+set_target_properties(scanlab PROPERTIES UNITY_BUILD ON)
+set_property(SOURCE parser.cpp PROPERTY SKIP_UNITY_BUILD_INCLUSION ON)
 
 set_property(SOURCE bench/json.cpp parser.cpp
              PROPERTY COMPILE_DEFINITIONS SCANLAB_VERSION="${PROJECT_VERSION}")

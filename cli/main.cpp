@@ -13,10 +13,11 @@ namespace scanlab::cli {
 namespace {
 
 command program() {
-  return {.name = "scanlab",
-          .summary = "The scan family in three tiers, on a GPU or on an emulator of one",
-          .subcommands = {run_command(), bench_command(), plot_command(), emulate_command(),
-                          lab_command(), show_command()}};
+  return {
+      .name = "scanlab",
+      .summary = "The scan family in three tiers, on a GPU or on an emulator of one",
+      .subcommands = {run_command(), bench_command(), plot_command(), emulate_command(),
+                      lab_command(), show_command(), doctor_command(), complete_command(program)}};
 }
 
 exit_status fail(exit_status status, const std::string& message) {

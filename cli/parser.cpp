@@ -25,6 +25,11 @@ void declare_option(CLI::App& app, const option& each, arguments& typed) {
                                          : CLI::MultiOptionPolicy::TakeLast);
 }
 
+bool was_typed(std::string_view word, char* const* argv) {
+  while (*argv != nullptr && *argv != word) ++argv;
+  return *argv != nullptr;
+}
+
 void declare(CLI::App& app, const command& described, const std::vector<option>& inherited,
              arguments& typed) {
   std::vector<option> options = described.options;
@@ -34,7 +39,9 @@ void declare(CLI::App& app, const command& described, const std::vector<option>&
   if (described.subcommands.empty()) return;
   app.require_subcommand(0, 1);
   for (const command& each : described.subcommands) {
-    declare(*app.add_subcommand(each.name, each.summary), each, options, typed);
+    CLI::App& inner = *app.add_subcommand(each.name, each.summary);
+    // Declaring the options of every command would be most of the time that a short run takes.
+    if (was_typed(each.name, typed.argv)) declare(inner, each, options, typed);
   }
 }
 

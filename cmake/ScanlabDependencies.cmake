@@ -4,35 +4,47 @@ include(FetchContent)
 
 if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 12)
   message(FATAL_ERROR "The program and the emulator need g++ 12 or later. "
-                      "-DSCANLAB_PROGRAM=OFF builds the library alone.")
+                      "Without SCANLAB_PROGRAM and SCANLAB_EMULATOR there is the library alone.")
 endif()
 
-macro(scanlab_require package version repository tag)
-  find_package(${package} ${version} CONFIG QUIET)
-  if(NOT ${package}_FOUND)
-    if(NOT SCANLAB_FETCH)
-      message(FATAL_ERROR "${package} ${version} is not installed, and SCANLAB_FETCH is off")
-    endif()
-    message(STATUS "${package} ${version} is not installed: fetching ${repository}")
-    # With a SOURCE_SUBDIR that does not exist, FetchContent leaves add_subdirectory to us. Before
-    # CMake 3.28, that is the one way to keep a library's own targets out of `all` and `install`.
-    FetchContent_Declare(${package} GIT_REPOSITORY https://github.com/${repository}.git
-                         GIT_TAG ${tag} GIT_SUBMODULES "" SOURCE_SUBDIR none)
-    FetchContent_MakeAvailable(${package})
+function(scanlab_fetch package target repository tag)
+  # With a SOURCE_SUBDIR that does not exist, FetchContent leaves add_subdirectory to us. Before
+  # CMake 3.28, that is the one way to keep a library's own targets out of `all` and `install`.
+  FetchContent_Declare(${package} GIT_REPOSITORY https://github.com/${repository}.git
+                       GIT_TAG ${tag} GIT_SUBMODULES "" SOURCE_SUBDIR none)
+  FetchContent_MakeAvailable(${package})
+  if(NOT TARGET ${target})  # A parent project's own declaration would have added it.
     FetchContent_GetProperties(${package} SOURCE_DIR fetched BINARY_DIR built)
+    set(BUILD_SHARED_LIBS OFF)
     add_subdirectory(${fetched} ${built} EXCLUDE_FROM_ALL SYSTEM)
   endif()
-endmacro()
+endfunction()
 
-# The emulator is a shared library, and fetched libraries are linked into it.
+function(scanlab_require package version target repository tag)
+  if(NOT TARGET ${target})
+    find_package(${package} ${version} CONFIG QUIET)
+  endif()
+  if(TARGET ${target})
+    return()
+  elseif(NOT SCANLAB_FETCH)
+    message(FATAL_ERROR "${package} ${version} is not installed, and SCANLAB_FETCH is off")
+  endif()
+  message(STATUS "${package} ${version} is not installed: fetching ${repository}")
+  scanlab_fetch(${package} ${target} ${repository} ${tag})
+endfunction()
+
+# The emulator is a shared library, and static ones are linked into it.
 set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 
-scanlab_require(CLI11 2.1 CLIUtils/CLI11 v2.5.0)
-scanlab_require(fmt 9 fmtlib/fmt 11.2.0)
-scanlab_require(nlohmann_json 3.11 nlohmann/json v3.12.0)
+scanlab_require(fmt 9 fmt::fmt fmtlib/fmt 11.2.0)
+scanlab_require(nlohmann_json 3.11 nlohmann_json::nlohmann_json nlohmann/json v3.12.0)
+if(SCANLAB_PROGRAM)
+  scanlab_require(CLI11 2.1 CLI11::CLI11 CLIUtils/CLI11 v2.5.0)
+endif()
 if(SCANLAB_TESTS)
-  scanlab_require(Catch2 3 catchorg/Catch2 v3.8.1)
-  scanlab_require(rapidcheck "" emil-e/rapidcheck ff6af6fc683159deb51c543b065eba14dfcf329b)
+  scanlab_require(Catch2 3 Catch2::Catch2 catchorg/Catch2 v3.8.1)
+  # It has no releases.
+  scanlab_require(rapidcheck "" rapidcheck emil-e/rapidcheck ff6af6fc683159deb51c543b065eba14dfcf329b)
 endif()
 
 # nvcc compresses PTX with either of these.

@@ -1,4 +1,5 @@
-# The CMake package that `cmake --install` leaves for find_package(scanlab).
+# What `cmake --install` leaves, and the archive that CPack makes of it. The tree can be moved: its
+# parts find each other by relative paths.
 
 include(CMakePackageConfigHelpers)
 set(package_dir ${CMAKE_INSTALL_LIBDIR}/cmake/scanlab)
@@ -10,6 +11,26 @@ write_basic_package_version_file(scanlabConfigVersion.cmake COMPATIBILITY AnyNew
 
 install(EXPORT scanlab NAMESPACE scanlab:: FILE scanlabTargets.cmake DESTINATION ${package_dir})
 install(FILES ${PROJECT_BINARY_DIR}/scanlabConfig.cmake ${PROJECT_BINARY_DIR}/scanlabConfigVersion.cmake
-              cmake/ScanlabEmulatedTest.cmake
+              cmake/ScanlabCuda20.cmake cmake/ScanlabEmulatedTest.cmake
         DESTINATION ${package_dir})
-install(FILES LICENSE TYPE DOC)
+install(FILES LICENSE README.md TYPE DOC)
+install(DIRECTORY docs examples TYPE DOC PATTERN build EXCLUDE)
+
+if(SCANLAB_EMULATOR)
+  include(ScanlabBinaries)
+endif()
+
+if(SCANLAB_PROGRAM)
+  set(data ${CMAKE_INSTALL_DATADIR})
+  install(DIRECTORY labs DESTINATION ${data}/scanlab USE_SOURCE_PERMISSIONS)
+  install(FILES cli/completion/scanlab.bash DESTINATION ${data}/bash-completion/completions
+          RENAME scanlab)
+  install(FILES cli/completion/scanlab.zsh DESTINATION ${data}/zsh/site-functions RENAME _scanlab)
+  install(FILES cli/completion/scanlab.fish DESTINATION ${data}/fish/vendor_completions.d)
+endif()
+
+if(PROJECT_IS_TOP_LEVEL)
+  set(CPACK_GENERATOR TGZ)
+  set(CPACK_SYSTEM_NAME linux-${CMAKE_SYSTEM_PROCESSOR})
+  include(CPack)
+endif()

@@ -1,6 +1,8 @@
-add_library(scanlab_cli_emulate STATIC compile.cpp emulate.cpp process.cpp)
+add_library(scanlab_cli_emulate STATIC compile.cpp emulate.cpp process.cpp toolkit.cpp)
 target_compile_options(scanlab_cli_emulate PRIVATE -O1)
 target_link_libraries(scanlab_cli_emulate PUBLIC scanlab_emulator_host
                       PRIVATE scanlab_options scanlab_cli_io scanlab_checkers)
-set_property(SOURCE compile.cpp PROPERTY COMPILE_DEFINITIONS
+set_target_properties(scanlab_cli_emulate PROPERTIES UNITY_BUILD ON)
+target_compile_definitions(scanlab_cli_emulate PRIVATE
+  SCANLAB_CUDA_MAJOR="${CUDAToolkit_VERSION_MAJOR}"
   SCANLAB_NVCC="${CMAKE_CUDA_COMPILER}" SCANLAB_HOST_CXX="${CMAKE_CUDA_HOST_COMPILER}")

@@ -3,15 +3,12 @@
 #include <unistd.h>
 
 #include <algorithm>
-#include <cerrno>
-#include <cstdlib>
-#include <cstring>
 #include <optional>
 #include <utility>
 
 #include "cli/emulate/process.hpp"
+#include "cli/emulate/toolkit.hpp"
 #include "cli/io/error.hpp"
-#include "emulator/host/device.hpp"
 
 namespace scanlab::cli {
 namespace {
@@ -22,27 +19,6 @@ namespace fs = std::filesystem;
 constexpr const char* cache_folder_name = "programs-v1";
 constexpr const char* inputs_file_name = "inputs.d";
 
-struct compiler {
-  fs::path nvcc;
-  std::string host_compiler;  ///< Empty leaves the choice to nvcc.
-};
-
-/// The one that built scanlab comes before the one in PATH, as its version is sure to fit.
-compiler find_compiler() {
-  const std::string host = environment_value("CUDAHOSTCXX");
-  if (const std::string named = environment_value("CUDACXX"); !named.empty()) {
-    const fs::path nvcc = find_in_path(named).value_or(named);
-    if (is_executable(nvcc)) return {nvcc, host};
-    throw emulator::cannot_run("CUDACXX names " + escape(named) + ", which is no program");
-  }
-  if (is_executable(SCANLAB_NVCC)) {
-    return {SCANLAB_NVCC,
-            host.empty() && is_executable(SCANLAB_HOST_CXX) ? SCANLAB_HOST_CXX : host};
-  }
-  if (const auto found = find_in_path("nvcc")) return {*found, host};
-  throw emulator::cannot_run("compiling needs nvcc: put it in PATH, or set CUDACXX to its path");
-}
-
 bool any_starts_with(const std::vector<std::string>& flags, std::string_view short_form,
                      std::string_view long_form) {
   return std::ranges::any_of(flags, [&](const std::string& flag) {
@@ -50,7 +26,7 @@ bool any_starts_with(const std::vector<std::string>& flags, std::string_view sho
   });
 }
 
-std::vector<std::string> arguments_for(const compiler& tools, const fs::path& source,
+std::vector<std::string> arguments_for(const cuda_compiler& tools, const fs::path& source,
                                        unsigned architecture,
                                        const std::vector<std::string>& extra) {
   // -lineinfo and -g1 let reports name lines of device code and of host code.
@@ -64,8 +40,7 @@ std::vector<std::string> arguments_for(const compiler& tools, const fs::path& so
   }
   arguments.push_back(source);
   arguments.insert(arguments.end(), extra.begin(), extra.end());
-  const fs::path headers =
-      fs::read_symlink("/proc/self/exe").parent_path().parent_path() / "include";
+  const fs::path headers = own_program().parent_path().parent_path() / "include";
   if (fs::exists(headers / "scanlab")) arguments.push_back("-I" + headers.string());
   return arguments;
 }
@@ -110,7 +85,7 @@ fs::path cache_root() {
 }
 
 /// The folder for this command; empty if its result cannot be kept.
-fs::path cache_entry(const compiler& tools, const std::vector<std::string>& arguments,
+fs::path cache_entry(const cuda_compiler& tools, const std::vector<std::string>& arguments,
                      const std::vector<std::string>& extra_flags) {
   // nvcc lists the inputs of one source file only, and no library.
   const auto names_a_file = [](const std::string& flag) {
@@ -167,19 +142,6 @@ void store(const fs::path& program, const fs::path& inputs, const fs::path& entr
 
 }  // namespace
 
-void compiled_program::temporary_folder::create() {
-  std::string pattern = fs::temp_directory_path() / "scanlab-XXXXXX";
-  if (mkdtemp(pattern.data()) == nullptr) {
-    throw emulator::cannot_run("cannot make " + pattern + ": " + std::strerror(errno));
-  }
-  path = pattern;
-}
-
-compiled_program::temporary_folder::~temporary_folder() {
-  std::error_code ignored;
-  if (!path.empty()) fs::remove_all(path, ignored);
-}
-
 compiled_program::compiled_program(const fs::path& source, unsigned architecture,
                                    const std::vector<std::string>& extra_flags) {
   const fs::path whole_path = fs::absolute(source).lexically_normal();
@@ -188,7 +150,7 @@ compiled_program::compiled_program(const fs::path& source, unsigned architecture
     throw input_error(escape(whole_path.string()) +
                       ": nvcc cannot compile a file whose path has \", `, $, \\ or a line break");
   }
-  const compiler tools = find_compiler();
+  const cuda_compiler tools = find_nvcc();
   auto arguments = arguments_for(tools, whole_path, architecture, extra_flags);
   const fs::path entry = cache_entry(tools, arguments, extra_flags);
   if (const auto cached = entry.empty() ? std::nullopt : cached_program(entry)) {
@@ -196,9 +158,9 @@ compiled_program::compiled_program(const fs::path& source, unsigned architecture
     return;
   }
 
-  workshop_.create();
-  program_ = workshop_.path / "program";
-  const fs::path inputs = workshop_.path / inputs_file_name;
+  const fs::path& workshop = workshop_.emplace().path();
+  program_ = workshop / "program";
+  const fs::path inputs = workshop / inputs_file_name;
   arguments.insert(arguments.end(), {"-o", program_});
   if (!entry.empty()) arguments.insert(arguments.end(), {"-MD", "-MT", "program", "-MF", inputs});
   const auto started = fs::file_time_type::clock::now();

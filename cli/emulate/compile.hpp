@@ -6,8 +6,11 @@
 #pragma once
 
 #include <filesystem>
+#include <optional>
 #include <string>
 #include <vector>
+
+#include "cli/emulate/work_folder.hpp"
 
 namespace scanlab::cli {
 
@@ -22,17 +25,7 @@ class compiled_program {
   [[nodiscard]] const std::filesystem::path& path() const { return program_; }
 
  private:
-  /// Removed with all that it holds.
-  struct temporary_folder {
-    temporary_folder() = default;
-    temporary_folder(const temporary_folder&) = delete;
-    temporary_folder& operator=(const temporary_folder&) = delete;
-    ~temporary_folder();
-    void create();
-    std::filesystem::path path;
-  };
-
-  temporary_folder workshop_;
+  std::optional<work_folder> workshop_;
   std::filesystem::path program_;
 };
 

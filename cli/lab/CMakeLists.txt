@@ -10,20 +10,11 @@ target_link_libraries(scanlab_cli_lab PRIVATE
 set_target_properties(scanlab_cli_lab PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
 target_compile_options(scanlab_cli_lab PRIVATE -Og)
 
-set(labs ${CMAKE_INSTALL_DATADIR}/scanlab/labs)
-set(tools ${CMAKE_INSTALL_LIBDIR}/scanlab)
 file(RELATIVE_PATH programs_to_data ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_DATADIR})
 file(RELATIVE_PATH programs_to_libraries ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_LIBDIR})
-cmake_path(GET CUDA_nvrtc_LIBRARY PARENT_PATH nvrtc_folder)
-list(GET CUDAToolkit_INCLUDE_DIRS 0 cuda_headers)
-set(major ${CUDAToolkit_VERSION_MAJOR})
-set_property(SOURCE installation.cpp package.cpp PROPERTY COMPILE_DEFINITIONS
+set_property(SOURCE installation.cpp PROPERTY COMPILE_DEFINITIONS
   SCANLAB_LABS_INSTALLED="${programs_to_data}/scanlab/labs"
-  SCANLAB_RUNNER_INSTALLED="${programs_to_libraries}/scanlab/lab_runner"
-  SCANLAB_CUDA_HEADERS="${cuda_headers}"
-  SCANLAB_NVRTC_FOLDER="${nvrtc_folder}"
-  SCANLAB_NVRTC_NAME="libnvrtc.so.${major}"
-  SCANLAB_NVRTC_BUILTINS_NAME="libnvrtc-builtins.so.${major}.${CUDAToolkit_VERSION_MINOR}")
+  SCANLAB_RUNNER_INSTALLED="${programs_to_libraries}/scanlab/lab_runner")
 
 add_executable(lab_runner runner/copies.cpp runner/execute.cpp runner/main.cpp runner/nvrtc.cpp)
 target_link_libraries(lab_runner PRIVATE
@@ -31,11 +22,9 @@ target_link_libraries(lab_runner PRIVATE
 target_compile_options(lab_runner PRIVATE -O1)
 # Its own cudaMemcpy must be the one that a student's library finds.
 target_link_options(lab_runner PRIVATE LINKER:--export-dynamic-symbol=cudaMemcpy*)
-set_target_properties(lab_runner PROPERTIES UNITY_BUILD ON INSTALL_RPATH_USE_LINK_PATH ON
+set_target_properties(lab_runner PROPERTIES UNITY_BUILD ON
                       RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib/scanlab)
-install(TARGETS lab_runner DESTINATION ${tools})
 
 # A build tree has the layout of an installed one.
 file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/share/scanlab)
 file(CREATE_LINK ${PROJECT_SOURCE_DIR}/labs ${PROJECT_BINARY_DIR}/share/scanlab/labs SYMBOLIC)
-install(DIRECTORY ${PROJECT_SOURCE_DIR}/labs/ DESTINATION ${labs} USE_SOURCE_PERMISSIONS)

@@ -110,17 +110,6 @@ void explain_exit(child_end& end, const std::string& verdicts, const batch& requ
 
 }  // namespace
 
-work_folder::work_folder() {
-  std::string pattern = fs::temp_directory_path() / "scanlab-XXXXXX";
-  if (mkdtemp(pattern.data()) == nullptr) throw emulator::cannot_run("cannot make " + pattern);
-  path_ = fs::absolute(pattern);
-}
-
-work_folder::~work_folder() {
-  std::error_code ignored;
-  fs::remove_all(path_, ignored);
-}
-
 child_end run_compiler(const std::vector<std::string>& arguments) {
   constexpr int cannot_load = 127;
   child_end end = start_runner(arguments, compiler_limits);

@@ -4,27 +4,12 @@
 // the machine's load. The clock on the wall only ends a program that sleeps.
 #pragma once
 
-#include <filesystem>
 #include <string>
 #include <vector>
 
 #include "cli/lab/job.hpp"
 
 namespace scanlab::cli::lab {
-
-/// Removed with all that it holds.
-class work_folder {
- public:
-  work_folder();
-  work_folder(const work_folder&) = delete;
-  work_folder& operator=(const work_folder&) = delete;
-  ~work_folder();
-
-  [[nodiscard]] const std::filesystem::path& path() const { return path_; }
-
- private:
-  std::filesystem::path path_;
-};
 
 struct child_limits {
   unsigned seconds = 0;

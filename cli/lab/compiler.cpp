@@ -6,7 +6,9 @@
 #include <fstream>
 
 #include "cli/emulate/process.hpp"
+#include "cli/emulate/toolkit.hpp"
 #include "cli/io/error.hpp"
+#include "cli/io/whole_text.hpp"
 #include "cli/lab/installation.hpp"
 
 namespace scanlab::cli::lab {
@@ -89,12 +91,12 @@ const built_program& lab_compiler::build(std::vector<std::string> task,
 
 const built_program& lab_compiler::build_kernels(const fs::path& source, const std::string& define,
                                                  bool swapped) {
-  const fs::path headers = cuda_headers_folder();
+  const auto [library, builtins, headers] = find_nvrtc();
   std::vector<std::string> flags{"-std=c++20", "-lineinfo", "-I" + headers.string(),
                                  "-I" + (headers / "cccl").string()};
   if (!define.empty()) flags.push_back("-D" + define);
   if (swapped) flags.emplace_back("-DLAB_SWAPPED");
-  return build({"nvrtc", nvrtc_library_file(), source}, flags);
+  return build({"nvrtc", library, builtins, source}, flags);
 }
 
 const built_program& lab_compiler::submission(const fs::path& source, const part& checked) {
@@ -103,6 +105,11 @@ const built_program& lab_compiler::submission(const fs::path& source, const part
   const fs::path whole_path = fs::absolute(source).lexically_normal();
   if (whole_path.native().find_first_of("\"\n") != std::string::npos) {
     throw input_error(escape(whole_path.string()) + ": nvcc cannot include such a path");
+  }
+  try {
+    require_narrow_text(source);
+  } catch (const input_error& error) {
+    return built_[{source}] = {.problem = fmt::format("It does not compile.\n{}\n", error.what())};
   }
   const std::string text = adapter_for(lab_, whole_path, checked);
   const fs::path adapter = folder_.path() / fmt::format("{}.cu", std::hash<std::string>{}(text));

@@ -13,7 +13,8 @@ namespace {
 
 constexpr std::int64_t largest_value = std::numeric_limits<std::int32_t>::max();
 constexpr int deepest_nesting = 32;
-constexpr int most_terms = 10'000;
+constexpr int most_terms = 1000;
+constexpr std::size_t longest_text = 1000;
 
 bool is_name_letter(unsigned char letter) {
   return std::isalnum(letter) != 0 || letter == '_' || letter == ':';
@@ -22,7 +23,9 @@ bool is_name_letter(unsigned char letter) {
 /// Text that is consumed from the left.
 class cursor {
  public:
-  explicit cursor(std::string_view text) : whole_(text), rest_(text) {}
+  explicit cursor(std::string_view text) : whole_(text), rest_(text) {
+    if (text.size() > longest_text) fail("it is too long");
+  }
 
   [[noreturn]] void fail(const std::string& cause) const {
     throw input_error("in " + quote(whole_) + ": " + cause);
@@ -100,9 +103,8 @@ class evaluator {
   }
 
   std::int64_t sum(cursor& text) {
-    if (++depth_ > deepest_nesting || ++terms_ > most_terms) {
+    if (++depth_ > deepest_nesting)
       text.fail("it nests too deeply, or a name is defined by itself");
-    }
     for (std::int64_t value = product(text);; value = fitting(text, value)) {
       if (text.take("+")) {
         value += product(text);
@@ -128,6 +130,7 @@ class evaluator {
   }
 
   std::int64_t factor(cursor& text) {
+    if (++terms_ > most_terms) text.fail("with its names written out, it has too many terms");
     if (text.take("(")) {
       const std::int64_t value = sum(text);
       text.expect(")");

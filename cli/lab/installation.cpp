@@ -4,6 +4,7 @@
 #include <array>
 
 #include "cli/command.hpp"
+#include "cli/emulate/toolkit.hpp"
 #include "cli/io/error.hpp"
 #include "emulator/host/device.hpp"
 
@@ -17,7 +18,8 @@ fs::path first_that_exists(std::initializer_list<fs::path> candidates) {
     if (fs::exists(programs / candidate)) return (programs / candidate).lexically_normal();
   }
   throw emulator::cannot_run("cannot find " +
-                             (programs / *std::rbegin(candidates)).lexically_normal().string());
+                             (programs / *std::rbegin(candidates)).lexically_normal().string() +
+                             ". Install scanlab again, and move its whole folder or nothing");
 }
 
 bool is_lab(const fs::path& folder) {
@@ -27,23 +29,12 @@ bool is_lab(const fs::path& folder) {
 
 }  // namespace
 
-fs::path own_program() { return fs::read_symlink("/proc/self/exe"); }
-
 fs::path shipped_labs_folder() {
   return first_that_exists({"../share/scanlab/labs", SCANLAB_LABS_INSTALLED});
 }
 
 fs::path runner_program() {
   return first_that_exists({"../lib/scanlab/lab_runner", SCANLAB_RUNNER_INSTALLED});
-}
-
-fs::path nvrtc_library_file() {
-  return first_that_exists(
-      {"../lib/" SCANLAB_NVRTC_NAME, SCANLAB_NVRTC_FOLDER "/" SCANLAB_NVRTC_NAME});
-}
-
-fs::path cuda_headers_folder() {
-  return first_that_exists({"../share/scanlab/cuda", SCANLAB_CUDA_HEADERS});
 }
 
 std::vector<manifest> shipped_labs() {

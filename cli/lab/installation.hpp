@@ -1,4 +1,4 @@
-// Where the labs and the tools that grade them are. All are found from the program's own place,
+// Where the labs and the runner that grades them are. Both are found from the program's own place,
 // in a build tree, an installed tree or an unpacked autograder.
 #pragma once
 
@@ -9,13 +9,9 @@
 
 namespace scanlab::cli::lab {
 
-fs::path own_program();
 /// Each throws emulator::cannot_run.
 fs::path shipped_labs_folder();
 fs::path runner_program();
-fs::path nvrtc_library_file();
-/// Holds CUDA's headers, with CCCL's in cccl/.
-fs::path cuda_headers_folder();
 
 /// In their order in the course.
 std::vector<manifest> shipped_labs();

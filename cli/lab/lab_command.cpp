@@ -12,14 +12,13 @@
 #include "cli/lab/package.hpp"
 #include "cli/lab/report.hpp"
 #include "cli/lab/start.hpp"
+#include "cli/write_text.hpp"
 #include "emulator/host/device.hpp"
 #include "emulator/host/shell.hpp"
 
 namespace scanlab::cli {
 namespace lab {
 namespace {
-
-void print(std::string_view text) { write_text("-", text); }
 
 exit_status list_labs(const arguments& /*typed*/) {
   for (const manifest& lab : shipped_labs()) {
@@ -151,7 +150,7 @@ command lab_command() {
       .summary = "Grade the work in a folder (by default this one), or a .cu file",
       .words = "DIR",
       .options = {{"--lab", "LAB", "The lab's name or folder, if `start` did not make DIR"},
-                  {"--as", "COURSE", "The file has the signature of cs149, cis5650 or leetgpu"},
+                  {"--as", "COURSE", "Whose signature the file has: cs149, cis5650 or leetgpu"},
                   {"--entry", "FUNCTION", "With --as: the function to call"},
                   {"--part", "NAME", "Run only this part"},
                   {"--device", "DEVICE", "auto (a GPU too, if there is one), gpu or emulator"},

@@ -4,14 +4,15 @@
 
 #include <algorithm>
 #include <array>
+#include <cmath>
 #include <nlohmann/json.hpp>
 #include <set>
 
 #include "cli/command.hpp"
-#include "cli/emulate/process.hpp"
 #include "cli/io/error.hpp"
+#include "cli/io/json_file.hpp"
 #include "cli/lab/inputs.hpp"
-#include "cli/lab/rules.hpp"
+#include "emulator/checkers/counters.hpp"
 
 namespace scanlab::cli::lab {
 namespace {
@@ -19,8 +20,9 @@ namespace {
 using json = nlohmann::ordered_json;
 
 constexpr int manifest_version = 1;
-constexpr int deepest_manifest = 16;
-constexpr std::uintmax_t largest_manifest = 1 << 20;
+constexpr std::size_t most_mebibytes = 1;
+constexpr std::size_t most_parts = 100;
+constexpr std::size_t most_list_items = 1024;
 constexpr std::int64_t largest_int = std::numeric_limits<std::int32_t>::max();
 
 constexpr std::array<std::string_view, 3> type_names{"int", "float", "hex"};
@@ -44,6 +46,9 @@ class fields {
     const json example(type);
     if (value.type() != type && !(value.is_number() && example.is_number())) {
       throw input_error(fmt::format("{} must be of type {}", quote(key), example.type_name()));
+    }
+    if (value.is_array() && value.size() > most_list_items) {
+      throw input_error(fmt::format("{} has more than {} items", quote(key), most_list_items));
     }
     return value;
   }
@@ -80,8 +85,8 @@ class fields {
   }
 
   static std::int64_t whole_number(const char* key, const json& value, std::int64_t least) {
-    if (!value.is_number_integer() || value.get<double>() < least ||
-        value.get<double>() > largest_int) {
+    const double number = value.is_number() ? value.get<double>() : NAN;
+    if (number != std::trunc(number) || number < least || number > largest_int) {
       throw input_error(
           fmt::format("{} takes whole numbers from {} to {}", quote(key), least, largest_int));
     }
@@ -186,6 +191,9 @@ part read_part(fields from) {
 
 /// Each part is the lab's "defaults", with its own fields laid over them.
 std::vector<part> read_parts(const json& defaults, const json& listed) {
+  if (listed.size() > most_parts) {
+    throw input_error(fmt::format("\"parts\" has more than {} items", most_parts));
+  }
   std::vector<part> parts;
   for (const json& own : listed) {
     json merged = defaults;
@@ -201,18 +209,11 @@ std::vector<part> read_parts(const json& defaults, const json& listed) {
 }
 
 json parse_manifest(const fs::path& file) {
-  if (!fs::is_regular_file(file)) throw input_error("there is no such file");
-  if (fs::file_size(file) > largest_manifest) throw input_error("it is larger than 1 MiB");
-  const auto limit_depth = [](int depth, json::parse_event_t, json&) {
-    if (depth > deepest_manifest) throw input_error("it nests more than 16 deep");
-    return true;
-  };
-  try {
-    return json::parse(contents_of(file).value_or(""), limit_depth, true, true);
-  } catch (const json::exception& error) {
-    const std::string_view message = error.what();
-    throw input_error(escape(message.substr(message.find("] ") + 2)));
+  std::error_code ignored;
+  if (!fs::is_regular_file(file, ignored)) {
+    throw input_error(escape(file.string()) + ": there is no such file");
   }
+  return read_json(file, most_mebibytes);
 }
 
 }  // namespace
@@ -221,9 +222,16 @@ std::size_t part::array_named(std::string_view wanted) const {
   return std::ranges::find(arrays, wanted, &array_plan::name) - arrays.begin();
 }
 
+std::size_t counter_index(std::string_view name) {
+  std::array<std::string_view, emulator::counter_fields.size()> names;
+  std::ranges::transform(emulator::counter_fields, names.begin(), &emulator::counter_field::name);
+  return choose("a counter", name, names);
+}
+
 manifest read_manifest(const fs::path& folder) {
+  const json document = parse_manifest(folder / manifest_name);
   return within(escape((folder / manifest_name).string()), [&] {
-    fields from(parse_manifest(folder / manifest_name));
+    fields from(document);
     if (const auto version = from.whole("version", 1); version != manifest_version) {
       throw input_error(fmt::format("version {} needs a newer scanlab", version));
     }

@@ -79,6 +79,9 @@ struct manifest {
   std::vector<part> parts;
 };
 
+/// The place in `outcome::counters`. Throws input_error.
+std::size_t counter_index(std::string_view name);
+
 /// Throws input_error, which names the file and the field.
 manifest read_manifest(const fs::path& folder);
 

@@ -10,10 +10,12 @@
 #include <array>
 
 #include "cli/emulate/process.hpp"
+#include "cli/emulate/toolkit.hpp"
+#include "cli/emulate/work_folder.hpp"
 #include "cli/io/error.hpp"
-#include "cli/lab/child.hpp"
 #include "cli/lab/installation.hpp"
 #include "cli/lab/start.hpp"
+#include "cli/write_text.hpp"
 #include "emulator/host/device.hpp"
 
 namespace scanlab::cli::lab {
@@ -52,9 +54,10 @@ void stage_tools(const fs::path& root) {
   link_into(runner_program(), root / "lib/scanlab");
   link_as(emulator::find_emulator_library(), root / "lib/scanlab/libscanlab_emulator.so");
   for (const fs::path& library : loaded_libraries()) link_into(library, root / "lib");
-  link_into(nvrtc_library_file(), root / "lib");
-  link_into(nvrtc_library_file().parent_path() / SCANLAB_NVRTC_BUILTINS_NAME, root / "lib");
-  for (const fs::path& header : fs::directory_iterator(cuda_headers_folder())) {
+  const nvrtc_files nvrtc = find_nvrtc();
+  link_into(nvrtc.library, root / "lib");
+  link_into(nvrtc.builtins, root / "lib");
+  for (const fs::path& header : fs::directory_iterator(nvrtc.headers)) {
     // A toolkit's other libraries have headers here too, which no kernel includes.
     constexpr std::array wanted{"cccl",    "cooperative", "crt",     "cuda",    "device", "driver",
                                 "vector",  "builtin",     "sm_",     "math",    "nv",     "host",

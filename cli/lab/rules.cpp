@@ -4,10 +4,9 @@
 
 #include <algorithm>
 
-#include "cli/command.hpp"
+#include "cli/emulate/toolkit.hpp"
 #include "cli/io/error.hpp"
 #include "cli/lab/installation.hpp"
-#include "emulator/checkers/counters.hpp"
 
 namespace scanlab::cli::lab {
 namespace {
@@ -43,12 +42,6 @@ std::string not_your_own(std::string_view evidence, std::string_view library) {
 
 }  // namespace
 
-std::size_t counter_index(std::string_view name) {
-  std::array<std::string_view, emulator::counter_fields.size()> names;
-  std::ranges::transform(emulator::counter_fields, names.begin(), &emulator::counter_field::name);
-  return choose("a counter", name, names);
-}
-
 std::string borrowed_code(const manifest& lab, const fs::path& source, const std::string& ptx) {
   for (const fs::path& file : files_in(ptx)) {
     if (is_same_file(file, source)) continue;
@@ -57,7 +50,7 @@ std::string borrowed_code(const manifest& lab, const fs::path& source, const std
         is_same_file(file, lab_file(lab, reference_name))) {
       return not_your_own(evidence, "the lab's answers");
     }
-    const fs::path in_toolkit = file.lexically_relative(cuda_headers_folder());
+    const fs::path in_toolkit = file.lexically_relative(find_nvrtc().headers);
     if (in_toolkit.empty() || *in_toolkit.begin() == "..") continue;
     for (const std::string& library : lab.forbidden) {
       if (std::ranges::count(in_toolkit, fs::path(library)) > 0)

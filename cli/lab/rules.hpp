@@ -9,9 +9,6 @@
 
 namespace scanlab::cli::lab {
 
-/// The place in `outcome::counters`. Throws input_error.
-std::size_t counter_index(std::string_view name);
-
 /// Whether kernels hold code from a forbidden library, or from the lab's own answers.
 std::string borrowed_code(const manifest& lab, const fs::path& source, const std::string& ptx);
 

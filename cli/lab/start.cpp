@@ -4,8 +4,8 @@
 
 #include "cli/emulate/process.hpp"
 #include "cli/io/error.hpp"
-#include "cli/io/output_file.hpp"
 #include "cli/lab/installation.hpp"
+#include "cli/write_text.hpp"
 #include "emulator/host/shell.hpp"
 
 namespace scanlab::cli::lab {
@@ -23,12 +23,6 @@ std::string note_for(const manifest& lab) {
 bool is_taken(const fs::path& file) { return fs::exists(fs::symlink_status(file)); }
 
 }  // namespace
-
-void write_text(const fs::path& file, std::string_view text) {
-  output_file output(file);
-  output.write(text);
-  output.commit();
-}
 
 std::vector<fs::path> reading_matter(const manifest& lab) {
   std::vector<fs::path> files{lab_file(lab, handout_name), lab_file(lab, reference_name)};

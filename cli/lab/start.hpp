@@ -14,6 +14,4 @@ manifest lab_of(const fs::path& work);
 /// What a student gets besides the starter: handout, pictures, given headers and reference.
 std::vector<fs::path> reading_matter(const manifest& lab);
 
-void write_text(const fs::path& file, std::string_view text);
-
 }  // namespace scanlab::cli::lab

@@ -40,5 +40,4 @@ target_link_options(scanlab_emulator PRIVATE -static-libstdc++ -static-libgcc
   LINKER:-soname,${real_name} LINKER:-Bsymbolic LINKER:--no-undefined
   LINKER:--version-script,${CMAKE_CURRENT_BINARY_DIR}/exports.map)
 set_target_properties(scanlab_emulator PROPERTIES NO_SONAME ON EXPORT_NAME emulator
-  LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib/scanlab INSTALL_RPATH_USE_LINK_PATH ON)
-install(TARGETS scanlab_emulator EXPORT scanlab DESTINATION ${CMAKE_INSTALL_LIBDIR}/scanlab)
+  LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib/scanlab)

@@ -1,6 +1,6 @@
 // lab_runner: compiles and runs students' code for `scanlab lab`, which sets its limits.
 //
-//   lab_runner nvrtc LIBRARY SOURCE OUTPUT FLAG...
+//   lab_runner nvrtc LIBRARY BUILTINS SOURCE OUTPUT FLAG...
 //   lab_runner nvcc SOURCE OUTPUT FLAG...
 //   lab_runner run REQUEST REPLY
 //   lab_runner find-gpu
@@ -35,8 +35,8 @@ batch read_request(const char* path) {
 }
 
 exit_status perform(std::string_view task, word_list rest) {
-  if (task == "nvrtc" && rest.size() >= 3) {
-    compile_kernels(rest[0], rest[1], rest[2], rest.subspan(3));
+  if (task == "nvrtc" && rest.size() >= 4) {
+    compile_kernels({rest[0], rest[1]}, rest[2], rest[3], rest.subspan(4));
   } else if (task == "nvcc" && rest.size() >= 2) {
     compile_library(rest[0], rest[1], rest.subspan(2));
   } else if (task == "run" && rest.size() == 2) {

@@ -4,18 +4,24 @@
 
 #include <cstdio>
 
-#include "cli/emulate/process.hpp"
 #include "cli/io/error.hpp"
 #include "cli/io/output_file.hpp"
+#include "cli/io/whole_text.hpp"
 #include "cli/lab/runner/runner.hpp"
 
 namespace scanlab::cli::lab {
 namespace {
 
+void* load(const std::string& library) {
+  void* handle = dlopen(library.c_str(), RTLD_LAZY);
+  if (handle == nullptr) throw std::runtime_error(std::string("cannot load NVRTC: ") + dlerror());
+  return handle;
+}
+
 class nvrtc_library {
  public:
-  explicit nvrtc_library(const std::string& path) : handle_(dlopen(path.c_str(), RTLD_LAZY)) {
-    if (handle_ == nullptr) throw std::runtime_error(std::string("no NVRTC: ") + dlerror());
+  explicit nvrtc_library(const nvrtc_files& files) : handle_(load(files.library)) {
+    load(files.builtins);  // NVRTC asks for it by name, and its folder may be on no search path.
   }
 
   template <class Function>
@@ -39,14 +45,23 @@ class nvrtc_library {
   void* handle_;
 };
 
+/// A file that cannot be read is reported as one that does not compile.
+std::string read_code(const std::string& source) {
+  constexpr std::size_t most_mebibytes = 16;
+  try {
+    return read_whole_text(source, most_mebibytes);
+  } catch (const input_error& error) {
+    std::fprintf(stderr, "%s\n", error.what());
+    throw;
+  }
+}
+
 }  // namespace
 
-void compile_kernels(const std::string& library, const std::string& source,
-                     const std::string& output, std::span<const char* const> flags) {
-  const nvrtc_library nvrtc(library);
-  std::string text = contents_of(source).value_or("");
-  constexpr std::string_view byte_order_mark = "\xEF\xBB\xBF";
-  if (text.starts_with(byte_order_mark)) text.erase(0, byte_order_mark.size());
+void compile_kernels(const nvrtc_files& files, const std::string& source, const std::string& output,
+                     std::span<const char* const> flags) {
+  const nvrtc_library nvrtc(files);
+  const std::string text = read_code(source);
 
   nvrtcProgram program = nullptr;
   nvrtc.find<decltype(nvrtcCreateProgram)>("nvrtcCreateProgram")(

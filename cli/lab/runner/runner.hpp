@@ -4,14 +4,15 @@
 #include <span>
 #include <string>
 
+#include "cli/emulate/toolkit.hpp"
 #include "cli/lab/job.hpp"
 
 namespace scanlab::cli::lab {
 
-/// Compiles kernels to PTX with the NVRTC at `library`. Messages go to standard error. Throws
+/// Compiles kernels to PTX with that NVRTC. Messages go to standard error. Throws
 /// input_error if the source does not compile.
-void compile_kernels(const std::string& library, const std::string& source,
-                     const std::string& output, std::span<const char* const> flags);
+void compile_kernels(const nvrtc_files& files, const std::string& source, const std::string& output,
+                     std::span<const char* const> flags);
 
 /// Appends each outcome to the file `reply` as soon as it is known.
 void execute(const batch& request, const std::string& reply);

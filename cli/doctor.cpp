@@ -1,0 +1,186 @@
+// `scanlab doctor`: tries each thing that the commands lean on, and says how to get what is
+// missing.
+#include <cuda_runtime_api.h>
+#include <dlfcn.h>
+#include <fmt/format.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <array>
+
+#include "cli/commands.hpp"
+#include "cli/emulate/process.hpp"
+#include "cli/emulate/toolkit.hpp"
+#include "cli/emulate/work_folder.hpp"
+#include "cli/io/error.hpp"
+#include "cli/lab/compiler.hpp"
+#include "cli/lab/installation.hpp"
+#include "cli/write_text.hpp"
+#include "emulator/host/control.hpp"
+#include "emulator/host/device.hpp"
+
+namespace scanlab::cli {
+namespace {
+
+namespace fs = std::filesystem;
+using emulator::cannot_run;
+
+constexpr int cuda_major = CUDART_VERSION / 1000;
+
+/// All that the program prints. If it fails, throws the first line of that, and then the advice.
+std::string output_of(const fs::path& program, const std::vector<std::string>& words,
+                      const std::string& advice) {
+  const scratch_file printed;
+  const process_end ending = run_process(program, words, [&] {
+    dup2(printed.descriptor(), STDOUT_FILENO);
+    dup2(printed.descriptor(), STDERR_FILENO);
+  });
+  std::string text = printed.text();
+  if (ending.status == 0) return text;
+  throw cannot_run(fmt::format("{}\n{}", escape(text.substr(0, text.find('\n'))), advice));
+}
+
+// Each probe returns what it found, or throws the cause and the cure.
+
+std::string probe_emulator() {
+  const std::string library = emulator::find_emulator_library();
+  const work_folder folder;
+  write_text(folder.path() / "numbers", "3 1 4\n");
+  output_of(own_program(), {"run", "scan", "--device", "emulator", folder.path() / "numbers"},
+            "A scan fails on the emulator. Install scanlab again");
+  return escape(library);
+}
+
+std::string probe_labs() {
+  const std::size_t count = lab::shipped_labs().size();
+  return fmt::format("{} in {}", count, escape(lab::shipped_labs_folder().string()));
+}
+
+std::string probe_nvrtc() {
+  const fs::path library = find_nvrtc().library;
+  const std::vector<lab::manifest> labs = lab::shipped_labs();
+  if (labs.empty()) throw cannot_run("there is no lab to try it on. Install scanlab again");
+  lab::lab_compiler(labs.front()).reference(labs.front().parts.front(), false);
+  return escape(library.string());
+}
+
+std::string probe_nvcc() {
+  const fs::path nvcc = find_nvcc().nvcc;
+  const std::string advice = how_to_install("cuda-nvcc") + ", and name its nvcc in CUDACXX";
+  std::string shown = escape(nvcc.string());
+  if (output_of(nvcc, {"--version"}, advice).find(fmt::format("release {}.", cuda_major)) ==
+      std::string::npos) {
+    throw cannot_run(fmt::format("{} is not of CUDA {}. {}", shown, cuda_major, advice));
+  }
+  return shown;
+}
+
+/// Preprocessing an empty file is enough for nvcc to refuse a compiler that it does not support.
+std::string probe_host_compiler() {
+  const cuda_compiler tools = find_nvcc();
+  std::vector<std::string> words{"-std=c++20", "-E", "-x", "cu", "/dev/null"};
+  if (!tools.host_compiler.empty()) words.push_back("-ccbin=" + tools.host_compiler);
+  output_of(tools.nvcc, words,
+            "Install a g++ that nvcc supports, and put it in PATH or name it in CUDAHOSTCXX");
+  return tools.host_compiler.empty() ? "nvcc's default" : escape(tools.host_compiler);
+}
+
+std::string probe_gpu() {
+  if (emulator::is_emulated()) throw cannot_run("this program was started on the emulator");
+  int driver = 0;
+  cudaDriverGetVersion(&driver);
+  if (driver < cuda_major * 1000) {
+    throw cannot_run(fmt::format(
+        "there is no NVIDIA driver for CUDA {}, so kernels run on the emulator. If this machine "
+        "has a GPU, install or update its driver",
+        cuda_major));
+  }
+  cudaDeviceProp device{};
+  if (const cudaError_t error = cudaGetDeviceProperties(&device, 0); error != cudaSuccess) {
+    throw cannot_run(
+        fmt::format("{}, so kernels run on the emulator. Try nvidia-smi, and look at "
+                    "CUDA_VISIBLE_DEVICES",
+                    cudaGetErrorString(error)));
+  }
+  return fmt::format("{}, compute capability {}.{}", device.name, device.major, device.minor);
+}
+
+std::string probe_cusparse() {
+#if __has_include(<cusparse.h>)
+  constexpr const char* file = "libcusparse.so.12";  // The one of CUDA 13.
+  if (dlopen(file, RTLD_LAZY) != nullptr) return file;
+  throw cannot_run(fmt::format("cannot load {}. {}, and put its folder in LD_LIBRARY_PATH", file,
+                               how_to_install("libcusparse")));
+#else
+  throw cannot_run("this program was built without it. " + how_to_install("libcusparse-dev") +
+                   ", and build scanlab again");
+#endif
+}
+
+std::string probe_zip() {
+  if (const auto zip = find_in_path("zip")) return escape(zip->string());
+  throw cannot_run("it is not in PATH. Install the package zip");
+}
+
+struct need {
+  std::string_view name;
+  std::string (*probe)();
+  std::string_view users;
+  bool is_optional = false;
+};
+
+constexpr std::array needs{
+    need{"emulator", probe_emulator, "emulate, lab check, show, and run with no GPU"},
+    need{"nvcc", probe_nvcc, "emulate FILE.cu, and the labs with host code"},
+    need{"host compiler", probe_host_compiler, "nvcc"},
+    need{"labs", probe_labs, "lab"},
+    need{"NVRTC", probe_nvrtc, "lab check and lab package"},
+    need{"GPU", probe_gpu, "bench, and --device gpu", true},
+    need{"cuSPARSE", probe_cusparse, "spmv with --tier cub, on a GPU", true},
+    need{"zip", probe_zip, "lab package", true},
+};
+
+void print_row(std::string_view state, std::string_view name, std::string_view text) {
+  print(fmt::format("{:<10}{:<15}{}\n", state, name, text));
+}
+
+/// A sentence a line.
+void print_cause(std::string_view text) {
+  while (!text.empty()) {
+    const std::size_t end = std::min({text.find('\n'), text.find(". "), text.size()});
+    print_row("", "", text.substr(0, end));
+    text.remove_prefix(std::min(text.find_first_not_of(" \n", end + 1), text.size()));
+  }
+}
+
+bool is_met(const need& each) {
+  try {
+    print_row("ok", each.name, each.probe());
+    return true;
+  } catch (const std::exception& error) {
+    print_row(each.is_optional ? "optional" : "MISSING", each.name,
+              fmt::format("needed for {}", each.users));
+    print_cause(error.what());
+    return false;
+  }
+}
+
+exit_status examine_machine(const arguments& /*typed*/) {
+  std::size_t missing = 0;
+  for (const need& each : needs) {
+    if (!is_met(each) && !each.is_optional) ++missing;
+  }
+  print(missing == 0 ? "\nscanlab has all that it needs.\n"
+                     : fmt::format("\nscanlab lacks {} of its needs.\n", missing));
+  return missing == 0 ? exit_status::fine : exit_status::cannot_run;
+}
+
+}  // namespace
+
+command doctor_command() {
+  return {.name = "doctor",
+          .summary = "Say what scanlab lacks on this machine, and how to get it",
+          .action = examine_machine};
+}
+
+}  // namespace scanlab::cli

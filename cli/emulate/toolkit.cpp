@@ -1,0 +1,97 @@
+#include "cli/emulate/toolkit.hpp"
+
+#include <optional>
+
+#include "cli/emulate/process.hpp"
+#include "cli/io/error.hpp"
+#include "emulator/host/device.hpp"
+
+namespace scanlab::cli {
+namespace {
+
+namespace fs = std::filesystem;
+
+/// A folder that cannot be read is as good as missing.
+bool is_there(const fs::path& file) {
+  std::error_code ignored;
+  return fs::exists(file, ignored);
+}
+
+/// Its name ends with the toolkit's minor version, which need not be the one that built scanlab.
+std::optional<fs::path> builtins_in(const fs::path& folder) {
+  std::error_code ignored;
+  for (const fs::path& file : fs::directory_iterator(folder, ignored)) {
+    if (file.stem() == "libnvrtc-builtins.so." SCANLAB_CUDA_MAJOR) return file;
+  }
+  return std::nullopt;
+}
+
+/// NVIDIA's installers, conda and an autograder each lay the files out in a way of their own.
+std::optional<nvrtc_files> nvrtc_under(const fs::path& root) {
+  for (const char* libraries : {"lib64", "lib"}) {
+    const fs::path library = root / libraries / ("libnvrtc.so." SCANLAB_CUDA_MAJOR);
+    const auto builtins = is_there(library) ? builtins_in(root / libraries) : std::nullopt;
+    if (!builtins) continue;
+    for (const char* headers : {"share/scanlab/cuda", "include", "targets/x86_64-linux/include",
+                                "targets/sbsa-linux/include"}) {
+      if (is_there(root / headers / "cuda_runtime.h") && is_there(root / headers / "cccl")) {
+        return nvrtc_files{library, *builtins, root / headers};
+      }
+    }
+  }
+  return std::nullopt;
+}
+
+}  // namespace
+
+std::vector<fs::path> nvcc_candidates() {
+  std::vector<fs::path> files;
+  if (const std::string named = environment_value("CUDACXX"); !named.empty()) {
+    files.push_back(find_in_path(named).value_or(named));
+    if (!is_executable(files.back())) {
+      throw emulator::cannot_run("CUDACXX names " + escape(named) + ", which is no program");
+    }
+  }
+  files.emplace_back(SCANLAB_NVCC);
+  if (const auto found = find_in_path("nvcc")) files.push_back(*found);
+  if (const fs::path home = environment_value("CUDA_HOME"); !home.empty()) {
+    files.push_back(home / "bin/nvcc");
+  }
+  files.emplace_back("/usr/local/cuda/bin/nvcc");
+  return files;
+}
+
+cuda_compiler find_nvcc(const std::vector<fs::path>& candidates) {
+  for (const fs::path& nvcc : candidates) {
+    if (!is_executable(nvcc)) continue;
+    std::string host = environment_value("CUDAHOSTCXX");
+    if (host.empty() && nvcc == SCANLAB_NVCC && is_executable(SCANLAB_HOST_CXX)) {
+      host = SCANLAB_HOST_CXX;
+    }
+    return {nvcc, host};
+  }
+  throw emulator::cannot_run("cannot find nvcc, which compiles .cu files. " +
+                             how_to_install("cuda-nvcc") +
+                             ", and put nvcc in PATH or name it in CUDACXX");
+}
+
+nvrtc_files find_nvrtc(const std::vector<fs::path>& candidates) {
+  if (const auto own = nvrtc_under(own_program().parent_path().parent_path())) return *own;
+  for (const fs::path& nvcc : candidates) {
+    std::error_code ignored;
+    const fs::path root = fs::weakly_canonical(nvcc, ignored).parent_path().parent_path();
+    if (const auto found = root.empty() ? std::nullopt : nvrtc_under(root)) return *found;
+  }
+  throw emulator::cannot_run("cannot find NVRTC and CUDA's headers, which compile the labs. " +
+                             how_to_install("cuda-nvrtc, cuda-cudart-dev and cuda-cccl") +
+                             ", and name its folder in CUDA_HOME");
+}
+
+std::string how_to_install(const std::string& packages) {
+  return "Install the CUDA Toolkit " SCANLAB_CUDA_MAJOR ", or conda-forge's " + packages +
+         " with cuda-version=" SCANLAB_CUDA_MAJOR;
+}
+
+fs::path own_program() { return fs::read_symlink("/proc/self/exe"); }
+
+}  // namespace scanlab::cli

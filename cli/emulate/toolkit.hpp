@@ -1,0 +1,39 @@
+// Finds the CUDA Toolkit's compilers, which an installed scanlab does not carry.
+//
+// The toolkit that CUDACXX names comes first. Next is the one that built scanlab, if it is still
+// there, as its version is sure to fit. Then come PATH, CUDA_HOME and /usr/local/cuda.
+#pragma once
+
+#include <filesystem>
+#include <string>
+#include <vector>
+
+namespace scanlab::cli {
+
+struct cuda_compiler {
+  std::filesystem::path nvcc;
+  std::string host_compiler;  ///< Empty leaves the choice to nvcc.
+};
+
+/// Where nvcc may be, best first. Throws emulator::cannot_run if CUDACXX names no program.
+std::vector<std::filesystem::path> nvcc_candidates();
+
+/// Throws emulator::cannot_run, which says how to get one.
+cuda_compiler find_nvcc(const std::vector<std::filesystem::path>& candidates = nvcc_candidates());
+
+struct nvrtc_files {
+  std::filesystem::path library;
+  std::filesystem::path builtins;  ///< A second library, which the first loads by name.
+  std::filesystem::path headers;   ///< Holds CUDA's headers, with CCCL's in cccl/.
+};
+
+/// An autograder's own copy, or else that of a candidate's toolkit, even if it lacks nvcc itself.
+/// Throws emulator::cannot_run, as above.
+nvrtc_files find_nvrtc(const std::vector<std::filesystem::path>& candidates = nvcc_candidates());
+
+/// "Install the CUDA Toolkit 13, or conda-forge's PACKAGES"
+std::string how_to_install(const std::string& packages);
+
+std::filesystem::path own_program();
+
+}  // namespace scanlab::cli
