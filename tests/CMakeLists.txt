@@ -1,6 +1,6 @@
 include(ScanlabTesting)
 
-foreach(folder io core properties words cli labs show)
+foreach(folder benchmarks io core properties verify words cli labs show)
   add_subdirectory(${folder})
 endforeach()
 foreach(folder machine runtime programs conformance checkers faults search)

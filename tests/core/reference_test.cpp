@@ -4,12 +4,14 @@
 
 #include <numeric>
 
-#include "tests/properties/kit/hard_items.hpp"
+#include "testing/detail/hard_items.hpp"
 
 namespace scanlab {
 namespace {
 
 using namespace testing;
+using detail::kit::affine;
+using detail::kit::compose;
 
 TEST_CASE("scan") {
   const ints in{3, 1, 4, 1};

@@ -2,16 +2,15 @@
 
 add_subdirectory(instances)
 
-# What any algorithm's laws are written with. It makes and compares every item, so it is optimised
-# a little; RapidCheck's templates in generators.cpp are not worth that.
+# What the laws need beyond scanlab::testing: tiers, instances and RapidCheck's search.
 add_library(scanlab_property_kit STATIC
-  kit/algebras.cpp kit/equivalence.cpp kit/for_all.cpp kit/generators.cpp kit/items.cpp
-  kit/require.cpp kit/subject.cpp kit/test_case.cpp kit/trial.cpp kit/verdict.cpp kit/workspace.cpp)
+  kit/algebras.cpp kit/equivalence.cpp kit/for_all.cpp kit/search.cpp kit/subject.cpp
+  kit/workspace.cpp)
 target_link_libraries(scanlab_property_kit
-  PUBLIC CUDA::cudart scanlab_emulator_host PRIVATE scanlab_options Catch2::Catch2 rapidcheck)
-target_compile_options(scanlab_property_kit PRIVATE -O1)
-set_source_files_properties(kit/equivalence.cpp kit/for_all.cpp kit/generators.cpp kit/verdict.cpp
-                            PROPERTIES COMPILE_OPTIONS -O0)
+  PUBLIC scanlab::testing PRIVATE scanlab_options Catch2::Catch2 rapidcheck)
+target_compile_options(scanlab_property_kit PRIVATE -O0)
+# It makes every item, so it is optimised a little.
+set_source_files_properties(kit/algebras.cpp PROPERTIES COMPILE_OPTIONS -O1)
 
 set(algorithms scan reduce segmented_scan compact run_length reduce_by_key fixup spmv
                sort records)

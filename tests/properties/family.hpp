@@ -91,6 +91,7 @@ sparsity choose_sparsity(trial& trial);
 row_totals spmv(const runner& who, const sparsity& a, const items& values, const items& x);
 
 void require_fault(const fault_message& actual, const fault_message& expected);
+using detail::kit::require_same;
 void require_same(const selection& actual, const selection& expected);
 void require_same(const runs& actual, const runs& expected);
 void require_same(const row_totals& actual, const row_totals& expected);

@@ -2,14 +2,13 @@
 #include <algorithm>
 #include <array>
 #include <catch2/catch_test_macros.hpp>
-#include <cstdio>
 #include <limits>
-#include <memory>
 
+#include "testing/detail/verdict.hpp"
 #include "tests/properties/family.hpp"
 #include "tests/properties/instances/calls.hpp"
-#include "tests/properties/kit/generators.hpp"
-#include "tests/properties/kit/verdict.hpp"
+#include "tests/properties/kit/search.hpp"
+#include "tests/verify/transcript.hpp"
 
 namespace scanlab::testing {
 namespace {
@@ -23,24 +22,6 @@ TEST_CASE("a false law: the order of the items does not matter", "[.false]") {
     rotated.append(in.slice(0, 1));
     require_same(reduce(trial.tested(), rotated), reduce(trial.reference(), in));
   });
-}
-
-std::string output_of(const std::string& command) {
-  // NOLINTNEXTLINE(bugprone-command-processor): the shell must read the command as a user's would
-  const std::unique_ptr<FILE, int (*)(FILE*)> pipe(popen(command.c_str(), "r"), pclose);
-  REQUIRE(pipe != nullptr);
-  std::string text;
-  for (int letter = 0; (letter = std::fgetc(pipe.get())) != EOF;) text += static_cast<char>(letter);
-  return text;
-}
-
-/// What stands between `opening` and the next `closing`.
-std::string between(const std::string& text, const std::string& opening,
-                    const std::string& closing) {
-  INFO(text);
-  REQUIRE(text.find(opening) != std::string::npos);
-  const std::size_t begin = text.find(opening) + opening.size();
-  return text.substr(begin, text.find(closing, begin) - begin);
 }
 
 TEST_CASE("a failure shrinks and prints a command that replays it", "[harness]") {

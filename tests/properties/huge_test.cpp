@@ -18,8 +18,9 @@ using bytes = device_array<std::int8_t>;
 /// Whole runs, so many that even what a compaction keeps is past the power of two.
 constexpr std::size_t past(int power) { return ((std::size_t{1} << power) / 990) * run_size; }
 
-bytes made_by(formula values, std::size_t length) {
-  bytes array(length);
+template <class T = std::int8_t>
+device_array<T> made_by(formula values, std::size_t length) {
+  device_array<T> array(length);
   fill(array.view(), values);
   return array;
 }
@@ -38,8 +39,9 @@ void run(tier which, const Call& call) {
   optimized.with(pool).check();
 }
 
-void require_formula(device_span<const std::int8_t> array, formula values) {
-  REQUIRE(first_difference(array, values) == array.size());
+template <class T>
+void require_formula(device_span<T> array, formula values) {
+  REQUIRE(first_difference<T>(array, values) == array.size());
 }
 
 void scan_is_right(tier which, std::size_t length) {
@@ -104,6 +106,28 @@ void reduce_by_key_is_right(tier which, std::size_t length) {
   require_formula(totals.view(), formula::run_sums);
 }
 
+void fixup_is_right(tier which, std::size_t length) {
+  auto rows = made_by<std::int32_t>(formula::run_numbers, length);
+  auto partials = made_by<std::int32_t>(formula::steps, length);
+  auto y = made_by<std::int32_t>(formula::zeros, length / run_size);
+  run<i32_sum>(which, fixup_call{all_of(rows), all_of(partials), all_of(y)});
+  require_formula(y.view(), formula::run_sums);
+}
+
+/// Each run is a row of the matrix.
+void spmv_is_right(tier which, std::size_t length) {
+  constexpr std::size_t width = 256;  // More than any key.
+  const std::size_t rows = length / run_size;
+  auto offsets = made_by<std::int64_t>(formula::run_starts, rows + 1);
+  auto columns = made_by<std::int64_t>(formula::keys, length);
+  auto values = made_by<double>(formula::steps, length);
+  auto x = made_by<double>(formula::ones, width);
+  device_array<double> y(rows);
+  run<f64_sum>(which,
+               spmv_call{all_of(offsets), all_of(columns), all_of(values), all_of(x), all_of(y)});
+  require_formula(y.view(), formula::run_sums);
+}
+
 using long_law = void (*)(tier which, std::size_t length);
 
 void check_huge(long_law law, std::initializer_list<tier> tiers, std::size_t length) {
@@ -150,9 +174,19 @@ TEST_CASE("reduce_by_key: past 2^31 items", "[huge]") {
   check_huge(reduce_by_key_is_right, {tier::naive, tier::optimized}, past(31));
 }
 
+TEST_CASE("fixup: past 2^32 pairs", "[huge]") {
+  check_huge(fixup_is_right, {tier::optimized, tier::cub_lookback, tier::atomics}, past(32));
+}
+
+// The matrix takes 70 GB.
+TEST_CASE("spmv: past 2^32 entries", "[huge]") {
+  check_huge(spmv_is_right, {tier::optimized}, past(32));
+}
+
 TEST_CASE("the laws of the huge inputs hold for short ones", "[harness]") {
-  for (const long_law law : {scan_is_right, reduce_is_right, segmented_scan_is_right,
-                             compaction_is_right, run_length_is_right, reduce_by_key_is_right}) {
+  for (const long_law law :
+       {scan_is_right, reduce_is_right, segmented_scan_is_right, compaction_is_right,
+        run_length_is_right, reduce_by_key_is_right, fixup_is_right, spmv_is_right}) {
     law(tier::optimized, 5 * run_size);
   }
   const bytes steps = made_by(formula::steps, run_size);

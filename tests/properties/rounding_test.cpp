@@ -13,9 +13,9 @@
 #include "reference_cpu/scan.hpp"
 #include "reference_cpu/segmented_scan.hpp"
 #include "reference_cpu/spmv.hpp"
+#include "testing/detail/verdict.hpp"
 #include "tests/properties/family.hpp"
 #include "tests/properties/kit/equivalence.hpp"
-#include "tests/properties/kit/verdict.hpp"
 
 namespace scanlab::testing {
 namespace {

@@ -2,7 +2,6 @@
 #include <algorithm>
 #include <catch2/catch_test_macros.hpp>
 #include <cmath>
-#include <cstring>
 #include <limits>
 
 #include "emulator/host/control.hpp"
@@ -55,27 +54,8 @@ two_arrays top(const runner& who, const items& in, std::size_t k, either_order o
   return {memory.read(call.best, found), memory.read(call.places, found)};
 }
 
-/// The extremes of an integer. For a float: zeros, infinities and NaNs, of both signs.
-std::uint64_t edge_bits(std::size_t size, std::uint64_t random) {
-  const std::uint64_t sign = std::uint64_t{1} << (8 * std::min(size, sizeof random) - 1);
-  const std::uint64_t infinity = size == sizeof(float) ? 0x7f800000 : 0x7ff0000000000000;
-  const std::array magnitudes{std::uint64_t{0}, sign - 1, infinity, infinity + 1};
-  return magnitudes.at(random % magnitudes.size()) | (random / magnitudes.size() % 2 * sign);
-}
-
-/// Any bits at all, or so few that most keys tie, with an edge value at each mark.
 items random_keys(trial& trial, const item_type& type) {
-  const auto random = trial.random_sequence();
-  const std::vector<bool> marked = trial.marks();
-  const std::uint64_t bits = trial.recipe().bits;
-  std::uint64_t mask = bits < 64 ? (std::uint64_t{1} << bits) - 1 : ~std::uint64_t{0};
-  if (trial.choose("two digits to a byte")) mask &= 0x0180018001800180;
-  items made(type, trial.length());
-  for (std::size_t i = 0; i < made.size(); ++i) {
-    const std::uint64_t key = marked[i] ? edge_bits(type.size, random(i)) : random(i) & mask;
-    std::memcpy(made.at(i), &key, std::min(type.size, sizeof key));
-  }
-  return trial.note("keys", std::move(made));
+  return trial.note("keys", trial.sort_keys(type));
 }
 
 void keys_equal_reference(trial& trial) {

@@ -19,13 +19,20 @@ enum class formula {
   run_sums,          ///< The sum of the steps in each run.
   mostly_odd,        ///< Random odd bytes, with a zero at the end of each run.
   only_odd,          ///< The same without the zeros.
+  run_numbers,       ///< The number of each item's run, counted from 0.
+  run_starts,        ///< The place at which each run starts.
+  zeros,
+  ones,
 };
 
 inline constexpr std::size_t run_size = 1000;
 
-void fill(device_span<std::int8_t> items, formula values);
+/// T is a signed integer of 8, 32 or 64 bits, or double. Bytes hold the values modulo 256.
+template <class T>
+void fill(device_span<T> items, formula values);
 
 /// The first place at which `items` differs from the formula, or its size if there is none.
-std::size_t first_difference(device_span<const std::int8_t> items, formula values);
+template <class T>
+std::size_t first_difference(device_span<const T> items, formula values);
 
 }  // namespace scanlab::testing

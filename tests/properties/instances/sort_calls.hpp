@@ -11,7 +11,8 @@
 #include "core/interface/group.hpp"
 #include "core/interface/sort.hpp"
 #include "core/interface/top_k.hpp"
-#include "tests/properties/kit/untyped_span.hpp"
+#include "testing/detail/untyped_span.hpp"
+#include "tests/properties/kit/shared_kit.hpp"
 
 namespace scanlab::testing {
 

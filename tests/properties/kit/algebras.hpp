@@ -1,5 +1,5 @@
 // An algebra is everything that an algorithm is a template of: item types and an operator.
-// items.hpp has the same things at run time, and algebras.cpp makes the values.
+// algebras.cpp has the same things at run time.
 #pragma once
 
 #include <cstdint>
@@ -7,7 +7,8 @@
 
 #include "core/accumulator.hpp"
 #include "core/operators.hpp"
-#include "tests/properties/kit/hard_items.hpp"
+#include "testing/detail/hard_items.hpp"
+#include "tests/properties/kit/shared_kit.hpp"
 
 namespace scanlab::testing {
 

@@ -6,11 +6,12 @@
 #include <cstdio>
 #include <cstdlib>
 #include <optional>
-#include <random>
 #include <string>
 
-#include "tests/properties/kit/generators.hpp"
-#include "tests/properties/kit/verdict.hpp"
+#include "testing/detail/run_options.hpp"
+#include "testing/detail/verdict.hpp"
+#include "tests/core/cuda_handles.hpp"
+#include "tests/properties/kit/search.hpp"
 
 namespace scanlab::testing {
 namespace {
@@ -18,57 +19,64 @@ namespace {
 /// A failing case may take seconds, so shrinking stops after this many more.
 constexpr int most_shrinks = 600;
 
-struct run_options {
-  std::uint64_t seed = 0;
-  int times = 1;
-  std::string tier;
-  std::optional<replay_token> replay;
-};
+const run_options& options() { return run_options::of_this_run(); }
 
-run_options read_options() {
-  run_options read;
-  if (const char* text = std::getenv("SCANLAB_PROPERTY_SEED")) {
-    read.seed = text == std::string_view("fresh") ? std::random_device{}()
-                                                  : parse_number(text, "SCANLAB_PROPERTY_SEED");
-    std::printf("SCANLAB_PROPERTY_SEED=%s\n", std::to_string(read.seed).c_str());
-  }
-  if (const char* text = std::getenv("SCANLAB_PROPERTY_TIMES")) {
-    constexpr std::uint64_t most = 1'000'000;
-    const std::uint64_t times = parse_number(text, "SCANLAB_PROPERTY_TIMES");
-    read.times = static_cast<int>(std::clamp<std::uint64_t>(times, 1, most));
-  }
-  if (const char* text = std::getenv("SCANLAB_PROPERTY_TIER")) read.tier = text;
-  if (const char* text = std::getenv("SCANLAB_PROPERTY_REPLAY")) {
-    read.replay = replay_token::parse(text);
-    read.tier = read.replay->tier;
-    algebra_named(read.replay->algebra);
-  }
-  if (!read.tier.empty() && std::ranges::count(tier_names, read.tier) == 0) {
-    throw std::invalid_argument("there is no tier called " + read.tier);
-  }
-  return read;
-}
-
-const run_options& options() {
-  static const run_options once = read_options();
-  return once;
+/// The one tier that this run is for, or else empty.
+std::string chosen_tier() {
+  const char* text = std::getenv("SCANLAB_PROPERTY_TIER");
+  std::string name = options().replay ? options().replay->tier : text == nullptr ? "" : text;
+  if (name.empty() || std::ranges::count(tier_names, name) > 0) return name;
+  throw std::invalid_argument("there is no tier called " + name);
 }
 
 std::string test_name() { return Catch::getResultCapture().getCurrentTestName(); }
 
 bool is_selected(const subject& who) {
   const std::optional<replay_token>& replay = options().replay;
-  if (replay && replay->algebra != who.algebra->name) return false;
-  return options().tier.empty() || options().tier == name_of(who.tier);
+  if (replay && &algebra_named(replay->algebra) != who.algebra) return false;
+  return chosen_tier().empty() || chosen_tier() == name_of(who.tier);
 }
 
-/// Each test and subject has cases of its own, whatever else is run.
 std::uint64_t seed_for(const subject& who) {
-  std::uint64_t seed = random_at(options().seed, static_cast<std::uint64_t>(who.tier));
-  for (const unsigned char letter : test_name() + std::string(who.algebra->name)) {
-    seed = random_at(seed, letter);
+  return options().seed_for(static_cast<std::uint64_t>(who.tier),
+                            test_name() + std::string(who.algebra->name));
+}
+
+std::string describe_call(const subject& who, const test_case& recipe) {
+  std::string text = "  " + std::string(who.algorithm) + " of " + std::string(who.algebra->name) +
+                     " in the tier " + std::string(name_of(who.tier)) + "\n";
+  if (who.tier == tier::cpu) return text;
+  if (recipe.shape() && who.takes_tiling()) {
+    text += "  tiling{" + std::to_string(recipe.threads) + ", " + std::to_string(recipe.items) +
+            ", " + std::to_string(recipe.window) + "}: threads, items a thread, window\n";
   }
-  return seed;
+  if (recipe.used != 0) text += "  a pool that a longer call has used\n";
+  if (recipe.graph != 0) text += "  the second launch of a captured graph\n";
+  return text;
+}
+
+/// A case that leaves other values in all the scratch that `recipe` will use, and a little more.
+test_case longer_than(test_case recipe) {
+  recipe.length += recipe.length / 4 + 1;
+  recipe.values += 1;
+  recipe.graph = 0;
+  return recipe;
+}
+
+verdict judge_law(const subject& who, const test_case& recipe, const law& claim) {
+  const replay_token token{std::string(name_of(who.tier)), std::string(who.algebra->name), recipe};
+  return judge(token, test_name(), emulator_notes::fail, [&](std::string& notes) {
+    // A new pool, so that scratch is unset and ends where it should, and no case affects the next.
+    scratch_pool pool;
+    const owned<cudaStream_t> stream = make_stream();
+    const auto run = [&](const test_case& cooked) {
+      notes = describe_call(who, recipe);
+      trial current(who, cooked, stream.get(), pool, notes);
+      claim(current);
+    };
+    if (recipe.used != 0) run(longer_than(recipe));
+    run(recipe);
+  });
 }
 
 /// Runs one law's cases on one subject, and remembers the last that failed.
@@ -80,7 +88,7 @@ class examiner {
     // To end the shrinking, all further cases are said to hold.
     if (failure_ && (failure_->device_is_lost || ++shrinks_ > most_shrinks)) return true;
     if (!unavailable_.empty()) return true;
-    const verdict result = judge(who_, recipe, claim_, test_name());
+    const verdict result = judge_law(who_, recipe, claim_);
     unavailable_ = result.unavailable;
     if (result.failed()) failure_ = result;
     return !result.failed();
@@ -135,7 +143,7 @@ void examine(const subjects& all, const law& claim, const examination& run_cases
 
 }  // namespace
 
-bool run_is_narrowed() { return !options().tier.empty(); }
+bool run_is_narrowed() { return !chosen_tier().empty(); }
 
 void for_all(const subjects& all, const law& claim, int count) {
   int cases = 0;

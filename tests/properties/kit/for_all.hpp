@@ -8,9 +8,9 @@
 #include <functional>
 #include <vector>
 
-#include "tests/properties/kit/require.hpp"
+#include "testing/detail/require.hpp"
+#include "testing/detail/test_case.hpp"
 #include "tests/properties/kit/subject.hpp"
-#include "tests/properties/kit/test_case.hpp"
 #include "tests/properties/kit/trial.hpp"
 
 namespace scanlab::testing {

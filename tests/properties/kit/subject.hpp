@@ -9,15 +9,22 @@
 #include <vector>
 
 #include "core/gpu_policy.hpp"
+#include "testing/detail/items.hpp"
+#include "testing/detail/test_case.hpp"
 #include "tests/properties/kit/excuses.hpp"
-#include "tests/properties/kit/items.hpp"
+#include "tests/properties/kit/shared_kit.hpp"
 
 namespace scanlab::testing {
+
+/// Those of algebras.hpp, at run time. Sums of their floats are exact, so every tier must give the
+/// same bits. For the types that are compacted, an odd code gives an item that `is_odd`.
+const std::vector<algebra>& all_algebras();
+const algebra& algebra_named(std::string_view name);
 
 struct subject {
   std::string_view algorithm;
   testing::tier tier;
-  const testing::algebra* algebra;
+  const detail::kit::algebra* algebra;
 
   [[nodiscard]] bool must_meet(demand what) const { return !is_excused(tier, algorithm, what); }
 
@@ -28,10 +35,6 @@ struct subject {
   /// this, so an input that is longer crosses tiles.
   [[nodiscard]] tiling tiling_used(std::optional<tiling> shape) const;
 };
-
-inline std::size_t tile_size(tiling shape) {
-  return static_cast<std::size_t>(shape.threads) * shape.items_per_thread;
-}
 
 /// A list of subjects, narrowed step by step.
 class subjects {

@@ -1,10 +1,19 @@
-#include "tests/properties/kit/items.hpp"
+#include "testing/detail/items.hpp"
 
 #include <algorithm>
 #include <stdexcept>
 #include <utility>
 
-namespace scanlab::testing {
+#include "testing/detail/values.hpp"
+
+namespace scanlab::detail::kit {
+
+constexpr item_type flag_type = describe_type<std::uint8_t>();
+constexpr item_type count_type = describe_type<std::size_t>();
+
+bool item_type::same(const std::byte* left, const std::byte* right) const {
+  return are_equal != nullptr ? are_equal(left, right) : std::equal(left, left + size, right);
+}
 
 items::items(const item_type& type, std::size_t count) : type_(&type), bytes_(count * type.size) {}
 
@@ -37,14 +46,30 @@ numbers items::to_numbers() const {
   return values;
 }
 
+bool items::is_poison(std::size_t i) const {
+  return type_->size > 2 && std::all_of(at(i), at(i + 1), [](std::byte b) { return b == poison; });
+}
+
 std::string items::to_text(std::size_t middle) const {
   constexpr std::size_t shown = 12;
   const std::size_t end = std::min(size(), std::max(shown, middle + shown / 2));
   const std::size_t begin = end - std::min(end, shown);
   std::string text = begin > 0 ? "[... " : "[";
-  for (std::size_t i = begin; i < end; ++i) text += (i > begin ? " " : "") + type_->to_text(at(i));
+  for (std::size_t i = begin; i < end; ++i) {
+    text += (i > begin ? " " : "") + (is_poison(i) ? "_" : type_->to_text(at(i)));
+  }
   text += end < size() ? " ...]" : "]";
   return size() > shown ? text + " (" + std::to_string(size()) + " items)" : text;
 }
 
-}  // namespace scanlab::testing
+std::string hexadecimal(const std::byte* item, std::size_t size) {
+  constexpr std::string_view digits = "0123456789abcdef";
+  std::string text;
+  for (std::size_t i = 0; i < size; ++i) {
+    const auto byte = static_cast<std::size_t>(item[i]);
+    text += {i == 0 ? '<' : ' ', digits[byte / digits.size()], digits[byte % digits.size()]};
+  }
+  return text + '>';
+}
+
+}  // namespace scanlab::detail::kit

@@ -1,12 +1,12 @@
-// The search for a case that breaks a law: RapidCheck draws cases that aim at the edges of warps,
-// tiles and windows, and shrinks the first that fails.
+// The search for a case that breaks a law: RapidCheck draws from the kit's generators, with a
+// tiling of our own kernels for each case, and shrinks the first that fails.
 #pragma once
 
 #include <cstdint>
 #include <functional>
 
+#include "testing/detail/test_case.hpp"
 #include "tests/properties/kit/subject.hpp"
-#include "tests/properties/kit/test_case.hpp"
 
 namespace scanlab::testing {
 

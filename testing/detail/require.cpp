@@ -1,21 +1,26 @@
-#include "tests/properties/kit/require.hpp"
+#include "testing/detail/require.hpp"
 
-#include <algorithm>
 #include <cmath>
 
-namespace scanlab::testing {
-namespace {
+namespace scanlab::detail::kit {
 
-[[noreturn]] void differ(const std::string& name, std::size_t place, const items& actual,
-                         const items& expected) {
-  throw violation(name + "[" + std::to_string(place) + "] is " +
-                  actual.type().to_text(actual.at(place)) + ", and should be " +
-                  expected.type().to_text(expected.at(place)) + "\n  actual    " +
-                  actual.to_text(place) +  //
-                  "\n  expected  " + expected.to_text(place));
+std::size_t first_difference(const items& actual, const items& expected) {
+  if (actual.bytes() == expected.bytes()) return actual.size();
+  std::size_t place = 0;
+  while (place < actual.size() && actual.type().same(actual.at(place), expected.at(place))) ++place;
+  return place;
 }
 
-}  // namespace
+std::string describe_difference(const std::string& name, std::size_t place, const items& actual,
+                                const items& expected) {
+  const std::string state = actual.is_poison(place)
+                                ? "was never written"
+                                : "is " + actual.type().to_text(actual.at(place));
+  return name + "[" + std::to_string(place) + "] " + state + ", and should be " +
+         expected.type().to_text(expected.at(place)) +  //
+         "\n  actual    " + actual.to_text(place) +     //
+         "\n  expected  " + expected.to_text(place);
+}
 
 void require(bool holds, const std::string& otherwise) {
   if (!holds) throw violation(otherwise);
@@ -24,10 +29,8 @@ void require(bool holds, const std::string& otherwise) {
 void require_same(const items& actual, const items& expected, const std::string& name) {
   require_same(actual.type().size, expected.type().size, "the size of an item of " + name);
   require_same(actual.size(), expected.size(), "the length of " + name);
-  const auto& bytes = actual.bytes();
-  const auto wrong = std::mismatch(bytes.begin(), bytes.end(), expected.bytes().begin()).first;
-  if (wrong == bytes.end()) return;
-  differ(name, (wrong - bytes.begin()) / actual.type().size, actual, expected);
+  const std::size_t place = first_difference(actual, expected);
+  if (place < actual.size()) throw violation(describe_difference(name, place, actual, expected));
 }
 
 void require_same(const items& actual, const numbers& expected, const std::string& name) {
@@ -45,7 +48,7 @@ void require_near(const items& actual, const numbers& exact, const numbers& tole
   const numbers values = actual.to_numbers();
   for (std::size_t i = 0; i < values.size(); ++i) {
     if (std::fabs(values[i] - exact[i]) <= tolerance.at(i)) continue;
-    differ("out", i, actual, items::of(actual.type(), exact));
+    throw violation(describe_difference("out", i, actual, items::of(actual.type(), exact)));
   }
 }
 
@@ -53,4 +56,4 @@ void require_equal_values(const items& actual, const numbers& expected) {
   require_near(actual, expected, numbers(expected.size(), 0));
 }
 
-}  // namespace scanlab::testing
+}  // namespace scanlab::detail::kit

@@ -1,4 +1,4 @@
-// A test case is a recipe: a few integers, from which a trial makes inputs of any type. So one
+// A test case is a recipe: a few integers, from which inputs of any type are made. So one
 // generator and one shrinker serve every law, and a case fits in a command line.
 #pragma once
 
@@ -9,9 +9,9 @@
 #include <string>
 #include <string_view>
 
-#include "core/gpu_policy.hpp"
+#include "../../core/gpu_policy.hpp"
 
-namespace scanlab::testing {
+namespace scanlab::detail::kit {
 
 /// In every field, the least value is the simplest, and a failure shrinks towards it.
 struct test_case {
@@ -71,13 +71,17 @@ inline constexpr std::array case_fields{
     case_field{"seed", &test_case::seed},
 };
 
+inline std::size_t tile_size(tiling shape) {
+  return static_cast<std::size_t>(shape.threads) * shape.items_per_thread;
+}
+
 /// Names one case of one subject, as in "v1/optimized/matrices/length=3,threads=2". Fields that
 /// have their default are left out.
 struct replay_token {
   /// Raise it whenever the same recipe would make another input.
   static constexpr std::string_view version = "v1";
 
-  std::string tier;
+  std::string tier;  ///< For a user's function, the algorithm.
   std::string algebra;
   test_case recipe;
 
@@ -89,4 +93,4 @@ struct replay_token {
 /// Throws std::invalid_argument, which calls the number `name`.
 std::uint64_t parse_number(std::string_view text, std::string_view name);
 
-}  // namespace scanlab::testing
+}  // namespace scanlab::detail::kit

@@ -1,11 +1,11 @@
-// An array whose item type only the instance knows.
+// An array whose item type only the function under test knows.
 #pragma once
 
 #include <cstddef>
 
-#include "core/span.hpp"
+#include "../../core/span.hpp"
 
-namespace scanlab::testing {
+namespace scanlab::detail::kit {
 
 struct untyped_span {
   void* data = nullptr;
@@ -18,4 +18,4 @@ struct untyped_span {
   }
 };
 
-}  // namespace scanlab::testing
+}  // namespace scanlab::detail::kit

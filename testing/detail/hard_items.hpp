@@ -6,9 +6,9 @@
 #include <limits>
 #include <stdexcept>
 
-#include "core/host_device.hpp"
+#include "../../core/host_device.hpp"
 
-namespace scanlab::testing {
+namespace scanlab::detail::kit {
 
 /// The map x -> scale * x + shift. With odd scales, no item is ever forgotten by a later one.
 struct affine {
@@ -147,4 +147,4 @@ struct twice {
   }
 };
 
-}  // namespace scanlab::testing
+}  // namespace scanlab::detail::kit

@@ -1,10 +1,10 @@
-#include "tests/properties/kit/test_case.hpp"
+#include "testing/detail/test_case.hpp"
 
 #include <algorithm>
 #include <charconv>
 #include <stdexcept>
 
-namespace scanlab::testing {
+namespace scanlab::detail::kit {
 namespace {
 
 /// Removes the text up to the next separator, or all of it, and returns that part.
@@ -73,4 +73,4 @@ replay_token replay_token::parse(std::string_view text) {
   return token;
 }
 
-}  // namespace scanlab::testing
+}  // namespace scanlab::detail::kit

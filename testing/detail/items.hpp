@@ -3,11 +3,12 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <functional>
 #include <string>
 #include <string_view>
 #include <vector>
 
-namespace scanlab::testing {
+namespace scanlab::detail::kit {
 
 /// Wide enough to hold any built-in number exactly.
 using number = long double;
@@ -20,16 +21,23 @@ struct item_type {
   /// Null unless the items are numbers.
   number (*to_number)(const std::byte* item) = nullptr;
   void (*from_number)(number value, std::byte* item) = nullptr;
+  /// Null if items are compared bit for bit. Else they may have padding, which is left out.
+  bool (*are_equal)(const std::byte* left, const std::byte* right) = nullptr;
+
+  [[nodiscard]] bool same(const std::byte* left, const std::byte* right) const;
 };
+
+/// What an output is filled with before the call.
+inline constexpr std::byte poison{0xa5};
 
 extern const item_type flag_type;   ///< std::uint8_t
 extern const item_type count_type;  ///< std::size_t
 
-/// One of algebras.hpp, at run time.
+/// The types that an algorithm is tried with, and how their values are made.
 struct algebra {
   /// Writes the value that `code` stands for at `place`. Items count from 1, and an initial value
   /// has place 0.
-  using maker = void (*)(std::uint64_t code, std::size_t place, std::byte* item);
+  using maker = std::function<void(std::uint64_t code, std::size_t place, std::byte* item)>;
 
   /// Keys are made from the codes below this. Different codes give different keys.
   static constexpr std::uint64_t key_codes = 6;
@@ -38,14 +46,9 @@ struct algebra {
   item_type in;
   item_type out;
   item_type key;
-  /// Sums of these floats are exact, so every tier must give the same bits. For the types that
-  /// are compacted, an odd code gives an item that `is_odd`.
   maker make_item;
   maker make_key;
 };
-
-const std::vector<algebra>& all_algebras();
-const algebra& algebra_named(std::string_view name);
 
 class items {
  public:
@@ -65,6 +68,8 @@ class items {
   void append(const items& more);
 
   [[nodiscard]] numbers to_numbers() const;
+  /// Is the item as an output starts? Too small an item might be so by chance, and never counts.
+  [[nodiscard]] bool is_poison(std::size_t i) const;
   /// A few items around `middle`, or all of them if they are few.
   [[nodiscard]] std::string to_text(std::size_t middle = 0) const;
 
@@ -72,6 +77,9 @@ class items {
   const item_type* type_;
   std::vector<std::byte> bytes_;
 };
+
+/// Such as "<01 ff>", for an item that cannot print itself.
+std::string hexadecimal(const std::byte* item, std::size_t size);
 
 /// Scatters the bits of its arguments: entry `index` of the random sequence called `seed`.
 constexpr std::uint64_t random_at(std::uint64_t seed, std::uint64_t index) {
@@ -82,4 +90,4 @@ constexpr std::uint64_t random_at(std::uint64_t seed, std::uint64_t index) {
   return bits ^ (bits >> 31);
 }
 
-}  // namespace scanlab::testing
+}  // namespace scanlab::detail::kit

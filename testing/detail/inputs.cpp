@@ -1,29 +1,39 @@
-#include "tests/properties/kit/trial.hpp"
+#include "testing/detail/inputs.hpp"
 
-namespace scanlab::testing {
+#include <algorithm>
+#include <array>
+#include <cstring>
+#include <utility>
 
-trial::trial(const subject& who, const test_case& recipe, cudaStream_t stream, scratch_pool& pool)
-    : who_(who),
-      recipe_(recipe),
-      tested_{
-          who.tier, who.algebra, {stream, &pool, recipe.shape()}, recipe.skew, recipe.graph != 0} {}
+namespace scanlab::detail::kit {
+namespace {
 
-bool trial::choose(const std::string& name) {
+/// The extremes of an integer. For a float: zeros, infinities and NaNs, of both signs.
+std::uint64_t edge_bits(std::size_t size, std::uint64_t random) {
+  const std::uint64_t sign = std::uint64_t{1} << (8 * std::min(size, sizeof random) - 1);
+  const std::uint64_t infinity = size == sizeof(float) ? 0x7f800000 : 0x7ff0000000000000;
+  const std::array magnitudes{std::uint64_t{0}, sign - 1, infinity, infinity + 1};
+  return magnitudes.at(random % magnitudes.size()) | (random / magnitudes.size() % 2 * sign);
+}
+
+}  // namespace
+
+bool inputs::choose(const std::string& name) {
   const bool yes = (recipe_.choices >> choices_made_++) % 2 == 1;
   if (yes) notes_ += "  " + name + "\n";
   return yes;
 }
 
-std::function<std::uint64_t(std::size_t)> trial::random_sequence() {
+std::function<std::uint64_t(std::size_t)> inputs::random_sequence() {
   const std::uint64_t seed = random_at(recipe_.values, ++sequences_made_);
   return [seed, first = recipe_.first](std::size_t i) { return random_at(seed, first + i); };
 }
 
-std::uint64_t trial::code_from(std::uint64_t random) const {
+std::uint64_t inputs::code_from(std::uint64_t random) const {
   return recipe_.bits < 64 ? random % (std::uint64_t{1} << recipe_.bits) : random;
 }
 
-items trial::input(const std::string& name, std::size_t count) {
+items inputs::input(const std::string& name, std::size_t count) {
   const auto random = random_sequence();
   items made(types().in, count);
   for (std::size_t i = 0; i < count; ++i)
@@ -31,13 +41,13 @@ items trial::input(const std::string& name, std::size_t count) {
   return note(name, std::move(made));
 }
 
-items trial::initial_value() {
+items inputs::initial_value() {
   items made(types().in, 1);
   types().make_item(code_from(random_at(~recipe_.values, 0)), 0, made.at(0));
   return note("init", std::move(made));
 }
 
-std::vector<bool> trial::marks() const {
+std::vector<bool> inputs::marks() const {
   const auto divides = [](std::uint64_t step, std::uint64_t n) {
     return step > 0 && n % step == 0;
   };
@@ -49,7 +59,7 @@ std::vector<bool> trial::marks() const {
   return marked;
 }
 
-items trial::flags() {
+items inputs::flags() {
   const auto random = random_sequence();
   const std::vector<bool> marked = marks();
   items made(flag_type, length());
@@ -59,7 +69,7 @@ items trial::flags() {
   return note("flags", std::move(made));
 }
 
-items trial::keys() {
+items inputs::keys(const std::string& name) {
   const auto random = random_sequence();
   const std::vector<bool> marked = marks();
   items made(types().key, length());
@@ -68,10 +78,10 @@ items trial::keys() {
     if (marked[i]) code += 1 + random(i) % (algebra::key_codes - 1);
     types().make_key(code % algebra::key_codes, recipe_.first + i, made.at(i));
   }
-  return note("keys", std::move(made));
+  return note(name, std::move(made));
 }
 
-items trial::odd_where_marked() {
+items inputs::odd_where_marked() {
   const auto random = random_sequence();
   const std::vector<bool> marked = marks();
   const bool inverted = choose("mostly odd");
@@ -83,9 +93,23 @@ items trial::odd_where_marked() {
   return note("in", std::move(made));
 }
 
-items trial::note(const std::string& name, items values) {
+items inputs::sort_keys(const item_type& type) {
+  const auto random = random_sequence();
+  const std::vector<bool> marked = marks();
+  const std::uint64_t bits = recipe().bits;
+  std::uint64_t mask = bits < 64 ? (std::uint64_t{1} << bits) - 1 : ~std::uint64_t{0};
+  if (choose("two digits to a byte")) mask &= 0x0180018001800180;
+  items made(type, length());
+  for (std::size_t i = 0; i < made.size(); ++i) {
+    const std::uint64_t key = marked[i] ? edge_bits(type.size, random(i)) : random(i) & mask;
+    std::memcpy(made.at(i), &key, std::min(type.size, sizeof key));
+  }
+  return made;
+}
+
+items inputs::note(const std::string& name, items values) {
   notes_ += "  " + name + " = " + values.to_text() + "\n";
   return values;
 }
 
-}  // namespace scanlab::testing
+}  // namespace scanlab::detail::kit

@@ -1,0 +1,122 @@
+// A domain is an item type with an operator. It has a member type `item`, a member `op`, and a
+// function `describe` that says the rest at run time.
+#pragma once
+
+#include <array>
+#include <catch2/catch_tostring.hpp>
+#include <concepts>
+#include <cstddef>
+#include <cstdint>
+#include <string>
+#include <type_traits>
+#include <utility>
+
+#include "candidate.hpp"
+#include "values.hpp"
+
+namespace scanlab::detail::kit {
+
+/// Stands for whichever operator the algorithm has by default.
+struct usual_operator {};
+
+template <class T, class Op>
+struct domain {
+  using item = T;
+
+  Op op;
+  item_source source;
+
+  [[nodiscard]] item_source describe() const { return source; }
+};
+
+/// As Catch2 prints it, or else its bytes.
+template <class T>
+std::string print_item(const std::byte* item) {
+  const std::string text = Catch::StringMaker<T>::convert(load<T>(item));
+  return text == "{?}" ? hexadecimal(item, sizeof(T)) : text;
+}
+
+template <class T>
+item_type describe_own_type() {
+  static_assert(std::is_trivially_copyable_v<T>, "items are copied to the device as plain bytes");
+  static_assert(alignof(T) <= alignof(std::max_align_t),
+                "items may be aligned to at most 16 bytes");
+  if constexpr (std::is_arithmetic_v<T>) {
+    return describe_type<T>();
+  } else {
+    item_type described{sizeof(T), alignof(T), print_item<T>};
+    if constexpr (std::equality_comparable<T>) {
+      described.are_equal = [](const std::byte* left, const std::byte* right) -> bool {
+        return load<T>(left) == load<T>(right);
+      };
+    }
+    return described;
+  }
+}
+
+/// Such as "i32" or "f64", for replay tokens.
+template <class T>
+std::string name_of_type() {
+  if (!std::is_arithmetic_v<T>) return "own_type";
+  const char* kind = std::is_floating_point_v<T> ? "f" : std::is_signed_v<T> ? "i" : "u";
+  return kind + std::to_string(8 * sizeof(T));
+}
+
+template <class T>
+algebra::maker item_maker() {
+  return [](std::uint64_t code, std::size_t place, std::byte* item) {
+    store(item_for(type<T>{}, code, place), item);
+  };
+}
+
+/// Bit 3 of a code is the sign, so that a negative number can shrink to a small one too.
+constexpr std::uint64_t with_low_sign(std::uint64_t code) {
+  constexpr std::uint64_t sign = 8;
+  const std::uint64_t magnitude = code / (2 * sign) * sign + code % sign;
+  return (code & sign) != 0 ? ~magnitude : magnitude;
+}
+
+template <class T>
+algebra::maker number_maker() {
+  return [](std::uint64_t code, std::size_t place, std::byte* item) {
+    store(item_for(type<T>{}, std::signed_integral<T> ? with_low_sign(code) : code, place), item);
+  };
+}
+
+/// The integers that a kernel might mistake for "no key".
+template <std::integral Key>
+algebra::maker key_maker() {
+  return [](std::uint64_t code, std::size_t place, std::byte* key) {
+    store(key_for(type<Key>{}, code, place), key);
+  };
+}
+
+template <class T, class Op>
+domain<T, Op> numbers_with(Op op) {
+  return {op,
+          {.name = name_of_type<T>(),
+           .type = describe_type<T>(),
+           .make = number_maker<T>(),
+           .is_any_number = true}};
+}
+
+template <class T, class Op, class Make>
+domain<T, Op> made_by(Op op, Make make) {
+  const auto make_item = [make](std::uint64_t code, std::size_t /*place*/,
+                                std::byte* item) mutable {
+    store(static_cast<T>(make(code)), item);
+  };
+  return {op, {.name = name_of_type<T>(), .type = describe_own_type<T>(), .make = make_item}};
+}
+
+/// The domain's operator, or `Usual` if it leaves that to the algorithm.
+template <class Usual, class Domain>
+auto operator_of(const Domain& items) {
+  if constexpr (std::same_as<decltype(items.op), usual_operator>) {
+    return Usual{};
+  } else {
+    return items.op;
+  }
+}
+
+}  // namespace scanlab::detail::kit

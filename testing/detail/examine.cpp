@@ -1,0 +1,125 @@
+// The search for a case in which a user's function differs from the reference, and its shrinking.
+#include <algorithm>
+#include <iostream>
+#include <optional>
+#include <stdexcept>
+#include <utility>
+#include <vector>
+
+#include "testing/detail/candidate.hpp"
+#include "testing/detail/cases.hpp"
+#include "testing/detail/laws.hpp"
+#include "testing/detail/run_options.hpp"
+#include "testing/detail/start.hpp"
+#include "testing/detail/verdict.hpp"
+
+namespace scanlab::detail::kit {
+namespace {
+
+/// Shrinking stops when the cases that it has tried add up to this many items, or to this many
+/// cases. Unlike a limit of time, that gives the same report on every machine.
+constexpr std::uint64_t most_shrunk_items = 4'000'000;
+constexpr std::size_t most_shrunk_cases = 600;
+
+class examiner {
+ public:
+  examiner(const candidate& who, const testing::options& limits, std::string test_name)
+      : who_(who), limits_(limits), space_(limits), test_name_(std::move(test_name)) {}
+
+  [[nodiscard]] std::string title() const {
+    return std::string(name_of(who_.job)) + " over " + who_.source.name;
+  }
+
+  [[nodiscard]] bool is_for(const replay_token& token) const {
+    return token.tier == name_of(who_.job) && token.algebra == who_.source.name &&
+           space_.allows(token.recipe);
+  }
+
+  [[nodiscard]] verdict try_case(const test_case& recipe) const {
+    const replay_token token{std::string(name_of(who_.job)), who_.source.name, recipe};
+    verdict result = judge(token, test_name_, emulator_notes::pass, [&](std::string& notes) {
+      notes = describe_call(recipe);
+      require_equals_reference(who_, limits_, recipe, notes);
+    });
+    if (!result.unavailable.empty()) throw std::runtime_error(result.unavailable);
+    return result;
+  }
+
+  /// The verdict on the simplest case that fails, if any does.
+  [[nodiscard]] verdict search(const run_options& run) const {
+    std::vector<test_case> cases = space_.at_edges();
+    const dice random = dice::seeded(run.seed_for(0, test_name_ + title()));
+    const auto count = static_cast<std::uint64_t>(limits_.random_cases) * run.times;
+    for (std::uint64_t i = 0; i < count; ++i) cases.push_back(space_.draw(random));
+    std::ranges::stable_sort(cases, {}, &test_case::length);
+    for (const test_case& recipe : cases) {
+      if (verdict result = try_case(recipe); result.failed())
+        return shrink(recipe, std::move(result));
+    }
+    return {};
+  }
+
+ private:
+  [[nodiscard]] std::string describe_call(const test_case& recipe) const {
+    std::string text = "  " + title() + ", n = " + std::to_string(recipe.length);
+    text += limits_.in_place ? ", in place\n" : "\n";
+    if (who_.source.legend != nullptr) text += "  " + std::string(who_.source.legend) + "\n";
+    if (recipe.length == 0)
+      text += "  if the function need not take an empty input, set min_length = 1\n";
+    return text;
+  }
+
+  /// Moves to the first simpler case that still fails, until there is none.
+  [[nodiscard]] verdict shrink(const test_case& failing, verdict failure) const {
+    std::vector<test_case> tried;
+    std::uint64_t items_tried = 0;
+    std::vector<test_case> simpler = space_.simpler_than(failing);
+    for (std::size_t next = 0; next < simpler.size();) {
+      if (failure.device_is_lost) {
+        failure.report +=
+            "\nThe GPU runs nothing after such a fault, so the case has not shrunk. Replay it "
+            "with\nSCANLAB_DEVICE=emulator for the source line.\n";
+        break;
+      }
+      if (items_tried > most_shrunk_items || tried.size() > most_shrunk_cases) {
+        failure.report += "\nShrinking stopped at its limit, so a simpler case may fail too.\n";
+        break;
+      }
+      const test_case recipe = simpler[next++];
+      if (std::ranges::find(tried, recipe) != tried.end()) continue;
+      tried.push_back(recipe);
+      items_tried += recipe.length;
+      if (verdict result = try_case(recipe); result.failed()) {
+        failure = std::move(result);
+        simpler = space_.simpler_than(recipe);
+        next = 0;
+      }
+    }
+    return failure;
+  }
+
+  const candidate& who_;
+  testing::options limits_;
+  case_space space_;
+  std::string test_name_;
+};
+
+}  // namespace
+
+examination examine(const candidate& who, const testing::options& limits,
+                    const std::string& test_name) {
+  using outcome = examination::outcome;
+  require_suitable(who, limits);
+  const examiner exam(who, limits, test_name);
+  const run_options& run = run_options::of_this_run();
+  if (run.replay && !exam.is_for(*run.replay))
+    return {outcome::not_the_replayed_case, exam.title()};
+
+  const device_session session;
+  const verdict result = run.replay ? exam.try_case(run.replay->recipe) : exam.search(run);
+  // Printed here, since Catch2 would break the command into lines.
+  if (result.failed()) std::cout << "\n" + result.report + "\n" << std::flush;
+  return {result.failed() ? outcome::failed : outcome::passed, exam.title()};
+}
+
+}  // namespace scanlab::detail::kit

@@ -1,0 +1,51 @@
+#include "testing/detail/start.hpp"
+
+#include <cuda_runtime_api.h>
+#include <unistd.h>
+
+#include <cstdio>
+#include <cstdlib>
+#include <stdexcept>
+#include <string>
+
+#include "emulator/host/control.hpp"
+#include "emulator/host/device.hpp"
+#include "emulator/host/verdict.hpp"
+
+namespace scanlab::detail::kit {
+namespace {
+
+/// glibc passes a constructor the arguments of main. This one runs before the program's own
+/// static objects are made, as they may call CUDA or print.
+[[gnu::constructor(101)]] void choose_device(int /*argc*/, char** argv) {
+  // A user's program is not beside the emulator, so the build says where that is.
+  if (access(SCANLAB_EMULATOR_PATH, R_OK) == 0)
+    setenv("SCANLAB_EMULATOR_LIBRARY", SCANLAB_EMULATOR_PATH, 0);
+  try {
+    emulator::select_device(emulator::device_from_environment(), argv);
+  } catch (const std::exception& error) {
+    using emulator::exit_status;
+    std::fprintf(stderr, "%s: %s\n", argv[0], error.what());
+    const bool cannot_run = dynamic_cast<const emulator::cannot_run*>(&error) != nullptr;
+    std::exit(static_cast<int>(cannot_run ? exit_status::cannot_run : exit_status::bad_input));
+  }
+}
+
+}  // namespace
+
+device_session::device_session() : before_(emulator::configuration()) {
+  std::string earlier;
+  for (const emulator::reported_finding& finding : emulator::take_findings()) {
+    if (finding.is_fault) earlier += "\n" + finding.text;
+  }
+  const cudaError_t status = cudaDeviceSynchronize();
+  if (status != cudaSuccess) earlier += "\n" + std::string(cudaGetErrorString(status));
+  cudaGetLastError();  // It is not the function's, and would be taken for that.
+  if (!earlier.empty())
+    throw std::runtime_error("something failed before this verification:" + earlier);
+}
+
+// NOLINTNEXTLINE(bugprone-exception-escape): the emulator has accepted these options before
+device_session::~device_session() { emulator::configure(before_); }
+
+}  // namespace scanlab::detail::kit

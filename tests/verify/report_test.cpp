@@ -1,0 +1,100 @@
+// Each wrong kernel of subjects.cu fails, with its simplest input, its cause and its source line.
+#include <catch2/catch_test_macros.hpp>
+#include <catch2/matchers/catch_matchers_string.hpp>
+#include <filesystem>
+#include <fstream>
+#include <initializer_list>
+#include <string>
+
+#include "testing/detail/verdict.hpp"
+#include "tests/verify/transcript.hpp"
+
+namespace scanlab::testing {
+namespace {
+
+using Catch::Matchers::ContainsSubstring;
+using detail::kit::this_program;
+
+std::string transcript_of(const std::string& command) {
+  return output_of(command + " 2>&1; echo status $?");
+}
+
+std::string report_in(const std::string& transcript) {
+  CHECK_THAT(transcript, !ContainsSubstring("status 0"));
+  return between(transcript, "The simplest case that fails:", "\n~~~");
+}
+
+/// The report of the hidden test says all these things, and its command gives the same report.
+void check_report(const std::string& test, std::initializer_list<std::string> parts) {
+  CAPTURE(test);
+  const std::string report = report_in(transcript_of(this_program() + " '" + test + "'"));
+  for (const std::string& part : parts) CHECK_THAT(report, ContainsSubstring(part));
+  CHECK(report_in(transcript_of(between(report, "To replay it:\n", "\n"))) == report);
+}
+
+/// As a report names the line of kernels.cuh that holds `code`.
+std::string line_of(const std::string& code) {
+  std::ifstream file(std::filesystem::path(VERIFY_SOURCE_DIR) / "kernels.cuh");
+  int number = 1;
+  for (std::string line; std::getline(file, line) && line.find(code) == std::string::npos;)
+    ++number;
+  REQUIRE(file.good());
+  return "kernels.cuh:" + std::to_string(number) + ": ";
+}
+
+TEST_CASE("a wrong scan shrinks to one item past its tile") {
+  check_report("tile edge",
+               {"n = 65\n", "out[64] is ", "the first item of tile 1", "\n  in        [... "});
+  check_report("lost carry", {"n = 65\n", "out[64] is ", "starts afresh"});
+  check_report("[powers]", {"n = 128\n", "out[64] is ", "starts afresh"});
+  check_report("swapped operands", {"n = 65\n", "out[64] is broken, and should be 1..65"});
+}
+
+TEST_CASE("a fault that the checkers see has its source line") {
+  check_report("missing barrier",
+               {"in = [0 0 0]\n", "fault: race",
+                line_of("folds[t - step]") + "thread 2 of block 0 reads folds[1]",
+                line_of("op(earlier, folds[t])") + "thread 1 of block 0 writes folds[1]"});
+  check_report("write past end",
+               {"in = [0]\n", line_of("out[i] = folds[t]") + "thread 1 of block 0 writes out[1]"});
+  check_report("read past end",
+               {"in = [0]\n", line_of("folds[t] = in[i]") + "thread 1 of block 0 reads in[1]"});
+  check_report("zero padding",
+               {"sealed_maps, n = 1\n", "such as padding", line_of("op(earlier, folds[t])")});
+}
+
+TEST_CASE("an array that is written too little or too much is named") {
+  check_report("unwritten last", {"in = [0]\n", "out[0] was never written, and should be 0"});
+  check_report("changed input", {"n = 2\n", "in[1] was written, and should not have been"});
+}
+
+TEST_CASE("a wrong count or total fails") {
+  check_report("wrong count", {"n = 1\n", "the count is 0, and should be 1"});
+  check_report("split run", {"n = 65\n", "the count is 2, and should be 1", "actual    [0 0]"});
+  check_report("zero for an identity", {"n = 1\n", "bits=4", "the total is 0, and should be -"});
+}
+
+TEST_CASE("a wrong sort shrinks to two keys") {
+  check_report("unstable", {"keys = [0 0]\n", "actual    [1 0]", "the sort is not stable"});
+  check_report("unsigned order", {"in = [0 -2147483648]\n", "out[0] is 0"});
+}
+
+TEST_CASE("a launch that fails is a failure") {
+  check_report("empty grid", {"in = []\n", "set min_length = 1", "a launch or a call"});
+}
+
+TEST_CASE("a token keeps its meaning") {
+  const std::string replay =
+      "SCANLAB_PROPERTY_REPLAY=v1/inclusive_scan/i32/length=65,values=7,bits=4 ";
+  CHECK_THAT(transcript_of(replay + this_program() + " 'lost carry'"),
+             ContainsSubstring("in = [PIN"));
+  CHECK_THAT(transcript_of(replay + this_program() + " unstable"), ContainsSubstring("is skipped"));
+}
+
+TEST_CASE("a program that is told to use a device that there is not says so") {
+  CHECK_THAT(transcript_of("SCANLAB_DEVICE=abacus " + this_program()),
+             ContainsSubstring("not 'abacus'\nstatus 2"));
+}
+
+}  // namespace
+}  // namespace scanlab::testing
