@@ -5,6 +5,7 @@ cd "$(dirname "$0")"
 
 jobs=${SCANLAB_JOBS:-$(nproc)}
 environment=${XDG_CACHE_HOME:-$HOME/.cache}/scanlab/env
+first_options=()
 
 usage() {
   cat <<'END'
@@ -14,9 +15,12 @@ Usage: ./build.sh COMMAND
   test [ARGS...]     build everything, and run the tests (ARGS go to ctest)
   lint               run the formatter, and the linters and type checkers of every language
   docs               build the manual and the chapters as a site, in build/book
+  figures [STEP...]  measure, and write the figures of docs/performance.md (needs a GPU)
+  package            build the program, and pack an installed tree as build/scanlab-*.tar.gz
   exec COMMAND...    run any command with the build's toolchain
 
 SCANLAB_JOBS sets how many jobs run at once (default: the number of cores).
+SCANLAB_TOOLCHAIN=system gives a new build/ the machine's own compilers, and never conda's.
 END
 }
 
@@ -78,36 +82,51 @@ choose_toolchain() {
     if grep -qF "$environment" build/CMakeCache.txt; then use_environment; fi
   elif machine_is_enough; then
     say "using this machine's toolchain"
-  elif [[ -n $(package_manager) || -d $environment ]]; then
+  elif [[ ${SCANLAB_TOOLCHAIN:-} != system && (-n $(package_manager) || -d $environment) ]]; then
     use_environment
   elif have cmake && have ninja && have nvcc; then
     say "using this machine's toolchain, and fetching the libraries that it lacks"
+    first_options=(-DSCANLAB_TESTS=OFF) # Their libraries are fetched when they are wanted.
   else
     say "no toolchain found. Install one of micromamba, mamba and conda, and run this again;"
-    say "or install CUDA Toolkit 13, g++ 13, CMake 3.25, Ninja, and zstd, lz4 and utf8proc with their headers."
+    say "or install CUDA Toolkit 13, g++ 12, CMake 3.25, Ninja, and zstd, lz4 and utf8proc with their headers."
     exit 3
   fi
 }
 
 configure() {
   choose_toolchain
-  [[ -f build/build.ninja ]] || cmake --preset default --fresh >&2
+  [[ -f build/build.ninja ]] || cmake --preset default --fresh "${first_options[@]}" >&2
 }
+
+configure_with_tests() {
+  configure
+  grep -q '^SCANLAB_TESTS:BOOL=ON' build/CMakeCache.txt || cmake -DSCANLAB_TESTS=ON build >&2
+}
+
+build_program() {
+  configure
+  cmake --build build --parallel "$jobs" --target scanlab >&2
+}
+
+if [[ ${SCANLAB_TOOLCHAIN:-system} != system ]]; then
+  say "SCANLAB_TOOLCHAIN is system, or is not set"
+  exit 2
+fi
 
 case ${1:-} in
   demo)
-    configure
-    cmake --build build --parallel "$jobs" --target scanlab >&2
+    build_program
     echo "\$ echo 3 1 4 1 5 9 2 6 | build/bin/scanlab run scan"
     echo 3 1 4 1 5 9 2 6 | build/bin/scanlab run scan
     ;;
   test)
-    configure
+    configure_with_tests
     cmake --build build --parallel "$jobs"
     ctest --preset default --parallel "$jobs" "${@:2}"
     ;;
   lint)
-    configure
+    configure_with_tests
     # The build may be the machine's own while its linters are missing or too old for CUDA 13.
     if ! have shellcheck || ! clang-tidy --version 2>/dev/null | grep -q 'version 22\.'; then
       use_environment
@@ -116,11 +135,19 @@ case ${1:-} in
     SCANLAB_JOBS=$jobs tools/lint.sh build
     ;;
   docs)
-    configure
-    cmake --build build --parallel "$jobs" --target scanlab >&2
+    build_program
     have_mkdocs || use_book_environment
     NO_MKDOCS_2_WARNING=1 PYTHONDONTWRITEBYTECODE=1 mkdocs build --strict
     say "the book is build/book/index.html"
+    ;;
+  figures)
+    configure
+    cmake --build build --parallel "$jobs" --target scanlab benchmark_programs >&2
+    python3 -B -m benchmarks "${@:2}"
+    ;;
+  package)
+    build_program
+    cpack --config build/CPackConfig.cmake -B build
     ;;
   exec)
     choose_toolchain

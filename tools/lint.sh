@@ -16,7 +16,7 @@ mapfile -t scripts < <(files '*.sh' .ci/run)
 clang-format --dry-run --Werror "${code[@]}"
 shellcheck "${scripts[@]}"
 ruff check --quiet --no-cache "${python[@]}"
-mypy --strict --no-error-summary --cache-dir "$1/mypy" "${python[@]}"
+mypy --strict --explicit-package-bases --no-error-summary --cache-dir "$1/mypy" "${python[@]}"
 if [[ -d node_modules ]]; then
   npm run --silent lint
 else

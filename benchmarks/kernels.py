@@ -1,0 +1,256 @@
+"""The kernels on a GPU: runs `scanlab bench`, and makes the tables of its JSON."""
+
+import subprocess
+from typing import Any, NamedTuple
+
+from benchmarks import process, results
+from benchmarks.markdown import blocks, count, kernel_time, paragraph, table
+from benchmarks.results import Results
+from benchmarks.setting import Failure, Setting
+
+
+class Case(NamedTuple):
+    label: str
+    algorithm: str
+    workload: str
+    power: int = 28  # Of two: the number of items.
+
+
+SCAN = Case("Scan", "scan", "u32")
+SORT = Case("Sort, u32 keys", "sort", "u32")
+TOP_K = Case("Top 1000", "top-k", "u32")
+
+HEADLINE = [
+    SCAN,
+    Case("Reduce", "reduce", "u32"),
+    Case("Segmented scan", "segmented-scan", "u32-runs-of-16"),
+    Case("Compaction", "compact", "u32-half-kept"),
+    Case("Run-length", "run-length", "u32-runs-of-16"),
+    Case("Reduce-by-key", "reduce-by-key", "u32-runs-of-16"),
+    SORT._replace(label="Radix sort"),
+]
+
+
+def by_runs(label: str, algorithm: str, of: str = "u32") -> list[Case]:
+    shapes = ("runs of 16", "runs of 1", "one run")
+    return [Case(f"{label}, {s}", algorithm, f"{of}-{s.replace(' ', '-')}") for s in shapes]
+
+
+FAMILY = [
+    Case("Reduce", "reduce", "u32"),
+    Case("Inner product, f32", "inner-product", "f32"),
+    *by_runs("Segmented scan", "segmented-scan"),
+    *(Case(f"Compaction, {n} kept", "compact", f"u32-{n}-kept") for n in ("half", "none", "all")),
+    *by_runs("Run-length", "run-length"),
+    *by_runs("Reduce-by-key", "reduce-by-key"),
+    Case("Reduce-by-key, runs of 16, f32", "reduce-by-key", "f32-runs-of-16"),
+    *(
+        Case(f"SpMV, {rows}, {of}", "spmv", f"{of}-{rows}", 26)
+        for of in ("f32", "f64")
+        for rows in ("banded", "power-law")
+    ),
+]
+
+SORTS = [
+    SORT,
+    SORT._replace(power=16),
+    Case("Sort, u32 pairs", "sort", "u32-pairs", 26),
+    Case("Sort, words as records (bytes)", "sort", "words", 26),
+    TOP_K,
+    Case("Group", "group", "u32", 26),
+    Case("Word count (bytes)", "word-count", "zipf", 30),
+]
+
+WITHOUT_PEER = [
+    Case("Word frequency, by the trie", "word-freq", "zipf", 30),
+    Case("Word frequency, by MapReduce", "word-freq", "zipf-mapreduce", 22),
+    Case("Inverted index", "inverted-index", "zipf", 22),
+]
+
+LADDER = {
+    "naive": "Hillis-Steele",
+    "blelloch": "Blelloch",
+    "cub-lookback": "On CUB's look-back",
+    "cub": "Stock `cub::DeviceScan`",
+    "optimized": "Optimized",
+    "copy": "A copy",
+}
+
+FIXUP_METHODS = {
+    "naive": "Naive",
+    "cub-lookback": "CUB's look-back",
+    "optimized": "Our look-back",
+    "atomics": "Atomics",
+}
+
+
+def measure(setting: Setting) -> None:
+    process.require(setting.program)
+    setting.results.mkdir(parents=True, exist_ok=True)
+    path = results.path_of(setting, "kernels")
+    bench: process.Command = [setting.program, "bench", "--device", "gpu", "--json", path]
+    status = subprocess.run(bench, check=False).returncode
+    if status == Failure.WRONG_RESULT:
+        raise Failure(status, "`scanlab bench` found a wrong result")
+    if status != 0:
+        raise Failure(
+            Failure.CANNOT_RUN,
+            "`scanlab bench` could not time every case on a GPU. "
+            "The steps that need none are: awk oclgrind growth page",
+        )
+
+
+class Timings:
+    """The JSON of `bench`, by case and method."""
+
+    def __init__(self, found: Results) -> None:
+        self.rows = {
+            (case["algorithm"], case["workload"], case["items"], row["method"]): row
+            for case in found["cases"]
+            for row in case["methods"]
+            if "median_ms" in row
+        }
+
+    def row(self, case: Case, method: str = "optimized") -> dict[str, Any]:
+        key = (case.algorithm, case.workload, 2**case.power, method)
+        if key not in self.rows:
+            missing = f"{method} for {case.algorithm} {case.workload} at 2^{case.power}"
+            raise Failure(Failure.BAD_INPUT, f"kernels.json has no time of {missing}")
+        row: dict[str, Any] = self.rows[key]
+        return row
+
+    def time(self, case: Case, method: str) -> str:
+        return kernel_time(self.row(case, method)["median_ms"])
+
+    def lead(self, case: Case) -> str:
+        return f"{self.row(case)['peer_ratio']:.2f}"
+
+    def of_copy(self, case: Case, method: str = "optimized") -> str:
+        return f"{self.row(case, method)['copy_share']:.0%}"
+
+    def scratch_share(self, case: Case, item_bytes: int = 4) -> float:
+        return float(self.row(case)["scratch_bytes"] / (item_bytes << case.power))
+
+    def float_bits(self, method: str) -> str:
+        row = self.row(SCAN._replace(workload="f32"), method)
+        return (
+            f"{'the same' if row['same_bits'] else 'varying'} bits in {row['runs_compared']} runs"
+        )
+
+
+def headline(timings: Timings, device: str) -> str:
+    return blocks(
+        paragraph(
+            f"On an {device}, as the stock library's time over the optimized tier's, "
+            f"for 2^{SCAN.power} items of 4 bytes:"
+        ),
+        table([case.label for case in HEADLINE], [[timings.lead(case) for case in HEADLINE]], 0),
+        paragraph(
+            f"The scan runs at {timings.of_copy(SCAN)} of the speed of a copy, "
+            f"and its floats had {timings.float_bits('optimized')}."
+        ),
+    )
+
+
+def scan(timings: Timings) -> str:
+    powers = (10, 16, 20, 24, 28)
+    ladder = [
+        [label, timings.time(SCAN, method), timings.of_copy(SCAN, method)]
+        for method, label in LADDER.items()
+    ]
+    leads = [
+        [of, *(timings.lead(SCAN._replace(workload=of, power=power)) for power in powers)]
+        for of in ("u32", "f32", "u64")
+    ]
+    return blocks(
+        f"A sum of 2^{SCAN.power} u32:",
+        table(["Kernel", "Time", "Of a copy"], ladder),
+        "CUB's time over the optimized tier's:",
+        table(["Type", *(f"2^{power}" for power in powers)], leads),
+        paragraph(
+            f"The f32 result had {timings.float_bits('optimized')}, and CUB's had "
+            f"{timings.float_bits('cub')}. At 2^{SCAN.power} items, scratch is "
+            f"{timings.scratch_share(SCAN):.2%} of a u32 input and "
+            f"{timings.scratch_share(SCAN._replace(workload='u64'), 8):.2%} of a u64 input."
+        ),
+    )
+
+
+def beside_peer(timings: Timings, cases: list[Case]) -> str:
+    rows = [
+        [
+            case.label,
+            f"2^{case.power}",
+            *(timings.time(case, method) for method in ("naive", "optimized", "cub")),
+            f"**{timings.lead(case)}**",
+            timings.of_copy(case),
+        ]
+        for case in cases
+    ]
+    heading = ["Work", "Items", "Naive", "Optimized", "Peer", "Peer / optimized", "Of a copy"]
+    return table(heading, rows, 2)
+
+
+def family(timings: Timings) -> str:
+    scratch = max(timings.scratch_share(case) for case in FAMILY)
+    return blocks(
+        beside_peer(timings, FAMILY),
+        f"In these cases, scratch is at most {scratch:.2%} of one 4-byte input array.",
+    )
+
+
+def fixup(timings: Timings) -> str:
+    rows = [
+        [case.label, f"2^{case.power}", *(timings.time(case, method) for method in FIXUP_METHODS)]
+        for case in by_runs("Fix-up", "fixup", "f32")
+    ]
+    return table(["Work", "Pairs", *FIXUP_METHODS.values()], rows, 2)
+
+
+def sorts(timings: Timings) -> str:
+    lead = timings.row(SORT, "cub")["median_ms"] / timings.row(TOP_K)["median_ms"]
+    return blocks(
+        beside_peer(timings, SORTS),
+        f"Against CUB's sort of the keys alone, the ratio of top-k is {lead:.1f}.",
+    )
+
+
+def beside_cpu(timings: Timings) -> str:
+    rows = [
+        [
+            case.label,
+            f"2^{case.power}",
+            *(timings.time(case, method) for method in ("cpu", "naive", "optimized")),
+            f"{timings.row(case, 'cpu')['median_ms'] / timings.row(case)['median_ms']:.0f}",
+        ]
+        for case in WITHOUT_PEER
+    ]
+    return table(["Work", "Bytes", "CPU", "Naive", "Optimized", "CPU / optimized"], rows, 2)
+
+
+def behind_peer(timings: Timings) -> str:
+    rows = [
+        [f"`{algorithm}`", f"`{workload}`", count(items), f"{row['peer_ratio']:.2f}"]
+        for (algorithm, workload, items, method), row in timings.rows.items()
+        if method == "optimized" and round(row.get("peer_ratio", 1), 2) < 1
+    ]
+    if not rows:
+        return "There is none."
+    return table(["Algorithm", "Workload", "Items", "Peer / optimized"], rows, 3)
+
+
+def figures(found: Results) -> dict[str, str]:
+    timings = Timings(found)
+    return {
+        "headline": headline(timings, found["device"]),
+        "machine": paragraph(
+            f"The kernels' figures are from one run on an {found['device']}, "
+            f"with CUDA {found['cuda_runtime']} and CUB {found['cub']}."
+        ),
+        "scan": scan(timings),
+        "family": family(timings),
+        "fixup": fixup(timings),
+        "sorts": sorts(timings),
+        "beside-cpu": beside_cpu(timings),
+        "behind-peer": behind_peer(timings),
+    }
