@@ -79,15 +79,29 @@ bool may_be_utf16(std::u32string_view units) {
   return true;
 }
 
+/// In the alphabets from Greek to Thai, a letter's high byte is a control byte, and always the
+/// same.
+bool is_one_alphabet(std::u32string_view units, bool has_space) {
+  constexpr std::size_t fewest_units = 6;
+  constexpr char32_t last_page = 0x0E;
+  for (char32_t page = 1; page <= last_page && units.size() >= fewest_units; ++page) {
+    // Tabs or line ends between single digits would look the same.
+    if (!is_control(page) && !has_space) continue;
+    const auto is_on_page = [&](char32_t unit) { return unit >> 8U == page; };
+    if (2 * std::ranges::count_if(units, is_on_page) > std::ssize(units)) return true;
+  }
+  return false;
+}
+
 /// Any two letters of ASCII are a Chinese one in UTF-16, so it takes a sign that the bytes are no
-/// ordinary text: many control bytes, or a wide space beside one of them or beside broken UTF-8.
+/// ordinary text: one alphabet, or a wide space beside a control byte or broken UTF-8.
 bool is_unlike_bytes(std::string_view bytes, std::u32string_view units) {
-  const std::size_t controls =
-      std::ranges::count_if(bytes, [](char byte) { return byte != '\0' && is_binary_byte(byte); });
-  if (controls > bytes.size() / 4) return true;
-  if (units.find_first_of(U" \t\r\n") == std::u32string_view::npos) return false;
+  const bool has_space = units.find_first_of(U" \t\r\n") != std::u32string_view::npos;
+  if (is_one_alphabet(units, has_space)) return true;
+  const auto is_odd = [](char byte) { return byte != '\0' && is_binary_byte(byte); };
   // The probe may end inside a character, and a NUL never does.
-  return controls > 0 || !is_utf8(bytes.substr(0, bytes.rfind('\0')));
+  return has_space &&
+         (std::ranges::any_of(bytes, is_odd) || !is_utf8(bytes.substr(0, bytes.rfind('\0'))));
 }
 
 }  // namespace

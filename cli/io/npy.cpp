@@ -6,6 +6,7 @@
 #include <array>
 #include <bit>
 #include <cmath>
+#include <cstring>
 
 #include "cli/io/error.hpp"
 #include "cli/io/number.hpp"
@@ -203,6 +204,21 @@ T decode(std::uint64_t bits, const dtype& type) {
   }
 }
 
+template <class T>
+void append_items(std::string_view bytes, const array_header& header, std::vector<T>& items) {
+  const std::size_t size = header.type.bytes();
+  const std::size_t first = items.size();
+  items.resize(first + bytes.size() / size);
+  if (size == sizeof(T) && header.big_endian == big_endian_machine) {
+    std::memcpy(&items[first], bytes.data(), bytes.size());
+    return;
+  }
+  for (std::size_t i = 0; first + i < items.size(); ++i) {
+    items[first + i] =
+        decode<T>(load_bits(bytes.substr(i * size, size), header.big_endian), header.type);
+  }
+}
+
 /// Grows with the items that are really there, whatever the header claims.
 template <class T>
 void read_items(source& file, const array_header& header, std::uint64_t count,
@@ -216,10 +232,7 @@ void read_items(source& file, const array_header& header, std::uint64_t count,
                                      "holds {}",
                                      count, items.size()));
     }
-    for (std::size_t i = 0; i < ready; ++i) {
-      items.push_back(
-          decode<T>(load_bits(bytes.substr(i * size, size), header.big_endian), header.type));
-    }
+    append_items(bytes.substr(0, ready * size), header, items);
     file.skip(ready * size);
   }
 }

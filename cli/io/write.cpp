@@ -117,6 +117,10 @@ void write_array(const std::vector<output_field>& fields, std::size_t rows, cons
   }
 
   file.write(npy_header(type, rows, columns.size()));
+  const auto put_whole = [&]<class T>(const std::vector<T>& items) {
+    file.write({reinterpret_cast<const char*>(items.data()), rows * sizeof(T)});
+  };
+  if (columns.size() == 1) return std::visit(put_whole, *columns.front());
   write_buffered(file, rows, [&](fmt::memory_buffer& buffer, std::size_t row) {
     const auto put_bytes = [&](const auto& items) {
       const auto* const bytes = reinterpret_cast<const char*>(&items[row]);

@@ -42,6 +42,15 @@ std::string repeat(std::string_view text, std::size_t times) {
   return result;
 }
 
+std::string utf16(std::u16string_view text, bool big_endian) {
+  std::string bytes;
+  for (const char16_t unit : text) {
+    bytes += static_cast<char>(big_endian ? unit >> 8U : unit);
+    bytes += static_cast<char>(big_endian ? unit : unit >> 8U);
+  }
+  return bytes;
+}
+
 std::string show(const column& values) {
   std::string text(name_of(type_of(values)));
   for (std::size_t i = 0; i < size_of(values); ++i) text += " " + text_at(values, i);

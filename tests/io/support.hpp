@@ -28,6 +28,8 @@ std::size_t count_files();
 
 std::string repeat(std::string_view text, std::size_t times);
 
+std::string utf16(std::u16string_view text, bool big_endian);
+
 /// "i64 1 2 3"
 std::string show(const column& values);
 

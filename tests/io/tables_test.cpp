@@ -7,15 +7,6 @@ namespace {
 const read_request rain_by_city{
     .shape = input_shape::keyed_values, .columns = {"rain"}, .key = "city"};
 
-std::string utf16(std::u16string_view text, bool big_endian) {
-  std::string bytes;
-  for (const char16_t unit : text) {
-    bytes += static_cast<char>(big_endian ? unit >> 8U : unit);
-    bytes += static_cast<char>(big_endian ? unit : unit >> 8U);
-  }
-  return bytes;
-}
-
 }  // namespace
 
 TEST_CASE("every dialect gives the clean table's result, with or without names") {

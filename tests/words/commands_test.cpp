@@ -22,15 +22,6 @@ std::string frequencies(const std::string& options, const std::string& input = "
   return by_trie;
 }
 
-std::string in_utf16(std::u16string_view text, bool big_endian) {
-  std::string bytes;
-  for (const char16_t unit : text) {
-    bytes += static_cast<char>(big_endian ? unit >> 8 : unit);
-    bytes += static_cast<char>(big_endian ? unit : unit >> 8);
-  }
-  return bytes;
-}
-
 TEST_CASE("words are folded in full, and then composed") {
   CHECK(fold_words("Straße ΟΔΟΣ οδος ﬁn") == "strasse οδοσ οδοσ fin");
   CHECK(fold_words("NAI\u0308VE na\u00EFve") == "na\u00EFve na\u00EFve");
@@ -53,8 +44,8 @@ TEST_CASE_METHOD(scratch_folder, "word-freq orders by falling count, then by byt
 TEST_CASE_METHOD(scratch_folder, "every encoding gives the same words") {
   const std::u16string wide = u"Naïve cœur, naïve\r\n";
   for (const std::string& bytes :
-       {"Naïve cœur, nai\u0308ve"s, "\xEF\xBB\xBFNaïve cœur, naïve"s, in_utf16(wide, false),
-        in_utf16(u"\uFEFF" + wide, false), in_utf16(u"\uFEFF" + wide, true)}) {
+       {"Naïve cœur, nai\u0308ve"s, "\xEF\xBB\xBFNaïve cœur, naïve"s, utf16(wide, false),
+        utf16(u"\uFEFF" + wide, false), utf16(u"\uFEFF" + wide, true)}) {
     const session ran = shell("scanlab run word-freq --tier cpu", bytes);
     CHECK(ran.out == "naïve\t2\ncœur\t1\n");
     CHECK_THAT(ran.err, !ContainsSubstring("1252"));
@@ -63,7 +54,7 @@ TEST_CASE_METHOD(scratch_folder, "every encoding gives the same words") {
   const session ran = shell("scanlab run word-freq --tier cpu old.txt");
   CHECK(ran.out == "naïve\t2\ncœur\t1\n");
   CHECK_THAT(ran.err, ContainsSubstring("old.txt is not valid UTF-8") && ContainsSubstring("1252"));
-  CHECK(result_of("word-count --tier cpu --ascii", in_utf16(u"\uFEFF" + wide, true)) == "6");
+  CHECK(result_of("word-count --tier cpu --ascii", utf16(u"\uFEFF" + wide, true)) == "6");
 }
 
 TEST_CASE_METHOD(scratch_folder, "no word spans files, and each file counts its own lines") {
@@ -97,11 +88,13 @@ TEST_CASE_METHOD(scratch_folder, "NULs and binary bytes only separate words") {
   CHECK_THAT(frequencies("", noise), !ContainsSubstring("exit "));
 }
 
-TEST_CASE_METHOD(scratch_folder, "UTF-16 that cannot be recognised gets a note") {
+TEST_CASE_METHOD(scratch_folder, "UTF-16 that cannot be read is refused, or gets a note") {
   const std::string command = "scanlab run word-count --tier cpu";
-  CHECK_THAT(shell(command, in_utf16(u"Привет мир", false)).err, ContainsSubstring("has NULs"));
-  CHECK_THAT(shell(command, in_utf16(u"\uFEFFПривет мир", false)).err,
-             !ContainsSubstring("has NULs"));
+  const session refused = shell(command, utf16(u"Привет мир", false));
+  CHECK(refused.status == 2);
+  CHECK_THAT(refused.err, ContainsSubstring("UTF-16 with no byte-order mark"));
+  CHECK_THAT(shell(command, utf16(u"你好\n", false)).err, ContainsSubstring("has NULs"));
+  CHECK_THAT(shell(command, utf16(u"\uFEFFПривет мир", false)).err, !ContainsSubstring("has NULs"));
 }
 
 TEST_CASE_METHOD(scratch_folder, "a word may have a mebibyte, and no more") {
