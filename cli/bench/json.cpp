@@ -1,13 +1,12 @@
 // Writes the benchmarks' results as JSON, and reads them back for a plot.
+#include <fmt/format.h>
+
 #include <array>
-#include <cerrno>
-#include <cstdio>
-#include <cstring>
-#include <memory>
 #include <nlohmann/json.hpp>
 
 #include "cli/bench/measurement.hpp"
 #include "cli/io/error.hpp"
+#include "cli/io/json_file.hpp"
 
 namespace scanlab::cli {
 namespace {
@@ -41,12 +40,25 @@ json entry_json(const measurement& measured, const entry& each) {
   return row;
 }
 
-measurement read_measurement(const json& stored) {
-  measurement measured{stored.at("algorithm"), stored.at("workload"), stored.at("items"),
-                       stored.at("bytes")};
+/// A figure outside these bounds is no measurement, and would overflow the scales of a plot.
+double figure_at(const json& object, const char* name, double least, const std::string& path) {
+  constexpr double most = 1e15;
+  const json& value = object.at(name);
+  if (value.is_number() && value >= least && value <= most) return value;
+  throw input_error(fmt::format("{}: \"{}\" must be a number from {:g} to {:g}", escape(path), name,
+                                least, most));
+}
+
+measurement read_measurement(const json& stored, const std::string& path) {
+  constexpr double shortest_ms = 1e-9;
+  measurement measured{stored.at("algorithm"), stored.at("workload"),
+                       static_cast<std::size_t>(figure_at(stored, "items", 0, path)),
+                       static_cast<std::size_t>(figure_at(stored, "bytes", 0, path))};
   for (const json& row : stored.at("methods")) {
     entry each{.name = row.at("method")};
-    if (row.value("median_ms", 0.0) > 0) each.time = timing{.median_ms = row.at("median_ms")};
+    if (row.value("median_ms", json(0)) != 0) {
+      each.time = timing{.median_ms = figure_at(row, "median_ms", shortest_ms, path)};
+    }
     measured.entries.push_back(each);
   }
   return measured;
@@ -76,20 +88,21 @@ std::string to_json(const test_bed& bed, const std::vector<measurement>& all) {
 }
 
 results read_results(const std::string& path) {
-  const std::unique_ptr<std::FILE, int (*)(std::FILE*)> file(std::fopen(path.c_str(), "rb"),
-                                                             std::fclose);
-  if (!file) throw input_error(escape(path) + ": " + std::strerror(errno));
+  constexpr std::size_t most_mebibytes = 16;
+  const json document = read_json(path, most_mebibytes);
   try {
-    const json document = json::parse(file.get());
-    if (const int version = document.at("version"); version != results_version) {
-      throw input_error(escape(path) + ": these results have version " + std::to_string(version) +
-                        ", and this program reads version " + std::to_string(results_version));
+    if (const double version = figure_at(document, "version", 0, path);
+        version != results_version) {
+      throw input_error(
+          fmt::format("{}: these results have version {}, and this program reads version {}",
+                      escape(path), version, results_version));
     }
     results stored{.bed = {.device = document.at("device"), .cub = document.at("cub")}};
-    for (const json& each : document.at("cases")) stored.all.push_back(read_measurement(each));
+    for (const json& each : document.at("cases"))
+      stored.all.push_back(read_measurement(each, path));
     return stored;
   } catch (const json::exception& error) {
-    throw input_error(escape(path) + ": not the JSON of `scanlab bench`: " + escape(error.what()));
+    throw input_error(escape(path) + ": not the JSON of `scanlab bench`: " + json_complaint(error));
   }
 }
 

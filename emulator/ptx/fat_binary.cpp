@@ -2,7 +2,9 @@
 
 #include <lz4.h>
 #include <zstd.h>
+#include <zstd_errors.h>
 
+#include <algorithm>
 #include <cstdint>
 #include <cstring>
 #include <optional>
@@ -18,6 +20,7 @@ using packing = fat_binary_entry::packing;
 constexpr std::uint32_t magic = 0xBA55ED50;
 constexpr std::size_t max_bytes = std::size_t{1} << 30U;
 constexpr std::size_t max_lz4_ratio = 255;
+constexpr std::size_t usual_zstd_ratio = 64;
 
 // Where the fields are, in the header of the whole and in that of an entry.
 namespace header_field {
@@ -94,12 +97,17 @@ std::string unpack_zstd(const fat_binary_entry& entry) {
   if (declared != ZSTD_CONTENTSIZE_UNKNOWN && declared != entry.unpacked_size) {
     damaged("its PTX is not the zstd data that its header promises");
   }
-  std::string text(entry.unpacked_size, '\0');
-  if (ZSTD_decompress(text.data(), text.size(), entry.payload.data(), entry.payload.size()) !=
-      text.size()) {
-    damaged("its PTX does not decompress (zstd)");
+  // The room grows only while the data fills it, so a size that is merely claimed costs nothing.
+  std::string text;
+  for (std::size_t room = usual_zstd_ratio * (entry.payload.size() + 1);; room *= 2) {
+    text.assign(std::min(room, entry.unpacked_size), '\0');
+    const std::size_t result =
+        ZSTD_decompress(text.data(), text.size(), entry.payload.data(), entry.payload.size());
+    if (result == entry.unpacked_size) return text;
+    if (ZSTD_getErrorCode(result) != ZSTD_error_dstSize_tooSmall || room >= entry.unpacked_size) {
+      damaged("its PTX does not decompress (zstd)");
+    }
   }
-  return text;
 }
 
 std::string unpack_lz4(const fat_binary_entry& entry) {

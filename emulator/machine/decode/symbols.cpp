@@ -110,7 +110,9 @@ u32 symbol_table::argument_bytes(const ptx::statement& call) const {
 }
 
 symbol_table::declared_name symbol_table::look_up(std::string_view name, u32 scope) const {
-  const std::size_t stem = name.find_last_not_of("0123456789") + 1;
+  constexpr std::size_t most_digits = 20;  // Of a number of 64 bits.
+  const std::size_t stem = std::max(name.find_last_not_of("0123456789") + 1,
+                                    name.size() - std::min(name.size(), most_digits));
   for (; scope != ptx::no_index; scope = body_.scopes[scope].parent) {
     const auto& names = body_.scopes[scope].declarations;
     // %r12 may be declared as itself, or by %r<13>, or by %r1<3>.
