@@ -45,10 +45,12 @@ class lookback {
   __device__ tile take_tile(device_span<const In> in, device_span<const More>... more) const {
     __shared__ std::size_t ticket;
     if (threadIdx.x == 0) ticket = words_ ? atomicAdd(reinterpret_cast<unsigned*>(words_), 1) : 0;
-    if (threadIdx.x == blockDim.x - 1) {
-      // The ticket takes a round trip. Meanwhile, fetch a tile that some block is about to want.
-      const tile guess(blockIdx.x, in.size(), shape_);
+    if (threadIdx.x == blockDim.x - 1 && blockIdx.x + lead < gridDim.x) {
+      // The ticket takes a round trip. Meanwhile, fetch a tile that some block is about to want,
+      // and its status, which the earlier tiles have long since pushed out of the cache.
+      const tile guess(blockIdx.x + lead, in.size(), shape_);
       (prefetch(guess.of(in)), ..., prefetch(guess.of(more)));
+      prefetch<std::uint64_t>({words_ + (guess.index + 1) * stride_, stride_});
     }
     __syncthreads();  // Thread 0's write of the ticket, before everyone's read.
     return {ticket, in.size(), shape_};
@@ -85,6 +87,8 @@ class lookback {
   }
 
  protected:
+  /// How many tiles ahead a block prefetches. Much further, and they leave the cache unread.
+  static constexpr int lead = 24;
   /// How far back a search may go: as many values as a little shared memory holds.
   static constexpr int max_depth = std::clamp<int>(2048 / sizeof(T), 2, 256);
 
@@ -122,7 +126,7 @@ class lookback {
  private:
   tiling shape_;
   bool ordered_;
-  int stride_;
+  unsigned stride_;
   std::uint64_t* words_;
 };
 

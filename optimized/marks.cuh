@@ -20,10 +20,33 @@ class chunk_marks {
  public:
   /// Calls is_marked(i) for each place of the chunk, in order.
   template <class IsMarked>
-  __device__ chunk_marks(const tile& tile, IsMarked is_marked) : begin_(tile.begin) {
-    const int middle = min(tile.begin + 32, tile.end);
-    bits_ = mark(tile.begin, middle, is_marked);
-    bits_ |= std::uint64_t{mark(middle, tile.end, is_marked)} << 32;
+  __device__ chunk_marks(const tile& tile, IsMarked is_marked)
+      : begin_(tile.begin), end_(tile.end) {
+    int i = begin_;
+#pragma unroll 1
+    for (; i + batch <= end_; i += batch) {
+      unsigned bits = 0;
+      for (int k = 0; k < batch; ++k) {
+        if (is_marked(i + k)) bits |= 1U << k;
+      }
+      bits_ |= std::uint64_t{bits} << (i - begin_);
+    }
+#pragma unroll 1
+    for (; i < end_; ++i) {
+      if (is_marked(i)) bits_ |= std::uint64_t{1} << (i - begin_);
+    }
+  }
+
+  /// Calls step(i, at(i)) for each place of the chunk from `i` on, in order.
+  template <class Step>
+  __device__ void walk(int i, Step step) const {
+#pragma unroll 1
+    for (; i + batch <= end_; i += batch) {
+      const unsigned bits = bits_ >> (i - begin_);
+      for (int k = 0; k < batch; ++k) step(i + k, (bits >> k & 1) != 0);
+    }
+#pragma unroll 1
+    for (; i < end_; ++i) step(i, at(i));
   }
 
   __device__ void mark_first() { bits_ |= 1; }
@@ -47,16 +70,12 @@ class chunk_marks {
   }
 
  private:
-  /// In halves, because the GPU has 32-bit registers and this loop runs once for each item.
-  template <class IsMarked>
-  static __device__ unsigned mark(int begin, int end, IsMarked& is_marked) {
-    unsigned reversed = 0;
-    for (int i = begin; i < end; ++i) reversed = 2 * reversed + (is_marked(i) ? 1 : 0);
-    return begin < end ? __brev(reversed) >> (32 - (end - begin)) : 0;
-  }
+  /// A 64-bit shift for each item would double the work. Within a batch, the shifts are constants.
+  static constexpr int batch = 8;
 
-  std::uint64_t bits_;
+  std::uint64_t bits_ = 0;
   int begin_;
+  int end_;
 };
 
 /// The block calls write(k) for each of its `count` results, which go to out[first + k], as far as

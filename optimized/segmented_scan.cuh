@@ -44,12 +44,12 @@ __global__ void __launch_bounds__(tiling::max_threads)
 
   // Scan: the CPU tier's loop, over this thread's chunk.
   maybe<Acc> carry = carry_of(join(pair_op, prefix, sums.before));
-  for (int i = tile.begin; i < tile.end; ++i) {
-    if (heads.at(i)) carry = mode.init;
+  heads.walk(tile.begin, [&](int i, bool head) {
+    if (head) carry = mode.init;
     const Acc inclusive = join(op, carry, items[i]);
     items[i] = mode.exclusive ? *carry : inclusive;
     carry = inclusive;
-  }
+  });
 
   // Store.
   store(items, tile.of(out));

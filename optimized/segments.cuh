@@ -65,15 +65,15 @@ __device__ slot<segment_sum<int, T>> close_runs(const tile& tile, chunk_marks he
                                                 Op op) {
   if (tile.begin == tile.end) return {};
   T open = items[tile.begin];
-  for (int i = tile.begin + 1; i < tile.end; ++i) {
+  heads.walk(tile.begin + 1, [&](int i, bool head) {
     const T item = items[i];
-    if (heads.at(i)) {
+    if (head) {
       items[i] = open;
       open = item;
     } else {
       open = op(open, item);
     }
-  }
+  });
   return segment_sum<int, T>{heads.count(), open};
 }
 
