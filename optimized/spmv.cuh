@@ -45,19 +45,21 @@ struct spmv_plan {
   int* bad_offsets;                     ///< Set if the path is not a path.
 };
 
-/// Checks the offsets, and finds the row in which each tile starts.
+/// The first threads find the row in which each tile starts. Meanwhile, the rest check the offsets.
 template <class Offset, class Index, class T>
 __global__ void split_path_kernel(device_csr<Offset, Index, T> a, spmv_plan<T> plan,
                                   fault_word faults) {
-  const std::size_t stride = std::size_t{gridDim.x} * blockDim.x;
-  if (const std::size_t t = grid_index(); t < plan.first_rows.size()) {
+  const std::size_t searchers = plan.first_rows.size();
+  if (const std::size_t t = grid_index(); t < searchers) {
     const std::size_t steps = t * plan.shape.threads * plan.shape.items_per_thread;
     plan.first_rows[t] =
         rows_ended(a.rows(), steps, [&](std::size_t r) { return a.offsets[r + 1]; });
+    return;
   }
+  const std::size_t stride = std::size_t{gridDim.x} * blockDim.x - searchers;
   std::size_t first_bad = a.offsets.size();
-#pragma unroll 4
-  for (std::size_t i = grid_index(); i < a.offsets.size(); i += stride) {
+#pragma unroll 8
+  for (std::size_t i = grid_index() - searchers; i < a.offsets.size(); i += stride) {
     if (!offset_is_valid(a, i)) first_bad = min(first_bad, i);
   }
   if (first_bad == a.offsets.size()) return;
@@ -83,31 +85,40 @@ __device__ void multiply_batch(const Index* columns, const T* values, const T* x
   for (int k = 0; k < Batch; ++k) products[first + k * warp_size] = product[k];
 }
 
-/// The block multiplies `count` entries, and each thread says whether its columns were inside x.
-/// A warp takes consecutive entries, whose columns are often close, so its reads of x share
-/// sectors.
-template <class Index, class T>
-__device__ bool multiply_entries(const Index* columns, const T* values, int count,
+/// The block multiplies `count` entries from `first` on, and each thread says whether its columns
+/// were inside x. A warp takes consecutive entries, whose columns are often close, so its reads of
+/// x share sectors.
+template <class Offset, class Index, class T>
+__device__ bool multiply_entries(device_csr<Offset, Index, T> a, std::size_t first, int count,
                                  device_span<const T> x, T* products) {
   if (x.empty()) return count == 0;
+  const Index* columns = a.columns.data() + first;
+  const T* values = a.values.data() + first;
   // In the index's own width: a 64-bit comparison for each entry costs too much.
   using Column = std::make_unsigned_t<Index>;
   const Column last_column = min(x.size() - 1, std::size_t{highest<Index>});
   Column highest_seen = 0;
-  constexpr int batch = 4;
+  constexpr int batch = sizeof(Index) + sizeof(T) <= 8 ? 8 : 4;  // What the registers hold.
   constexpr int warp_batch = batch * warp_size;
-  const int batched = count / warp_batch * warp_batch;
+  // Batches start on a line of the cache, or every load of a warp would ask it for two.
+  const int head = min(count, static_cast<int>(-first % warp_size));
+  const int batched = (count - head) / warp_batch * warp_batch;
   for (int i = warp_index() * warp_batch + lane_index(); i < batched; i += batch * blockDim.x) {
-    multiply_batch<batch>(columns, values, x.data(), products, i, last_column, highest_seen);
+    multiply_batch<batch>(columns, values, x.data(), products, head + i, last_column, highest_seen);
   }
-  for (int i = batched + threadIdx.x; i < count; i += blockDim.x) {
+  // The loose ends go to the last threads, whose warps had the fewest batches.
+  for (int k = blockDim.x - 1 - threadIdx.x; k < count - batched; k += blockDim.x) {
+    const int i = k < head ? k : k + batched;
     multiply_batch<1>(columns, values, x.data(), products, i, last_column, highest_seen);
   }
   return highest_seen <= last_column;
 }
 
+/// With fewer registers a batch would spill, and with more, too few blocks would run at once.
+inline constexpr int spmv_registers = 40;
+
 template <class Offset, class Index, class T>
-__global__ void __launch_bounds__(tiling::max_threads)
+__global__ void __maxnreg__(spmv_registers)
     spmv_kernel(device_csr<Offset, Index, T> a, device_span<const T> x, device_span<T> y,
                 spmv_plan<T> plan, fault_word faults) {
   const tile tile(blockIdx.x, a.rows() + a.entries(), plan.shape);
@@ -132,7 +143,7 @@ __global__ void __launch_bounds__(tiling::max_threads)
   for (int r = threadIdx.x; r < rows; r += blockDim.x) {
     slots[r].end = a.offsets[first_row + r + 1] - first_entry;
   }
-  if (!multiply_entries(&a.columns[first_entry], &a.values[first_entry], entries, x, products)) {
+  if (!multiply_entries(a, first_entry, entries, x, products)) {
     std::size_t i = first_entry;
     while (in_range(a.columns[i], x.size())) ++i;
     faults.report(data_fault::column_out_of_range, i);
@@ -187,9 +198,9 @@ void multiply(const optimized_policy& policy, device_csr<Offset, Index, T> a,
   const spmv_plan<T> plan{shape, scratch.take<std::size_t>(tiles.blocks + 1),
                           scratch.take<std::size_t>(carries), scratch.take<T>(carries),
                           scratch.take_zeroed<int>(1).data()};
-  constexpr std::size_t offsets_per_thread = 8;
+  constexpr std::size_t offsets_per_thread = 16;
   launch(policy.stream(),
-         thread_per_item(std::max(tiles.blocks + 1, a.rows() / offsets_per_thread)),
+         thread_per_item(plan.first_rows.size() + ceil_div(a.offsets.size(), offsets_per_thread)),
          split_path_kernel<Offset, Index, T>, a, plan, scratch.faults());
   launch(policy.stream(), tiles, spmv_kernel<Offset, Index, T>, a, x, y, plan, scratch.faults());
   // Most carries have a row of their own. With one each, no thread waits for y twice.

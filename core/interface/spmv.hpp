@@ -41,9 +41,13 @@ using device_csr = csr_matrix<Offset, Index, T, memory::device>;
 /// Offsets start at 0, never fall, and end at the number of entries.
 template <class Matrix>
 SCANLAB_HOST_DEVICE bool offset_is_valid(const Matrix& a, std::size_t i) {
-  const auto offset = convert<std::size_t>(a.offsets[i]);
-  if (i == a.rows() ? offset != a.entries() : offset > a.entries()) return false;
-  return i == 0 ? offset == 0 : a.offsets[i - 1] <= a.offsets[i];
+  // Both reads come before any branch, so that a GPU has them in flight together.
+  const auto here = a.offsets[i];
+  const auto before = a.offsets[i > 0 ? i - 1 : 0];
+  const auto offset = convert<std::size_t>(here);
+  const std::size_t least = i == a.rows() ? a.entries() : 0;
+  const std::size_t most = i == 0 ? 0 : a.entries();
+  return before <= here && least <= offset && offset <= most;
 }
 
 }  // namespace detail
