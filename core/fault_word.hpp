@@ -6,6 +6,7 @@
 #include <cstddef>
 #include <cstdint>
 
+#include "copy.hpp"
 #include "cuda_error.hpp"
 
 namespace scanlab::detail {
@@ -30,11 +31,9 @@ class fault_word {
 
   /// Throws the recorded fault, if there is one, and forgets it.
   void throw_if_set(cudaStream_t stream) const {
-    constexpr const char* action = "reading the fault word";
-    std::uint64_t word = 0;
-    check_cuda(cudaMemcpyAsync(&word, word_, sizeof word, cudaMemcpyDeviceToHost, stream), action);
-    check_cuda(cudaStreamSynchronize(stream), action);
+    const std::uint64_t word = read_back(stream, word_);
     if (word == 0) return;
+    constexpr const char* action = "clearing the fault word";
     check_cuda(cudaMemsetAsync(word_, 0, sizeof word, stream), action);
     check_cuda(cudaStreamSynchronize(stream), action);
     throw data_error(static_cast<data_fault>(word >> index_bits), ~word & index_mask);

@@ -2,6 +2,8 @@
 // operator need have no identity, so "nothing so far" has to be said some other way.
 #pragma once
 
+#include <cstring>
+
 #include "host_device.hpp"
 
 namespace scanlab::detail {
@@ -19,7 +21,12 @@ union slot {
 template <class T>
 class maybe {
  public:
-  maybe() = default;
+  SCANLAB_HOST_DEVICE maybe() {
+#ifndef __CUDA_ARCH__
+    // Nobody uses these bytes, but g++ warns in users' programs when unset ones are copied.
+    std::memset(static_cast<void*>(&item_), 0, sizeof item_);
+#endif
+  }
   SCANLAB_HOST_DEVICE maybe(const T& item) : item_(item), present_(true) {}
 
   SCANLAB_HOST_DEVICE explicit operator bool() const { return present_; }
