@@ -58,10 +58,12 @@ nav:
       - checkers.md
       - faults.md
       - exhaustive-search.md
+      - verifying.md
       - students.md
       - instructors.md
       - performance.md
       - testing.md
       - mutation.md
-      - mutation.md
+      - architecture.md
+      - adding-an-algorithm.md
       - emulator-internals.md
