@@ -5,7 +5,8 @@ cd "$(dirname "$0")"
 
 jobs=${SCANLAB_JOBS:-$(nproc)}
 environment=${XDG_CACHE_HOME:-$HOME/.cache}/scanlab/env
-first_options=()
+# A compiler that we have not tried may have new warnings, which must not stop a user's build.
+first_options=(-DSCANLAB_WERROR=OFF)
 
 usage() {
   cat <<'END'
@@ -57,6 +58,7 @@ use_environment() {
   make_environment environment.yml "$environment" "2.5 GB"
   export PATH=$environment/bin:$PATH CMAKE_PREFIX_PATH=$environment
   export CXX=$environment/bin/g++ CUDAHOSTCXX=$environment/bin/g++ CUDACXX=$environment/bin/nvcc
+  first_options=()
 }
 
 have_mkdocs() { have mkdocs && python3 -c 'import material' 2>/dev/null; }
@@ -86,7 +88,7 @@ choose_toolchain() {
     use_environment
   elif have cmake && have ninja && have nvcc; then
     say "using this machine's toolchain, and fetching the libraries that it lacks"
-    first_options=(-DSCANLAB_TESTS=OFF) # Their libraries are fetched when they are wanted.
+    first_options+=(-DSCANLAB_TESTS=OFF) # Their libraries are fetched when they are wanted.
   else
     say "no toolchain found. Install one of micromamba, mamba and conda, and run this again;"
     say "or install CUDA Toolkit 13, g++ 12, CMake 3.25, Ninja, and zstd, lz4 and utf8proc with their headers."

@@ -3,7 +3,6 @@
 #include <cuda_runtime_api.h>
 #include <dlfcn.h>
 #include <fmt/format.h>
-#include <unistd.h>
 
 #include <algorithm>
 #include <array>
@@ -27,19 +26,6 @@ using emulator::cannot_run;
 
 constexpr int cuda_major = CUDART_VERSION / 1000;
 
-/// All that the program prints. If it fails, throws the first line of that, and then the advice.
-std::string output_of(const fs::path& program, const std::vector<std::string>& words,
-                      const std::string& advice) {
-  const scratch_file printed;
-  const process_end ending = run_process(program, words, [&] {
-    dup2(printed.descriptor(), STDOUT_FILENO);
-    dup2(printed.descriptor(), STDERR_FILENO);
-  });
-  std::string text = printed.text();
-  if (ending.status == 0) return text;
-  throw cannot_run(fmt::format("{}\n{}", escape(text.substr(0, text.find('\n'))), advice));
-}
-
 // Each probe returns what it found, or throws the cause and the cure.
 
 std::string probe_emulator() {
@@ -47,7 +33,7 @@ std::string probe_emulator() {
   const work_folder folder;
   write_text(folder.path() / "numbers", "3 1 4\n");
   output_of(own_program(), {"run", "scan", "--device", "emulator", folder.path() / "numbers"},
-            "A scan fails on the emulator. Install scanlab again");
+            "Install scanlab again");
   return escape(library);
 }
 
@@ -65,23 +51,14 @@ std::string probe_nvrtc() {
 }
 
 std::string probe_nvcc() {
-  const fs::path nvcc = find_nvcc().nvcc;
-  const std::string advice = how_to_install("cuda-nvcc") + ", and name its nvcc in CUDACXX";
-  std::string shown = escape(nvcc.string());
-  if (output_of(nvcc, {"--version"}, advice).find(fmt::format("release {}.", cuda_major)) ==
-      std::string::npos) {
-    throw cannot_run(fmt::format("{} is not of CUDA {}. {}", shown, cuda_major, advice));
-  }
-  return shown;
+  const cuda_compiler tools = find_nvcc();
+  require_right_version(tools);
+  return escape(tools.nvcc.string());
 }
 
-/// Preprocessing an empty file is enough for nvcc to refuse a compiler that it does not support.
 std::string probe_host_compiler() {
   const cuda_compiler tools = find_nvcc();
-  std::vector<std::string> words{"-std=c++20", "-E", "-x", "cu", "/dev/null"};
-  if (!tools.host_compiler.empty()) words.push_back("-ccbin=" + tools.host_compiler);
-  output_of(tools.nvcc, words,
-            "Install a g++ that nvcc supports, and put it in PATH or name it in CUDAHOSTCXX");
+  require_host_compiler(tools);
   return tools.host_compiler.empty() ? "nvcc's default" : escape(tools.host_compiler);
 }
 

@@ -1,8 +1,10 @@
 include(ScanlabTesting)
 
-foreach(folder benchmarks io core properties verify words cli labs show)
+foreach(folder benchmarks io core properties verify words cli labs show package)
   add_subdirectory(${folder})
 endforeach()
 foreach(folder machine runtime programs conformance checkers faults search)
   add_subdirectory(emulator/${folder})
 endforeach()
+# Last, since it builds some of the others again under the sanitizers.
+add_subdirectory(fuzz)

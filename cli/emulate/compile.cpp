@@ -166,6 +166,9 @@ compiled_program::compiled_program(const fs::path& source, unsigned architecture
   const auto started = fs::file_time_type::clock::now();
   // Standard output belongs to the program alone.
   if (run_process(tools.nvcc, arguments, [] { dup2(STDERR_FILENO, STDOUT_FILENO); }).status != 0) {
+    // A toolchain that cannot compile anything is no fault of the source.
+    require_right_version(tools);
+    if (!any_starts_with(extra_flags, "-ccbin", "--compiler-bindir")) require_host_compiler(tools);
     throw input_error(escape(source.string()) + " does not compile");
   }
   if (!entry.empty()) store(program_, inputs, entry, started);

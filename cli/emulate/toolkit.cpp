@@ -1,5 +1,7 @@
 #include "cli/emulate/toolkit.hpp"
 
+#include <unistd.h>
+
 #include <optional>
 
 #include "cli/emulate/process.hpp"
@@ -75,6 +77,23 @@ cuda_compiler find_nvcc(const std::vector<fs::path>& candidates) {
                              ", and put nvcc in PATH or name it in CUDACXX");
 }
 
+void require_right_version(const cuda_compiler& tools) {
+  const std::string advice = how_to_install("cuda-nvcc") + ", and name its nvcc in CUDACXX";
+  const std::string version = output_of(tools.nvcc, {"--version"}, advice);
+  if (version.find("release " SCANLAB_CUDA_MAJOR ".") == std::string::npos) {
+    throw emulator::cannot_run(escape(tools.nvcc.string()) +
+                               " is not the nvcc of CUDA " SCANLAB_CUDA_MAJOR ". " + advice);
+  }
+}
+
+void require_host_compiler(const cuda_compiler& tools) {
+  // Preprocessing an empty file is enough for nvcc to refuse a compiler that it does not support.
+  std::vector<std::string> words{"-std=c++20", "-E", "-x", "cu", "/dev/null"};
+  if (!tools.host_compiler.empty()) words.push_back("-ccbin=" + tools.host_compiler);
+  output_of(tools.nvcc, words,
+            "Install a g++ that nvcc supports, and put it in PATH or name it in CUDAHOSTCXX");
+}
+
 nvrtc_files find_nvrtc(const std::vector<fs::path>& candidates) {
   if (const auto own = nvrtc_under(own_program().parent_path().parent_path())) return *own;
   for (const fs::path& nvcc : candidates) {
@@ -90,6 +109,23 @@ nvrtc_files find_nvrtc(const std::vector<fs::path>& candidates) {
 std::string how_to_install(const std::string& packages) {
   return "Install the CUDA Toolkit " SCANLAB_CUDA_MAJOR ", or conda-forge's " + packages +
          " with cuda-version=" SCANLAB_CUDA_MAJOR;
+}
+
+std::string output_of(const fs::path& tool, const std::vector<std::string>& words,
+                      const std::string& advice) {
+  const scratch_file output;
+  const scratch_file errors;
+  const process_end ending = run_process(tool, words, [&] {
+    dup2(output.descriptor(), STDOUT_FILENO);
+    dup2(errors.descriptor(), STDERR_FILENO);
+  });
+  if (ending.status == 0) return output.text();
+  std::string said = errors.text() + output.text();
+  // g++ starts by listing the files that led to an #error.
+  if (const std::size_t error = said.find("#error"); error != std::string::npos)
+    said.erase(0, error);
+  throw emulator::cannot_run(escape(tool.filename().string()) +
+                             " fails: " + escape(said.substr(0, said.find('\n'))) + ". " + advice);
 }
 
 fs::path own_program() { return fs::read_symlink("/proc/self/exe"); }

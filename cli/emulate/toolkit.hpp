@@ -21,6 +21,10 @@ std::vector<std::filesystem::path> nvcc_candidates();
 /// Throws emulator::cannot_run, which says how to get one.
 cuda_compiler find_nvcc(const std::vector<std::filesystem::path>& candidates = nvcc_candidates());
 
+/// Each throws emulator::cannot_run, with the cause and the cure.
+void require_right_version(const cuda_compiler& tools);
+void require_host_compiler(const cuda_compiler& tools);
+
 struct nvrtc_files {
   std::filesystem::path library;
   std::filesystem::path builtins;  ///< A second library, which the first loads by name.
@@ -33,6 +37,10 @@ nvrtc_files find_nvrtc(const std::vector<std::filesystem::path>& candidates = nv
 
 /// "Install the CUDA Toolkit 13, or conda-forge's PACKAGES"
 std::string how_to_install(const std::string& packages);
+
+/// What a tool prints. If it fails, throws emulator::cannot_run with its complaint and `advice`.
+std::string output_of(const std::filesystem::path& tool, const std::vector<std::string>& words,
+                      const std::string& advice);
 
 std::filesystem::path own_program();
 
