@@ -1,7 +1,8 @@
 """MkDocs hooks that make the book of Markdown which also reads well in the repository.
 
 - README.md is the front page, and a link to any other file of the repository leads to its text.
-- `[NAME](FILE "include")`, alone on a line, becomes the code of the function NAME in FILE.
+- `[NAME](FILE "include")`, alone on a line, becomes the code of the function or Catch2 test NAME in
+  FILE.
 - `<!-- show ALGORITHM... -->` becomes links to the pages that `scanlab show` writes for them.
 
 A missing file or function stops the build.
@@ -24,7 +25,7 @@ PROGRAM = os.environ.get("SCANLAB_PROGRAM", ROOT / "build/bin/scanlab")
 CODE_OR_LINK = re.compile(
     r"^ *```.*?^ *```|`[^`\n]*`|\]\((?![a-z]+:|#)([^)#\s]+)", re.MULTILINE | re.DOTALL
 )
-INCLUDE = re.compile(r'^\[`?(\w+)`?\]\((\S+) "include"\)$', re.MULTILINE)
+INCLUDE = re.compile(r'^\[`?([\w ]+)`?\]\((\S+) "include"\)$', re.MULTILINE)
 SHOW = re.compile(r"^<!-- show ([\w -]+) -->$", re.MULTILINE)
 LANGUAGES = {
     ".cu": "cuda",
@@ -65,7 +66,8 @@ def fenced(path: str, code: str) -> str:
 def function_in(path: str, name: str) -> str:
     """The first definition of `name`, from its comment to its closing brace."""
     text = (ROOT / path).read_text(encoding="utf-8")
-    for found in re.finditer(rf"\b{name}\([^;{{]*?(?:\{{\}}[^;{{]*?)*\{{\n", text):
+    opening = rf'(?:\b{name}\(|TEST_CASE\("{name}")'
+    for found in re.finditer(rf"{opening}[^;{{]*?(?:\{{\}}[^;{{]*?)*\{{\n", text):
         begin = text.rfind("\n\n", 0, found.start()) + 2
         indent = " " * (len(text[begin:]) - len(text[begin:].lstrip(" ")))
         end = text.find(f"\n{indent}}}\n", found.end())
