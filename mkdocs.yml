@@ -50,6 +50,7 @@ nav:
       - chapters/mapreduce.md
   - Manual:
       - building.md
+      - installing.md
       - interface.md
       - command-line.md
       - files.md

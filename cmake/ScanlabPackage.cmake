@@ -16,6 +16,17 @@ install(FILES ${PROJECT_BINARY_DIR}/scanlabConfig.cmake ${PROJECT_BINARY_DIR}/sc
 install(FILES LICENSE README.md TYPE DOC)
 install(DIRECTORY docs examples TYPE DOC PATTERN build EXCLUDE)
 
+# The manual and the examples reach the headers by relative paths, as they do in the checkout.
+file(RELATIVE_PATH docs_to_headers ${CMAKE_INSTALL_FULL_DOCDIR} ${CMAKE_INSTALL_FULL_INCLUDEDIR}/scanlab)
+set(links ${PROJECT_BINARY_DIR}/doc_links)
+file(MAKE_DIRECTORY ${links})
+foreach(folder core reference_cpu naive optimized)
+  if(TARGET scanlab_${folder})
+    file(CREATE_LINK ${docs_to_headers}/${folder} ${links}/${folder} SYMBOLIC)
+    install(FILES ${links}/${folder} TYPE DOC)
+  endif()
+endforeach()
+
 if(SCANLAB_EMULATOR)
   include(ScanlabBinaries)
 endif()

@@ -16,4 +16,4 @@ for binary in "$tree/bin/scanlab" "$tree"/lib*/scanlab/{lab_runner,libscanlab_em
 done
 
 if grep -rlF -e "$SOURCE" -e "$BUILD" "$tree"/lib*/cmake; then fail "those name the checkout"; fi
-if find "$tree" -type l -lname '*/*' | grep .; then fail "those links lead out of their folder"; fi
+if find "$tree" -lname '/*' -o -xtype l | grep .; then fail "those links lead out of the tree"; fi
