@@ -19,7 +19,7 @@ set(hot_sources
   machine/instructions/load_store.cpp
   machine/instructions/move.cpp
   machine/strategy.cpp)
-set(other_sources
+set(decode_sources
   machine/decode/decoder.cpp
   machine/decode/flow.cpp
   machine/decode/image.cpp
@@ -27,28 +27,35 @@ set(other_sources
   machine/decode/registers.cpp
   machine/decode/spin_loops.cpp
   machine/decode/symbols.cpp
-  machine/decode/types.cpp
+  machine/decode/types.cpp)
+set(support_sources
   machine/execute/faults.cpp
   machine/execute/hang.cpp
   machine/execute/spins.cpp
-  machine/instructions/async_copy.cpp
   machine/instructions/builtins.cpp
-  machine/instructions/control.cpp
   machine/instructions/families.cpp
   machine/instructions/float_format.cpp
   machine/instructions/special_registers.cpp
   machine/machine.cpp
   machine/memory.cpp
-  machine/names.cpp
+  machine/names.cpp)
+set(other_sources
+  machine/instructions/async_copy.cpp
+  machine/instructions/control.cpp
   ptx/body.cpp
   ptx/fat_binary.cpp
   ptx/grammar.cpp
   ptx/lexer.cpp
   ptx/outline.cpp)
 
-add_library(scanlab_machine STATIC ${hot_sources} ${other_sources})
+add_library(scanlab_machine STATIC ${hot_sources} ${decode_sources} ${support_sources}
+            ${other_sources})
+target_compile_options(scanlab_machine PRIVATE -O1)
 set_source_files_properties(${hot_sources} PROPERTIES COMPILE_OPTIONS -O3)
-set_source_files_properties(${other_sources} PROPERTIES COMPILE_OPTIONS -O1)
+# Each group is compiled as one unit, since most of a small file's time would go to the same headers.
+set_target_properties(scanlab_machine PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
+set_source_files_properties(${decode_sources} PROPERTIES UNITY_GROUP decode)
+set_source_files_properties(${support_sources} PROPERTIES UNITY_GROUP support)
 # The host compiler must not fuse a multiplication and an addition that the PTX keeps apart.
 target_compile_options(scanlab_machine PRIVATE -ffp-contract=off -fno-semantic-interposition)
 set_target_properties(scanlab_machine PROPERTIES POSITION_INDEPENDENT_CODE ON
@@ -56,8 +63,5 @@ set_target_properties(scanlab_machine PROPERTIES POSITION_INDEPENDENT_CODE ON
 target_link_libraries(scanlab_machine PRIVATE scanlab_options scanlab::zstd scanlab::lz4)
 
 foreach(folder checkers host search trace runtime)
-  file(GLOB present CONFIGURE_DEPENDS ${folder}/CMakeLists.txt)
-  if(present)
-    add_subdirectory(${folder})
-  endif()
+  add_subdirectory(${folder})
 endforeach()

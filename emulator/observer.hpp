@@ -31,6 +31,8 @@ struct memory_access {
   /// Half of a `cp.async`: first its load, then its store. Bytes of the store past the size of the
   /// load are zeros, and a lane that reads nothing has no load. The bytes move at once.
   bool asynchronous = false;
+  /// All 32 lanes take part, and each one's bytes lie just after those of the lane before.
+  bool contiguous = false;
   std::uint32_t size = 0;  ///< Bytes for each lane, a whole vector's.
   lane_mask lanes = 0;
   lane_mask writing = 0;  ///< No lane of a load, and no lane whose compare-and-swap failed.
@@ -77,8 +79,12 @@ class observer {
   observer& operator=(const observer&) = delete;
   virtual ~observer() = default;
 
-  // The two costly events are sent only on request. Both are asked after `on_launch_begin`.
-  // For the instructions of only some warps, see `warp_view::watchers`.
+  // These three are asked after `on_launch_begin`.
+  /// If not, it hears nothing of a launch but its begin and end, faults and hangs. A launch that
+  /// nobody follows takes short cuts.
+  [[nodiscard]] virtual bool follows_threads() const { return true; }
+  // The two costly events are sent only on request. For the instructions of only some warps, see
+  // `warp_view::watchers`.
   [[nodiscard]] virtual bool wants_instructions() const { return false; }
   [[nodiscard]] virtual bool substitutes_loads() const { return false; }
 

@@ -12,6 +12,7 @@
 #include "cli/emulate/process.hpp"
 #include "cli/io/error.hpp"
 #include "cli/io/output_file.hpp"
+#include "cli/io/whole_text.hpp"
 #include "emulator/checkers/report.hpp"
 #include "emulator/host/device.hpp"
 #include "emulator/host/shell.hpp"
@@ -70,6 +71,10 @@ int final_status(const process_end& ending, const std::string& verdicts) {
     tell("the program failed after it asked for more memory than the emulator has");
     return static_cast<int>(exit_status::cannot_run);
   }
+  if (ending.status == 0 && heard(verdict::failed_in_search)) {  // It skipped its exit handlers.
+    tell(emulator::failure_not_repeated);
+    return static_cast<int>(exit_status::cannot_run);
+  }
   if (ending.status == 0 && !heard(verdict::launched)) {
     tell("note: no kernel ran on the emulator, so nothing was checked");
   }
@@ -86,6 +91,7 @@ int run(const emulate_options& request) {
   if (!request.emulator.json.empty()) json.emplace(request.emulator.json);
   std::optional<compiled_program> compiled;
   if (is_source(program)) {
+    require_narrow_text(request.program);
     program = compiled.emplace(program, request.emulator.arch, request.compiler_flags).path();
   }
 

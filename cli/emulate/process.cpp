@@ -9,7 +9,6 @@
 #include <csignal>
 #include <cstdio>
 #include <cstring>
-#include <fstream>
 #include <sstream>
 #include <system_error>
 
@@ -92,18 +91,5 @@ std::string scratch_file::path() const {
 }
 
 std::string scratch_file::text() const { return contents_of(path()).value_or(""); }
-
-std::optional<std::string> contents_of(const fs::path& file) {
-  const std::ifstream input(file, std::ios::binary);
-  if (!input) return std::nullopt;
-  std::ostringstream bytes;
-  bytes << input.rdbuf();
-  return std::move(bytes).str();
-}
-
-std::string environment_value(const char* name) {
-  const char* value = std::getenv(name);
-  return value == nullptr ? "" : value;
-}
 
 }  // namespace scanlab::cli

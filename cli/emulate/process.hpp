@@ -7,7 +7,12 @@
 #include <string>
 #include <vector>
 
+#include "emulator/host/system.hpp"
+
 namespace scanlab::cli {
+
+using emulator::contents_of;
+using emulator::environment_value;
 
 struct process_end {
   int status = 0;  ///< As a shell reports it: 128 plus the signal's number, if there is one.
@@ -40,11 +45,5 @@ class scratch_file {
  private:
   int descriptor_;
 };
-
-/// The file's bytes, if it can be read.
-std::optional<std::string> contents_of(const std::filesystem::path& file);
-
-/// The variable's value; empty if it is unset.
-std::string environment_value(const char* name);
 
 }  // namespace scanlab::cli

@@ -44,6 +44,14 @@ class access_history {
     return {&current_->cells[location % page_bytes >> current_->shift], size >> current_->shift};
   }
 
+  /// One cell for each lane of a contiguous access. Null if the access reaches into a second page,
+  /// or its page has smaller cells.
+  history_cell* row_of_cells(std::uint64_t location, std::uint32_t size) {
+    if (location % page_bytes + std::uint64_t{warp_size} * size > page_bytes) return nullptr;
+    const std::span<history_cell> first = cells(location, size);
+    return first.size() == 1 ? first.data() : nullptr;
+  }
+
   /// For a new launch. The pages are used again as they are, since their stamps are now too old to
   /// matter. With `wipe` they are dropped.
   void recycle(bool wipe);

@@ -139,6 +139,7 @@ lane_mask bounds_checker::outside_shared_arrays(const memory_access& access) con
     });
   };
   // Nearly always one array holds all lanes.
+  if (access.contiguous && in_an_array(access.addresses.front(), access.addresses.back())) return 0;
   device_address lowest = ~device_address{0};
   device_address highest = 0;
   for (const unsigned lane : each_lane(access.lanes)) {
@@ -154,7 +155,6 @@ lane_mask bounds_checker::outside_shared_arrays(const memory_access& access) con
 }
 
 void bounds_checker::on_access(const warp_view& warp, const memory_access& access) {
-  if (!enabled_) return;
   lane_mask outside = 0;
   if (access.space == state_space::shared) outside = outside_shared_arrays(access);
   if (access.space == state_space::local) outside = past_the_stack(warp, access);

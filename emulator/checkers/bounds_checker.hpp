@@ -15,6 +15,7 @@ class bounds_checker final : public observer {
   /// Off: it only reports the faults that end a launch.
   void enable(bool enabled) { enabled_ = enabled; }
 
+  [[nodiscard]] bool follows_threads() const override { return enabled_; }
   void on_launch_begin(const launch_view& launch) override;
   void on_access(const warp_view& warp, const memory_access& access) override;
   bool on_fault(const warp_view& warp, const fault_info& fault) override;

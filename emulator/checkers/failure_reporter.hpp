@@ -12,6 +12,7 @@ class failure_reporter final : public observer {
  public:
   failure_reporter(finding_log& log, const device_memory& memory) : log_(log), memory_(memory) {}
 
+  [[nodiscard]] bool follows_threads() const override { return false; }
   bool on_fault(const warp_view& warp, const fault_info& fault) override;
   void on_hang(const launch_view& launch, const hang_info& hang) override;
 

@@ -41,6 +41,7 @@ class finding_log final : public observer {
   [[nodiscard]] const std::vector<finding>& findings() const { return findings_; }
   std::vector<finding> take();
 
+  [[nodiscard]] bool follows_threads() const override { return false; }
   // Findings during a launch name its kernel.
   void on_launch_begin(const launch_view& launch) override;
   void on_launch_end(const launch_view& launch, bool completed) override;

@@ -99,6 +99,14 @@ lane_mask race_checker::check_quietly(const warp_view& warp, const memory_access
   const std::uint32_t size = access.size;
   const std::uint32_t first_thread = thread_in_block(warp, 0);
   lane_mask rest = 0;
+  if (history_cell* row =
+          access.contiguous ? history_.row_of_cells(base + access.addresses[0], size) : nullptr) {
+    for (unsigned lane = 0; lane < warp_size; ++lane) {
+      if (!record_quietly(row[lane], common.by(first_thread + lane), horizon))
+        rest |= lane_bit(lane);
+    }
+    return rest;
+  }
   for (const unsigned lane : each_lane(access.lanes)) {
     for (history_cell& cell : history_.cells(base + access.addresses[lane], size)) {
       if (!record_quietly(cell, common.by(first_thread + lane), horizon)) rest |= lane_bit(lane);
@@ -251,7 +259,8 @@ void race_checker::report(access_stamp earlier, const lane_access& now, bool sam
   const int variant = same_value ? -1 : static_cast<int>(order_.kinship_of(earlier, now.stamp));
   const fault_site site{now.access.instruction, earlier.site(), variant};
   log_.report(site, [&] {
-    const race found{now.warp, now.access, now.lane, earlier, now.stamp, sites_, order_, flags_};
+    const race found{now.warp, now.access, now.lane, earlier, now.stamp,
+                     sites_,   order_,     flags_,   flow_};
     return same_value ? explain_same_value(found) : explain(found);
   });
 }

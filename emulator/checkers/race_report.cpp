@@ -16,8 +16,7 @@ struct diagnosis {
 
 constexpr const char* widen_the_scope =
     "Use device scope on both sides: __threadfence() and not __threadfence_block(), atomicAdd() "
-    "and "
-    "not atomicAdd_block(), cuda::thread_scope_device and not cuda::thread_scope_block.";
+    "and not atomicAdd_block(), cuda::thread_scope_device and not cuda::thread_scope_block.";
 
 constexpr diagnosis lockstep{
     finding_kind::warp_lockstep,
@@ -47,8 +46,7 @@ constexpr diagnosis two_writers{
     "Several threads write this place from the same line, and nothing orders them. One write "
     "survives and the others are lost.",
     "Combine the values with an atomic such as atomicAdd(), or give each thread a place of its "
-    "own. "
-    "If the threads are meant to take turns, put a barrier between the turns."};
+    "own. If the threads are meant to take turns, put a barrier between the turns."};
 constexpr diagnosis one_side_plain{
     finding_kind::mixed_atomic_access,
     "An atomic is safe only against other atomics. One of these accesses is plain, and nothing "
@@ -113,7 +111,9 @@ std::optional<flag_signal> signal_between(const race& found) {
   const std::optional<flag_signal> signal = found.flags.signal_after(found.first, found.warp);
   if (!signal || found.first.in_flight()) return std::nullopt;
   if (found.order.kinship_of(found.first, found.second) == kinship::grid) return signal;
-  // Within a block an atomic is far more often a counter than a flag, and a barrier is the mend.
+  // Within a block a barrier is the usual mend: a volatile word that nobody tests is data, and an
+  // atomic is far more often a counter than a flag.
+  if (!found.flow.use_of(*found.sites[signal->read].instruction).tested) return std::nullopt;
   const access_site& write = found.sites[signal->write];
   const bool sets_flag = write.kind == access_kind::store ||
                          has_modifier(*write.instruction, ".exch") ||

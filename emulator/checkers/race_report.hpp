@@ -2,6 +2,7 @@
 #pragma once
 
 #include "emulator/checkers/access_sites.hpp"
+#include "emulator/checkers/code_flow.hpp"
 #include "emulator/checkers/finding.hpp"
 #include "emulator/checkers/flag_traffic.hpp"
 
@@ -17,6 +18,7 @@ struct race {
   const access_sites& sites;
   const happens_before& order;
   const flag_traffic& flags;
+  code_flow& flow;
 };
 
 finding explain(const race& found);

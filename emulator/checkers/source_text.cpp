@@ -2,10 +2,11 @@
 
 #include <algorithm>
 #include <cctype>
-#include <cstdio>
 #include <filesystem>
 #include <string_view>
 #include <vector>
+
+#include "emulator/host/system.hpp"
 
 namespace scanlab::emulator {
 namespace {
@@ -18,13 +19,7 @@ constexpr std::size_t longest_quote = 200;
 std::string read_source(const std::string& path) {
   std::error_code is_no_file;
   const std::size_t size = std::filesystem::file_size(path, is_no_file);
-  if (is_no_file) return {};
-  std::FILE* file = std::fopen(path.c_str(), "rb");
-  if (file == nullptr) return {};
-  std::string text(std::min(size, largest_source), '\0');
-  text.resize(std::fread(text.data(), 1, text.size(), file));
-  std::fclose(file);
-  return text;
+  return is_no_file || size > largest_source ? "" : contents_of(path).value_or("");
 }
 
 /// Trimmed, shortened, and with no character that could steer a terminal.

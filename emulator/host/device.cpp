@@ -10,6 +10,7 @@
 #include <filesystem>
 
 #include "emulator/host/control.hpp"
+#include "emulator/host/system.hpp"
 
 namespace scanlab::emulator {
 namespace {
@@ -19,13 +20,8 @@ namespace fs = std::filesystem;
 /// Set only across the restart, so that a library that fails to load cannot cause a second one.
 constexpr const char* restarted_variable = "SCANLAB_RESTARTED";
 
-std::string variable(const char* name) {
-  const char* value = std::getenv(name);
-  return value == nullptr ? "" : value;
-}
-
 void prepend_to_list(const char* name, const std::string& item) {
-  const std::string rest = variable(name);
+  const std::string rest = environment_value(name);
   setenv(name, (rest.empty() ? item : item + ":" + rest).c_str(), 1);
 }
 
@@ -62,12 +58,12 @@ device parse_device(std::string_view name) {
 }
 
 device device_from_environment() {
-  const std::string name = variable("SCANLAB_DEVICE");
+  const std::string name = environment_value("SCANLAB_DEVICE");
   return name.empty() ? device::automatic : parse_device(name);
 }
 
 device select_device(device wanted, char* const* argv, const options& chosen) {
-  const bool restarted = !variable(restarted_variable).empty();
+  const bool restarted = !environment_value(restarted_variable).empty();
   unsetenv(restarted_variable);
   if (is_emulated()) {
     if (wanted == device::gpu) throw cannot_run("no GPU: this program was started on the emulator");
@@ -85,7 +81,7 @@ device select_device(device wanted, char* const* argv, const options& chosen) {
 
 std::string find_emulator_library() {
   std::error_code ignored;
-  if (const fs::path given = variable("SCANLAB_EMULATOR_LIBRARY"); !given.empty()) {
+  if (const fs::path given = environment_value("SCANLAB_EMULATOR_LIBRARY"); !given.empty()) {
     if (fs::is_regular_file(given, ignored)) return fs::absolute(given);
     throw cannot_run("SCANLAB_EMULATOR_LIBRARY names " + given.string() + ", which is no file");
   }

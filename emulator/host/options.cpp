@@ -20,7 +20,15 @@ constexpr std::array architectures{"75"sv, "80"sv, "86"sv, "89"sv, "90"sv};
   throw std::invalid_argument("expected " + expected + ", not '" + std::string(value) + "'");
 }
 
-void require_one_of(std::string_view value, std::span<const std::string_view> names) {
+struct above_zero {};
+constexpr above_zero positive;
+
+void require(std::string_view value, above_zero /*rule*/) {
+  if (value.find_first_not_of('0') == std::string_view::npos)
+    refuse(value, "a limit of at least 1");
+}
+
+void require(std::string_view value, std::span<const std::string_view> names) {
   if (std::ranges::find(names, value) != names.end()) return;
   std::string list;
   for (const auto name : names) {
@@ -33,7 +41,7 @@ void require_one_of(std::string_view value, std::span<const std::string_view> na
 void parse(std::string_view value, std::string& text) { text = value; }
 
 void parse(std::string_view value, bool& on) {
-  require_one_of(value, std::array{"0"sv, "1"sv});
+  require(value, std::array{"0"sv, "1"sv});
   on = value == "1";
 }
 
@@ -67,7 +75,7 @@ std::string print(const std::vector<std::uint64_t>& order) {
 std::string print(const std::string& text) { return text; }
 std::string print(std::uint64_t number) { return std::to_string(number); }
 
-template <auto Member, const auto&... Choices>
+template <auto Member, const auto&... Rules>
 constexpr option_field field(std::string_view flag, std::string_view argument, const char* variable,
                              std::string_view help) {
   return {flag,
@@ -76,7 +84,7 @@ constexpr option_field field(std::string_view flag, std::string_view argument, c
           help,
           [](const options& chosen) { return print(chosen.*Member); },
           [](options& chosen, std::string_view value) {
-            (require_one_of(value, Choices), ...);
+            (require(value, Rules), ...);
             parse(value, chosen.*Member);
           }};
 }
@@ -85,16 +93,18 @@ constexpr std::array fields{
     field<&options::seed>("--seed", "N", "SCANLAB_SEED", "Decides how warps interleave"),
     field<&options::schedule, schedules>("--schedule", "NAME", "SCANLAB_SCHEDULE",
                                          "rising (the default), shuffled, stalling or exhaustive"),
-    field<&options::search_limit>("--search-limit", "N", "SCANLAB_SEARCH_LIMIT",
-                                  "Give up an exhaustive search after this many schedules"),
+    field<&options::search_limit, positive>(
+        "--search-limit", "N", "SCANLAB_SEARCH_LIMIT",
+        "Give up an exhaustive search after this many schedules"),
     field<&options::order>("--order", "ORDER", "SCANLAB_ORDER",
                            "Repeat one schedule that an exhaustive search found"),
     field<&options::checks>("--no-checks", "", "SCANLAB_CHECKS",
                             "Do not look for races or unset values"),
     field<&options::arch, architectures>("--arch", "N", "SCANLAB_ARCH",
                                          "Compute capability: 75, 80, 86, 89 or 90 (the default)"),
-    field<&options::step_limit>("--step-limit", "N", "SCANLAB_STEP_LIMIT",
-                                "Give up on a launch after this many warp instructions"),
+    field<&options::step_limit, positive>(
+        "--step-limit", "N", "SCANLAB_STEP_LIMIT",
+        "Give up after this many warp instructions in which no block finishes"),
     field<&options::strict_volatile>("--strict-volatile", "", "SCANLAB_STRICT_VOLATILE",
                                      "Treat volatile accesses as plain ones, which can race"),
     field<&options::stale_reads>("--no-stale-reads", "", "SCANLAB_STALE_READS",

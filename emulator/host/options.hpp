@@ -12,9 +12,9 @@ namespace scanlab::emulator {
 struct options {
   bool checks = true;
   std::uint64_t seed = 0;
-  std::string schedule = "rising";  ///< One of schedule_names().
-  std::uint64_t arch = 90;          ///< The emulated GPU's compute capability, times ten.
-  std::uint64_t step_limit = 0;     ///< Warp instructions in one launch; 0 is the default limit.
+  std::string schedule = "rising";         ///< One of schedule_names().
+  std::uint64_t arch = 90;                 ///< The emulated GPU's compute capability, times ten.
+  std::uint64_t step_limit = 500'000'000;  ///< Warp instructions in which no block finishes.
   bool strict_volatile = false;
   bool stale_reads = true;
   bool counters = false;

@@ -13,8 +13,14 @@ enum class verdict : char {
   fault = '1',
   bad_input = '2',
   cannot_run = '3',
-  memory_limit = 'm',  ///< An allocation failed that a large GPU would have granted.
+  memory_limit = 'm',      ///< An allocation failed that a large GPU would have granted.
+  failed_in_search = 's',  ///< The run repeats a schedule that failed.
 };
+
+/// For such a run that passes after all.
+inline constexpr const char* failure_not_repeated =
+    "inconclusive: the program failed in the search, but passed when that schedule ran again. It "
+    "depends on more than the schedule: perhaps the time, a file, or where its output goes";
 
 /// The file's path.
 inline constexpr const char* verdict_variable = "SCANLAB_VERDICT_FILE";

@@ -14,6 +14,15 @@ namespace scanlab::emulator {
 inline constexpr unsigned max_block_threads = 1024;
 inline constexpr unsigned max_block_warps = max_block_threads / warp_size;
 
+inline constexpr dimensions largest_block{max_block_threads, max_block_threads, 64};
+inline constexpr dimensions largest_grid{INT32_MAX, UINT16_MAX, UINT16_MAX};
+
+/// Each side is from 1 to that of `most`.
+constexpr bool within(const dimensions& shape, const dimensions& most) {
+  return shape.x >= 1 && shape.y >= 1 && shape.z >= 1 && shape.x <= most.x && shape.y <= most.y &&
+         shape.z <= most.z;
+}
+
 struct launch_shape {
   dimensions grid;
   dimensions block;

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cfenv>
 #include <cstdio>
+#include <iterator>
 
 #include "emulator/machine/decode/image.hpp"
 #include "emulator/machine/execute/scheduler.hpp"
@@ -39,15 +40,8 @@ device_address allocate_grid_workspace(device_memory& memory) {
 
 u32 warps_in(u64 threads) { return static_cast<u32>(round_up(threads, warp_size) / warp_size); }
 
-bool within(const dimensions& shape, const dimensions& most) {
-  return shape.x >= 1 && shape.y >= 1 && shape.z >= 1 && shape.x <= most.x && shape.y <= most.y &&
-         shape.z <= most.z;
-}
-
 void check_launch(const ptx_kernel& kernel, const launch_shape& shape,
                   std::size_t parameter_bytes) {
-  constexpr dimensions largest_grid{INT32_MAX, UINT16_MAX, UINT16_MAX};
-  constexpr dimensions largest_block{max_block_threads, max_block_threads, 64};
   const auto require = [&](bool holds, const char* rule) {
     if (!holds) throw invalid_launch("cannot launch " + demangle(kernel.name) + ": " + rule);
   };
@@ -65,12 +59,14 @@ void run_and_notify(launch_state& run, schedule_strategy& strategy) {
   const default_float_environment floats;
   if (run.shape.cooperative) run.grid_workspace = allocate_grid_workspace(*run.memory);
   const auto end = [&](bool completed) {
-    notify(run, &observer::on_launch_end, run, completed);
+    notify_all(run, &observer::on_launch_end, run, completed);
     if (run.shape.cooperative) run.memory->free(run.grid_workspace);
   };
-  notify(run, &observer::on_launch_begin, run);
-  run.traces_all_warps = std::ranges::any_of(run.observers, &observer::wants_instructions);
-  run.substitutes_loads = std::ranges::any_of(run.observers, &observer::substitutes_loads);
+  notify_all(run, &observer::on_launch_begin, run);
+  std::ranges::copy_if(run.observers, std::back_inserter(run.followers),
+                       &observer::follows_threads);
+  run.traces_all_warps = std::ranges::any_of(run.followers, &observer::wants_instructions);
+  run.substitutes_loads = std::ranges::any_of(run.followers, &observer::substitutes_loads);
   try {
     run_grid(run, strategy);
   } catch (...) {

@@ -13,17 +13,27 @@ namespace {
 
 constexpr std::array<std::string_view, 3> schedule_names{"rising", "shuffled", "stalling"};
 
-/// By the folders and file names that every layout of the toolkit has.
-bool is_toolkit_header(std::string_view path) {
-  constexpr std::array<std::string_view, 17> marks{
+/// The toolkit's, by the folders and file names that each of its layouts has; and the test kit's
+/// operators, whose traps are the fault of the line that called them.
+bool is_library_header(std::string_view path) {
+  constexpr std::array<std::string_view, 18> marks{
       "/include/cccl/",   "/include/cub/", "/include/thrust/",
       "/include/cuda/",   "/include/crt/", "/include/cooperative_groups",
       "/include/cuda_",   "/include/sm_",  "/include/device_atomic_functions",
       "/include/vector_", "/include/nv/",  "/include/c++/",
       "-linux/include/",  "/libcudacxx/",  "/cub/cub/",
-      "/thrust/thrust/",  "/usr/include/"};
+      "/thrust/thrust/",  "/usr/include/", "/testing/detail/hard_"};
   return std::ranges::any_of(
       marks, [&](std::string_view mark) { return path.find(mark) != std::string_view::npos; });
+}
+
+/// nvcc numbers the copies of a shared variable that it moves into a kernel: "tile_$_0".
+std::string without_copy_number(const std::string& name) {
+  constexpr std::string_view mark = "_$_";
+  const std::string_view stem =
+      std::string_view(name).substr(0, name.find_last_not_of("0123456789") + 1);
+  const bool numbered = stem.size() < name.size() && stem.ends_with(mark);
+  return numbered ? name.substr(0, stem.size() - mark.size()) : name;
 }
 
 std::string describe(const dimensions& point) {
@@ -39,8 +49,8 @@ std::string hex(u64 value) {
   return "0x" + std::string(digits.data(), end);
 }
 
-std::string counted(u64 count, const std::string& noun) {
-  return std::to_string(count) + " " + noun + (count == 1 ? "" : "s");
+std::string counted(u64 count, const std::string& noun, const char* plural_ending) {
+  return std::to_string(count) + " " + noun + (count == 1 ? "" : plural_ending);
 }
 
 std::string_view name_of(state_space space) {
@@ -61,7 +71,7 @@ std::optional<schedule_kind> schedule_named(std::string_view name) {
 
 const source_location* user_frame(const source_location* location) {
   while (location != nullptr && location->inlined_at != nullptr &&
-         is_toolkit_header(location->file)) {
+         is_library_header(location->file)) {
     location = location->inlined_at;
   }
   return location;
@@ -74,8 +84,9 @@ std::string where(const ptx_instruction& instruction) {
 }
 
 std::string demangle(const std::string& name) {
-  if (!name.starts_with("_Z")) return name;  // Or a variable `i` would come back as "int".
-  char* plain = abi::__cxa_demangle(name.c_str(), nullptr, nullptr, nullptr);
+  std::string symbol = without_copy_number(name);
+  if (!symbol.starts_with("_Z")) return symbol;  // Or a variable `i` would come back as "int".
+  char* plain = abi::__cxa_demangle(symbol.c_str(), nullptr, nullptr, nullptr);
   std::string result = plain != nullptr ? plain : name;
   std::free(plain);
   return result;

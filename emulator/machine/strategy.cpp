@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <optional>
 #include <vector>
 
 #include "emulator/machine/support.hpp"
@@ -40,10 +41,10 @@ class rising_schedule : public schedule_strategy {
     active_blocks_ = fewest_active + random_.below(choices_of_active);
   }
 
-  std::optional<u64> next_block(const schedule_choices& choices) override {
-    if (choices.resident_blocks >= active_blocks_ && !stuck(choices)) return std::nullopt;
+  bool admits_block(const schedule_choices& choices) override {
+    if (choices.resident_blocks >= active_blocks_ && !stuck(choices)) return false;
     turns_waited_ = 0;
-    return choices.started_blocks;
+    return true;
   }
 
   warp_turn next_turn(const schedule_choices& choices) override {
@@ -106,8 +107,11 @@ class shuffled_schedule final : public rising_schedule {
     if (launch.shape.cooperative) resident_ = blocks_;
   }
 
-  std::optional<u64> next_block(const schedule_choices& choices) override {
-    if (choices.resident_blocks >= resident_) return std::nullopt;
+  bool admits_block(const schedule_choices& choices) override {
+    return choices.resident_blocks < resident_;
+  }
+
+  u64 next_block(const schedule_choices& choices) override {
     const u64 position = choices.started_blocks;
     const u64 block = order_(position);
     // Block 0 is never among the first, so that a kernel which counts on it is caught by any seed.

@@ -5,7 +5,6 @@
 #include <cstddef>
 #include <cstdint>
 #include <memory>
-#include <optional>
 #include <span>
 
 #include "emulator/machine/launch.hpp"
@@ -35,9 +34,13 @@ class schedule_strategy {
   virtual ~schedule_strategy() = default;
 
   virtual void begin(const launch_view& launch) = 0;
-  /// The linear index of a block to start now, each exactly once. Asked before every turn while
-  /// blocks remain and there is room. To decline when nothing is runnable is to declare a hang.
-  virtual std::optional<std::uint64_t> next_block(const schedule_choices& choices) = 0;
+  /// Whether a block is to start now. Asked before every turn while blocks remain and there is
+  /// room. To decline when nothing is runnable is to declare a hang.
+  virtual bool admits_block(const schedule_choices& /*choices*/) { return true; }
+  /// The linear index of the block that was admitted, each exactly once.
+  virtual std::uint64_t next_block(const schedule_choices& choices) {
+    return choices.started_blocks;
+  }
   /// Asked only when some warp is runnable.
   virtual warp_turn next_turn(const schedule_choices& choices) = 0;
 };

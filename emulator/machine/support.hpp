@@ -62,6 +62,6 @@ inline void store_bytes(std::byte* to, u64 value, std::size_t size) {
 /// "0x1f"
 std::string hex(u64 value);
 /// "1 block", "2 blocks"
-std::string counted(u64 count, const std::string& noun);
+std::string counted(u64 count, const std::string& noun, const char* plural_ending = "s");
 
 }  // namespace scanlab::emulator

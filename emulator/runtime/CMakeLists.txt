@@ -29,6 +29,10 @@ add_library(scanlab_emulator SHARED
 add_library(scanlab::emulator ALIAS scanlab_emulator)
 target_include_directories(scanlab_emulator SYSTEM PRIVATE ${CUDAToolkit_INCLUDE_DIRS})
 target_compile_options(scanlab_emulator PRIVATE -O1)
+# Nearly all of it is one unit, which reads CUDA's headers once.
+set_target_properties(scanlab_emulator PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
+set_source_files_properties(linkage_check.cpp ${CMAKE_CURRENT_BINARY_DIR}/every_call.cpp
+                            PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 target_link_libraries(scanlab_emulator PRIVATE
   scanlab_options scanlab_emulator_host scanlab_checkers scanlab_search scanlab_trace scanlab_machine
   ${CMAKE_DL_LIBS})

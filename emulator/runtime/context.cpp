@@ -39,12 +39,16 @@ std::string replay_command(const options& chosen) {
          (command != nullptr ? command : own_command());
 }
 
-void finish_at_exit(int /*status*/, void* /*unused*/) {
+void finish_at_exit(int status, void* /*unused*/) {
   if (!context_exists) return;
   context& state = the_context();
   const std::scoped_lock lock(state.mutex);
-  if (state.launching_process == getpid() && state.report.finish(true))
-    quit(exit_status::fault, "");
+  if (state.launching_process != getpid()) return;
+  const bool passes = static_cast<unsigned char>(status) == 0;  // As its parent will see it.
+  if (passes && state.failed_in_search && state.checkers.fault_count() == 0) {
+    state.stop(exit_status::cannot_run, failure_not_repeated);
+  }
+  if (state.report.finish(true)) quit(exit_status::fault, "");
 }
 
 /// Registered before anything of the program's, so it runs last and skips none of its clean-up.
@@ -79,19 +83,20 @@ cudaError_t run_body(context& state, const call_body& body, const char* name) {
 
 context::context() : chosen(initial_options()), checkers(gpu, {}) {
   gpu.set_printer([this](std::string_view text) { report.kernel_printed(text); });
-  searched = search_if_asked(gpu, chosen);
+  search_outcome outcome = search_if_asked(gpu, chosen);
+  searched = std::move(outcome.schedule);
+  failed_in_search = outcome.failed;
   launching_process = getpid();  // A search forks.
   apply_options();
   context_exists = true;
 }
 
 void context::apply_options() {
-  const machine_options usual;
   machine_options& machine = gpu.options();
   machine.seed = chosen.seed;
-  machine.schedule = schedule_named(chosen.schedule).value_or(usual.schedule);
+  machine.schedule = schedule_named(chosen.schedule).value_or(schedule_kind::rising);
   machine.architecture = chosen.arch;
-  machine.step_limit = chosen.step_limit == 0 ? usual.step_limit : chosen.step_limit;
+  machine.step_limit = chosen.step_limit;
 
   check_settings settings;
   settings.checks = chosen.checks;

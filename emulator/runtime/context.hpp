@@ -18,8 +18,6 @@
 
 namespace scanlab::emulator::runtime {
 
-inline constexpr unsigned max_block_depth = 64;
-inline constexpr unsigned max_grid_height = 65535;  ///< And depth.
 inline constexpr std::size_t pitch_alignment = 512;
 
 /// What cudaDeviceReset puts back.
@@ -50,6 +48,7 @@ struct context {
   std::string replay;  ///< The program's own replay command, if it gave one.
   machine gpu;
   std::unique_ptr<planned_schedule> searched;  ///< Under the exhaustive schedule.
+  bool failed_in_search = false;  ///< This run repeats a schedule that failed, and so must fail.
   checker_suite checkers;
   reporter report{chosen, checkers};
   module_registry modules;

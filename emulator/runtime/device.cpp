@@ -20,11 +20,11 @@ int attribute_of(const machine_options& gpu, cudaDeviceAttr attribute) {
     case cudaDevAttrMaxThreadsPerBlock:
     case cudaDevAttrMaxBlockDimX:
     case cudaDevAttrMaxBlockDimY:                     return max_block_threads;
-    case cudaDevAttrMaxBlockDimZ:                     return max_block_depth;
+    case cudaDevAttrMaxBlockDimZ:                     return largest_block.z;
     case cudaDevAttrMaxPitch:
     case cudaDevAttrMaxGridDimX:                      return INT_MAX;
     case cudaDevAttrMaxGridDimY:
-    case cudaDevAttrMaxGridDimZ:                      return max_grid_height;
+    case cudaDevAttrMaxGridDimZ:                      return largest_grid.y;
     case cudaDevAttrMaxThreadsPerMultiProcessor:      return limits.threads_per_multiprocessor;
     case cudaDevAttrMaxBlocksPerMultiprocessor:       return limits.blocks_per_multiprocessor;
     case cudaDevAttrMaxSharedMemoryPerMultiprocessor: return limits.shared_per_multiprocessor;

@@ -21,14 +21,14 @@ search_result search_or_quit(const options& chosen) {
 
 }  // namespace
 
-std::unique_ptr<planned_schedule> search_if_asked(machine& gpu, options& chosen) {
+search_outcome search_if_asked(machine& gpu, options& chosen) {
   if (chosen.schedule != exhaustive_schedule) {
     if (!chosen.order.empty()) quit(exit_status::bad_input, "--order needs --schedule exhaustive");
-    return nullptr;
+    return {};
   }
   if (!chosen.order.empty()) {
     static auto* const record = new run_record;
-    return std::make_unique<planned_schedule>(gpu, run_plan{.order = chosen.order}, *record);
+    return {std::make_unique<planned_schedule>(gpu, run_plan{.order = chosen.order}, *record)};
   }
 
   const search_result result = search_or_quit(chosen);
@@ -39,6 +39,7 @@ std::unique_ptr<planned_schedule> search_if_asked(machine& gpu, options& chosen)
     trace::stop_tracing();
   } else if (result.failed) {
     chosen.order = result.plan.order;
+    announce(verdict::failed_in_search);
     std::fprintf(stderr, "scanlab: %s. Here it is again (%s)\n", summary_of(result).c_str(),
                  replay_flags(chosen).c_str());
   } else if (result.gap == search_gap::none) {
@@ -46,7 +47,7 @@ std::unique_ptr<planned_schedule> search_if_asked(machine& gpu, options& chosen)
   } else {
     quit(exit_status::cannot_run, summary_of(result));
   }
-  return std::make_unique<planned_schedule>(gpu, result.plan, *result.record);
+  return {std::make_unique<planned_schedule>(gpu, result.plan, *result.record), result.failed};
 }
 
 }  // namespace scanlab::emulator::runtime

@@ -8,8 +8,13 @@
 
 namespace scanlab::emulator::runtime {
 
-/// Call before the program begins, as this forks. Returns the schedule that the process is to go on
-/// with, having noted it in `chosen` for replays; null if the options ask for no search.
-std::unique_ptr<planned_schedule> search_if_asked(machine& gpu, options& chosen);
+struct search_outcome {
+  /// What the process is to go on with; null if the options ask for no search.
+  std::unique_ptr<planned_schedule> schedule;
+  bool failed = false;  ///< The program failed under that schedule.
+};
+
+/// Call before the program begins, as this forks. Notes a failed schedule in `chosen`, for replays.
+search_outcome search_if_asked(machine& gpu, options& chosen);
 
 }  // namespace scanlab::emulator::runtime

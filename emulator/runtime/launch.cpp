@@ -2,7 +2,6 @@
 #include <unistd.h>
 
 #include <algorithm>
-#include <climits>
 #include <cstring>
 
 #include "emulator/observer.hpp"
@@ -93,11 +92,6 @@ std::string describe(dim3 size) {
 
 dimensions dimensions_of(dim3 size) { return {size.x, size.y, size.z}; }
 
-bool fits(dim3 size, dim3 limit) {
-  return dimensions_of(size).count() > 0 && size.x <= limit.x && size.y <= limit.y &&
-         size.z <= limit.z;
-}
-
 launch_shape checked_shape(context& state, const kernel_entry& entry,
                            const cudaLaunchConfig_t& config, bool cooperative) {
   const auto refuse = [&](cudaError_t code, const std::string& problem) {
@@ -105,11 +99,10 @@ launch_shape checked_shape(context& state, const kernel_entry& entry,
   };
   const launch_shape shape{dimensions_of(config.gridDim), dimensions_of(config.blockDim),
                            static_cast<std::uint32_t>(config.dynamicSmemBytes), cooperative};
-  if (!fits(config.gridDim, {INT_MAX, max_grid_height, max_grid_height})) {
+  if (!within(shape.grid, largest_grid)) {
     refuse(cudaErrorInvalidValue, "a grid cannot have " + describe(config.gridDim) + " blocks");
   }
-  if (!fits(config.blockDim, {max_block_threads, max_block_threads, max_block_depth}) ||
-      shape.block.count() > entry.thread_limit()) {
+  if (!within(shape.block, largest_block) || shape.block.count() > entry.thread_limit()) {
     refuse(cudaErrorInvalidValue, "a block cannot have " + describe(config.blockDim) +
                                       " threads; the limit is " +
                                       std::to_string(entry.thread_limit()) + " in all");

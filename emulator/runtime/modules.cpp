@@ -2,9 +2,9 @@
 // and cudaLibraryLoadData takes PTX made at run time. Registering reads nothing, so it is quick.
 #include "emulator/runtime/modules.hpp"
 
-#include <cstdio>
 #include <cstring>
 
+#include "emulator/host/system.hpp"
 #include "emulator/runtime/context.hpp"
 
 namespace scanlab::emulator::runtime {
@@ -61,17 +61,6 @@ cudaLibrary_t load_library(context& state, const char* code, std::size_t known_s
     loaded.module.parts = {&state.gpu.load_ptx(code)};
   }
   return state.modules.libraries.add(std::move(loaded));
-}
-
-std::string read_file(const char* path) {
-  std::FILE* file = std::fopen(path, "rb");
-  require(file != nullptr, cudaErrorFileNotFound);
-  std::string bytes;
-  for (int byte = std::getc(file); byte != EOF; byte = std::getc(file)) {
-    bytes += static_cast<char>(byte);
-  }
-  std::fclose(file);
-  return bytes;
 }
 
 /// A program that loads code at run time can deal with bad code itself, so it gets an error code.
@@ -259,8 +248,9 @@ cudaError_t cudaLibraryLoadData(cudaLibrary_t* handle, const void* code, cudaJit
 cudaError_t cudaLibraryLoadFromFile(cudaLibrary_t* handle, const char* path, cudaJitOption*, void**,
                                     unsigned, cudaLibraryOption*, void**, unsigned) {
   return device_call([&](context& state) {
-    const std::string code = read_file(&deref(path));
-    deref(handle) = load_library(state, code.c_str(), code.size());
+    const std::optional<std::string> code = contents_of(&deref(path));
+    if (!code) throw cuda_error(cudaErrorFileNotFound, std::string("cannot read ") + path);
+    deref(handle) = load_library(state, code->c_str(), code->size());
   });
 }
 

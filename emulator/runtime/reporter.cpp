@@ -9,6 +9,7 @@
 #include <cstring>
 
 #include "emulator/checkers/report.hpp"
+#include "emulator/machine/support.hpp"
 #include "emulator/trace/tracing.hpp"
 
 namespace scanlab::emulator::runtime {
@@ -27,10 +28,6 @@ bool write_file(const char* path, const char* mode, std::string_view text) {
   if (file == nullptr) return false;
   const bool written = std::fwrite(text.data(), 1, text.size(), file) == text.size();
   return std::fclose(file) == 0 && written;
-}
-
-std::string counted(std::uint64_t count, const char* one, const char* many) {
-  return std::to_string(count) + " " + (count == 1 ? one : many);
 }
 
 void print_counters(const kernel_counters& counters) {
@@ -106,9 +103,8 @@ void reporter::write_json(std::span<const kernel_counters> counters) const {
 }
 
 void reporter::print_summary(std::size_t faults) const {
-  tell("scanlab: " + (faults == 0 ? "no fault" : counted(faults, "fault", "faults")) +
-       " found in " + counted(launches_, "launch", "launches") + " on the emulator (" +
-       replay_flags(options_) + ")\n");
+  tell("scanlab: " + (faults == 0 ? "no fault" : counted(faults, "fault")) + " found in " +
+       counted(launches_, "launch", "es") + " on the emulator (" + replay_flags(options_) + ")\n");
 }
 
 bool reporter::finish(bool ran_to_the_end) {

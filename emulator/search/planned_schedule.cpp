@@ -47,10 +47,6 @@ void planned_schedule::begin(const launch_view& launch) {
   step_ = nullptr;
 }
 
-std::optional<std::uint64_t> planned_schedule::next_block(const schedule_choices& choices) {
-  return choices.started_blocks;
-}
-
 warp_turn planned_schedule::next_turn(const schedule_choices& choices) {
   if (!searching_) return turn_in_rotation(choices);
   end_turn(choices);

@@ -22,7 +22,6 @@ class planned_schedule final : public schedule_strategy, public observer {
   ~planned_schedule() override;
 
   void begin(const launch_view& launch) override;
-  std::optional<std::uint64_t> next_block(const schedule_choices& choices) override;
   warp_turn next_turn(const schedule_choices& choices) override;
 
   void on_access(const warp_view& warp, const memory_access& access) override;

@@ -163,10 +163,9 @@ outcome run_job(const loaded_program& program, const job& task, const batch& req
 }  // namespace
 
 void execute(const batch& request, const std::string& reply) {
-  emulator::options chosen{.checks = request.checks,
-                           .seed = request.seed,
-                           .step_limit = request.step_limit,
-                           .counters = request.checks};
+  emulator::options chosen{
+      .checks = request.checks, .seed = request.seed, .counters = request.checks};
+  if (request.step_limit != 0) chosen.step_limit = request.step_limit;
   emulator::configure(chosen);
   emulator::hold_findings(request.replay);
   const loaded_program program(request);

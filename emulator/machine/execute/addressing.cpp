@@ -80,13 +80,8 @@ void access_groups::aim(const ptx_operand& address, state_space space, u64 offse
 }
 
 access_groups::region access_groups::global_region(u64 address) const {
-  launch_state& run = *warp_.run;
-  const device_allocation*& allocation =
-      run.recent_allocations[access.instruction->rank % run.recent_allocations.size()];
-  if (allocation == nullptr || !allocation->holds(address, 1)) {
-    allocation = run.memory->find(address);
-    if (allocation == nullptr) return {};
-  }
+  const device_allocation* allocation = find_allocation(*warp_.run, *access.instruction, address);
+  if (allocation == nullptr) return {};
   const bool constant = allocation->kind == allocation_kind::constant;
   return {.space = constant ? state_space::constant : state_space::global,
           .start = allocation->address,
@@ -130,7 +125,7 @@ lane_mask access_groups::cover(const region& memory) {
                      access.size};
   if (rest_ == all_lanes) {
     const warp_layout layout = map_all_lanes(map, access.addresses.data(), access.data.data());
-    contiguous = layout == warp_layout::contiguous;
+    access.contiguous = layout == warp_layout::contiguous;
     if (layout != warp_layout::faulty) return all_lanes;
   }
   lane_mask inside = 0;

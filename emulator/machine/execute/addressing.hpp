@@ -1,5 +1,5 @@
-// From a lane's address to the bytes that it means. Every access of a kernel comes through here and
-// is checked here, which is why no pointer in a kernel can reach the emulator's own memory.
+// From a lane's address to the bytes that it means. Every access of a kernel is checked here or in
+// coalesced.hpp, which is why no pointer in a kernel can reach the emulator's own memory.
 #pragma once
 
 #include "emulator/machine/execute/state.hpp"
@@ -47,8 +47,6 @@ class access_groups {
   void announce() const { notify(*warp_.run, &observer::on_access, warp_, access); }
 
   memory_access access;
-  /// All 32 lanes are in one group, each lane's bytes just after those of the lane before.
-  bool contiguous = false;
 
  private:
   struct region {
@@ -79,6 +77,15 @@ class access_groups {
   u32 alignment_;
   std::array<std::byte, max_access_bytes> spare_;
 };
+
+/// The allocation that holds a global address, or null.
+inline const device_allocation* find_allocation(launch_state& run,
+                                                const ptx_instruction& instruction, u64 address) {
+  const device_allocation*& recent =
+      run.recent_allocations[instruction.rank % run.recent_allocations.size()];
+  if (recent == nullptr || !recent->holds(address, 1)) recent = run.memory->find(address);
+  return recent;
+}
 
 /// One lane's bytes at a generic address, for printf and its kin. No observer hears of it.
 u64 peek(warp_state& warp, unsigned lane, u64 address, u32 size);

@@ -95,7 +95,7 @@ void report_hang(const launch_state& run, std::vector<const block_state*> reside
     }
   }
   hang.kind = classify(hang, progress);
-  notify(run, &observer::on_hang, run, hang);
+  notify_all(run, &observer::on_hang, run, hang);
   const ptx_instruction& first =
       hang.waiters.empty() ? run.kernel->code.front() : *hang.waiters.front().instruction;
   const std::string message =

@@ -81,7 +81,8 @@ void write_words(warp_state& warp, const ptx_operand& destination, lane_mask lan
   if (lanes == all_lanes) {
     std::memcpy(row, words.data(), sizeof words);
   } else {
-    write_some_words(row, lanes, words.data());
+    // A copy, so that the words need no place in memory when all lanes write.
+    write_some_words(row, lanes, per_lane<Word>(words).data());
   }
 }
 

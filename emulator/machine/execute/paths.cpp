@@ -28,20 +28,7 @@ const path* lowest_ready(const std::vector<path>& paths) {
   return best;
 }
 
-/// Makes the ready path of lowest rank the running one, joined by all others at its instruction.
-/// False if none is ready.
-bool switch_path(warp_state& warp) {
-  // A warp that has not diverged comes here twice for each barrier, so it gets a short cut.
-  if (warp.lanes == 0 && warp.others.size() == 1) {
-    const path& only = warp.others.back();
-    if (!can_run(only)) return false;
-    warp.next = only.at;
-    warp.lanes = only.lanes;
-    warp.from_rank = only.from_rank;
-    warp.rank_limit = no_rank;
-    warp.others.clear();
-    return true;
-  }
+[[gnu::noinline]] bool switch_among_paths(warp_state& warp) {
   set_aside(warp, path_status::ready);
   const path* best = lowest_ready(warp.others);
   if (best == nullptr) {
@@ -67,6 +54,21 @@ bool switch_path(warp_state& warp) {
     warp.others[kept++] = other;
   }
   warp.others.resize(kept);
+  return true;
+}
+
+/// Makes the ready path of lowest rank the running one, joined by all others at its instruction.
+/// False if none is ready.
+bool switch_path(warp_state& warp) {
+  if (warp.lanes != 0 || warp.others.size() != 1) return switch_among_paths(warp);
+  // A warp that has not diverged comes here twice for each barrier, so it gets a short cut.
+  const path& only = warp.others.back();
+  if (!can_run(only)) return false;
+  warp.next = only.at;
+  warp.lanes = only.lanes;
+  warp.from_rank = only.from_rank;
+  warp.rank_limit = no_rank;
+  warp.others.clear();
   return true;
 }
 
@@ -104,35 +106,6 @@ void step(warp_state& warp, bool traced) {
 }
 
 }  // namespace
-
-void drop(warp_state& warp, lane_mask lanes) {
-  warp.lanes &= ~lanes;
-  if (warp.lanes != 0) return;
-  warp.following = warp.next;
-  warp.rank_limit = 0;
-}
-
-void divert(warp_state& warp, lane_mask lanes, const ptx_instruction& to) {
-  if (lanes == warp.lanes) {
-    warp.following = &to;
-    return;
-  }
-  warp.others.push_back({&to, lanes, path_status::ready, warp.next->rank});
-  warp.rank_limit = std::min(warp.rank_limit, to.rank);
-  drop(warp, lanes);
-}
-
-void hold(warp_state& warp, lane_mask lanes, path_status status, u32 awaits) {
-  warp.others.push_back({warp.next, lanes, status, warp.from_rank, awaits});
-  drop(warp, lanes);
-}
-
-void release(warp_state& warp, path& held) {
-  held.status = path_status::ready;
-  held.from_rank = held.at->rank;
-  ++held.at;
-  warp.rank_limit = std::min(warp.rank_limit, held.at->rank);
-}
 
 void make_runnable(warp_state& warp) {
   launch_state& run = *warp.run;

@@ -103,10 +103,9 @@ class scheduler {
   }
 
   void start_blocks() {
-    while (progress_.started < blocks_ && resident_ < run_.max_resident) {
-      const std::optional<u64> linear = strategy_.next_block(choices());
-      if (!linear) return;
-      start_block(*linear);
+    while (progress_.started < blocks_ && resident_ < run_.max_resident &&
+           strategy_.admits_block(choices())) {
+      start_block(strategy_.next_block(choices()));
     }
   }
 

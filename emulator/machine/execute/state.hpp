@@ -19,6 +19,11 @@ inline constexpr u32 not_listed = UINT32_MAX;
 /// What shared and local memory start as. Zeros would let a kernel that forgets to set them pass.
 inline constexpr std::byte unset_byte{0xCD};
 
+/// One register of a warp. It starts a cache line, so that no vector in it straddles two.
+struct alignas(64) register_row {
+  std::array<std::byte, row_bytes> bytes;
+};
+
 enum class path_status : u8 {
   ready,
   deferred,  ///< Ready, but it has run for long, so the other paths of its warp go first.
@@ -79,7 +84,7 @@ struct warp_state : warp_view {
   std::vector<spin_watch> spins;
   std::array<lane_mask, barrier_count> gathering{};  ///< At a barrier, ahead of their warp.
 
-  std::vector<u64> register_storage;
+  std::vector<register_row> register_storage;
   std::vector<std::byte> stack;  ///< Local memory: `stack_stride` bytes for each lane.
   std::size_t stack_stride = 0;
   std::vector<std::vector<u64>> call_stacks;  ///< For each lane; empty before the first call.
@@ -105,6 +110,7 @@ struct launch_state : launch_view {
   device_memory* memory = nullptr;
   const std::function<void(std::string_view)>* printer = nullptr;
   std::span<observer* const> observers;
+  std::vector<observer*> followers;  ///< Those of them that follow threads.
   bool traces_all_warps = false;
   bool substitutes_loads = false;
 
@@ -134,10 +140,16 @@ inline warp_state& state_of(const warp_view& warp) {
   return const_cast<warp_state&>(static_cast<const warp_state&>(warp));
 }
 
-/// Tells every observer.
+/// Tells the observers that follow threads.
 template <class... Parameters, class... Arguments>
 void notify(const launch_state& run, void (observer::*event)(Parameters...),
             const Arguments&... arguments) {
+  for (observer* listener : run.followers) (listener->*event)(arguments...);
+}
+
+template <class... Parameters, class... Arguments>
+void notify_all(const launch_state& run, void (observer::*event)(Parameters...),
+                const Arguments&... arguments) {
   for (observer* listener : run.observers) (listener->*event)(arguments...);
 }
 

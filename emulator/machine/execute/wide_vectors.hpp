@@ -1,5 +1,5 @@
 // SCANLAB_WIDE_VECTORS compiles a function twice, for any x86-64 and for one with AVX2 and FMA, and
-// the loader picks. It is for a few small, hot loops that throw nothing. Arm's baseline has what
+// the loader picks. It is for small, hot loops that throw nothing. Arm's baseline has what
 // they need.
 #pragma once
 

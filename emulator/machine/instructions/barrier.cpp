@@ -1,5 +1,6 @@
 // A block's 16 barriers. As on a GPU, a barrier counts warps: a warp has arrived when each of its
 // lanes has arrived or exited, at whichever instructions.
+#include <algorithm>
 #include <utility>
 
 #include "emulator/machine/execute/faults.hpp"
@@ -35,9 +36,10 @@ void give_result(warp_state& warp, const path& held, const barrier_state& barrie
 void release_barrier(block_state& block, u32 number) {
   barrier_state& barrier = block.barriers[number];
   const std::size_t warps = block.warps.size();
-  std::array<lane_mask, max_block_warps> released{};
+  std::array<lane_mask, max_block_warps> released;
   for (std::size_t index = 0; index < warps; ++index) {
     warp_state& warp = block.warp_states[index];
+    released[index] = 0;
     for (path& held : warp.others) {
       if (held.status != path_status::at_barrier || held.awaits != number ||
           (held.lanes & barrier.arrived[index]) == 0) {
@@ -51,10 +53,11 @@ void release_barrier(block_state& block, u32 number) {
   }
   notify(*block.warp_states[0].run, &observer::on_barrier_release, block,
          barrier_release{number, {barrier.arrived.data(), warps}, {released.data(), warps}});
-  barrier = {};
+  barrier.warps_arrived = barrier.warps_expected = barrier.votes = barrier.votes_for = 0;
+  std::fill_n(barrier.arrived.begin(), warps, 0);
 }
 
-void complete_if_due(warp_state& warp, u32 number) {
+inline void complete_if_due(warp_state& warp, u32 number) {
   block_state& block = *warp.home;
   barrier_state& barrier = block.barriers[number];
   lane_mask& gathered = warp.gathering[number];
@@ -67,38 +70,51 @@ void complete_if_due(warp_state& warp, u32 number) {
     release_barrier(block, number);
 }
 
+[[noreturn, gnu::noinline]] void refuse_barrier(warp_state& warp, lane_mask lanes, u32 number,
+                                                u32 threads) {
+  raise_fault(warp, fault_kind::illegal_instruction, lanes,
+              "barrier " + std::to_string(number) + " for " + counted(threads, "thread") +
+                  ": barriers are numbered from 0 to 15, and count whole warps");
+}
+
 void arrive_together(warp_state& warp, const ptx_instruction& instruction, lane_mask lanes,
-                     u64 number) {
-  const u64 threads = warp.value(instruction.sources[threads_source], first_lane(lanes));
-  if (number >= barrier_count || threads % warp_size != 0) {
-    raise_fault(warp, fault_kind::illegal_instruction, lanes,
-                "barrier " + std::to_string(number) + " for " + counted(threads, "thread") +
-                    ": barriers are numbered from 0 to 15, and count whole warps");
+                     u32 number) {
+  const u32 threads = words_of<u32>(warp, instruction.sources[threads_source])[first_lane(lanes)];
+  if (number >= barrier_count || threads % warp_size != 0)
+    refuse_barrier(warp, lanes, number, threads);
+  const bool waits = action_of(instruction) != action::arrive;
+  if (!warp.run->followers.empty()) {
+    notify(*warp.run, &observer::on_barrier_arrive, warp,
+           barrier_arrival{.instruction = &instruction,
+                           .lanes = lanes,
+                           .barrier = number,
+                           .expected = threads,
+                           .waits = waits,
+                           .aligned = (instruction.mode & aligned_flag) != 0});
   }
-  const barrier_arrival arrival{.instruction = &instruction,
-                                .lanes = lanes,
-                                .barrier = static_cast<u32>(number),
-                                .expected = static_cast<u32>(threads),
-                                .waits = action_of(instruction) != action::arrive,
-                                .aligned = (instruction.mode & aligned_flag) != 0};
-  notify(*warp.run, &observer::on_barrier_arrive, warp, arrival);
   barrier_state& barrier = warp.home->barriers[number];
-  barrier.warps_expected = arrival.expected / warp_size;
+  barrier.warps_expected = threads / warp_size;
   if (action_of(instruction) >= action::count) {
     barrier.votes += std::popcount(lanes);
     barrier.votes_for +=
         std::popcount(lanes & read_predicate(warp, instruction.sources[vote_source]));
   }
   if (warp.recording != 0) record_meeting(warp, lanes, true);
-  if (arrival.waits) hold(warp, lanes, path_status::at_barrier, arrival.barrier);
+  if (waits) hold(warp, lanes, path_status::at_barrier, number);
   warp.gathering[number] |= lanes;
-  complete_if_due(warp, arrival.barrier);
+  complete_if_due(warp, number);
 }
 
 void arrive(warp_state& warp, const ptx_instruction& instruction, lane_mask lanes) {
   each_group(warp, instruction.sources[number_source], lanes, [&](lane_mask group, u64 number) {
-    arrive_together(warp, instruction, group, number);
+    arrive_together(warp, instruction, group, static_cast<u32>(number));
   });
+}
+
+/// As in __syncthreads, the barrier's number is a constant.
+void arrive_at_one(warp_state& warp, const ptx_instruction& instruction, lane_mask lanes) {
+  arrive_together(warp, instruction, lanes,
+                  static_cast<u32>(instruction.sources[number_source].value));
 }
 
 semantics decode_barrier(decoder& input) {
@@ -121,7 +137,8 @@ semantics decode_barrier(decoder& input) {
     input.implied_source(0, ptx_type::u32);
   }
   if (votes) input.source(ptx_type::pred);
-  return arrive;
+  return input.draft().sources[number_source].kind == operand_kind::constant ? arrive_at_one
+                                                                             : arrive;
 }
 
 constexpr auto rules = std::to_array<rule>({

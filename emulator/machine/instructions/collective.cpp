@@ -67,7 +67,7 @@ class meeting {
 
   void announce(const per_lane<u8>& source_lanes = {}) const {
     if (warp_.recording != 0) record_meeting(warp_, lanes_, false);
-    if (warp_.run->observers.empty()) return;
+    if (warp_.run->followers.empty()) return;
     warp_collective event{instruction().opcode, paths_.front().awaits, lanes_, {}, source_lanes};
     for (const path& one : paths_) {
       for (const unsigned lane : each_lane(one.lanes)) event.instructions[lane] = one.at;

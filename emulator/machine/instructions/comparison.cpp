@@ -18,8 +18,13 @@ constexpr unsigned combination_shift = 4;
 enum class combination : u8 { alone, with_and, with_or, with_xor };
 
 template <class Values>
-[[gnu::noinline]] lane_mask lanes_less(const Values& a, const Values& b) {
+SCANLAB_WIDE_VECTORS lane_mask lanes_less(const Values& a, const Values& b) {
   return lanes_where([&](unsigned lane) { return a[lane] < b[lane]; });
+}
+
+template <class Values>
+SCANLAB_WIDE_VECTORS lane_mask lanes_equal(const Values& a, const Values& b) {
+  return lanes_where([&](unsigned lane) { return a[lane] == b[lane]; });
 }
 
 /// A set that is cheaper as its complement is computed as that, so integers take one pass.
@@ -30,7 +35,7 @@ lane_mask relate(const Values& a, const Values& b, u8 relations) {
   lane_mask truth = 0;
   if ((relations & less) != 0) truth |= lanes_less(a, b);
   if ((relations & greater) != 0) truth |= lanes_less(b, a);
-  if ((relations & equal) != 0) truth |= lanes_where([&](unsigned i) { return a[i] == b[i]; });
+  if ((relations & equal) != 0) truth |= lanes_equal(a, b);
   return complemented ? ~truth : truth;
 }
 

@@ -8,7 +8,6 @@
 #include <cfenv>
 #include <cmath>
 
-#include "emulator/machine/execute/wide_vectors.hpp"
 #include "emulator/machine/instructions/families.hpp"
 #include "emulator/machine/instructions/float_format.hpp"
 
@@ -60,13 +59,6 @@ T quotient(T a, T b) {
 template <class T>
 T fused(T a, T b, T c) {
   return like_gpu(std::fma(a, b, c), a, b, c);
-}
-
-/// Without the processor's own instruction, each lane's fma is a call into the C library.
-template <class T>
-SCANLAB_WIDE_VECTORS void fused_lanes(warp_state& warp, const ptx_instruction& instruction,
-                                      lane_mask lanes) {
-  dense<fused<T>>(warp, instruction, lanes);
 }
 
 template <class T>
@@ -254,7 +246,7 @@ semantics dense_form(ptx_opcode opcode) {
     case ptx_opcode::div:
       return dense<quotient<T>>;
     case ptx_opcode::fma:
-      return fused_lanes<T>;
+      return dense<fused<T>>;
     case ptx_opcode::abs:
       return dense<magnitude<T>>;
     case ptx_opcode::neg:

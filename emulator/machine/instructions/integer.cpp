@@ -53,6 +53,11 @@ twice_as_wide<T> wide_product(T a, T b) {
 }
 
 template <class T>
+T high_product(T a, T b) {
+  return static_cast<T>(wide_product(a, b) >> (8 * sizeof(T)));
+}
+
+template <class T>
 twice_as_wide<T> wide_product_plus(T a, T b, twice_as_wide<T> c) {
   return wide_product(a, b) + c;
 }
@@ -251,6 +256,9 @@ semantics decode_mul_or_mad(decoder& input) {
   const ptx_type type = input.take_type(types::integers);
   input.operands(type, adds ? 3 : 2);
   if ((input.instruction.mode & high_part) != 0) {
+    // This is how compilers divide by a constant.
+    if (!adds && type == ptx_type::u32) return dense<high_product<u32>>;
+    if (!adds && type == ptx_type::s32) return dense<high_product<s32>>;
     if (adds) take_saturation(input);
     return general<half_product_plus>;
   }

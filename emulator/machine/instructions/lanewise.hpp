@@ -9,6 +9,7 @@
 #include <utility>
 
 #include "emulator/machine/execute/operands.hpp"
+#include "emulator/machine/execute/wide_vectors.hpp"
 
 namespace scanlab::emulator {
 
@@ -68,7 +69,8 @@ void run_dense(Result (* /*signature*/)(Sources...), warp_state& warp,
 }
 
 template <auto Function>
-void dense(warp_state& warp, const ptx_instruction& instruction, lane_mask lanes) {
+SCANLAB_WIDE_VECTORS void dense(warp_state& warp, const ptx_instruction& instruction,
+                                lane_mask lanes) {
   run_dense<Function>(Function, warp, instruction, lanes);
 }
 

@@ -2,6 +2,7 @@
 // What a weaker memory would allow is the observers' business, so they hear of every order and
 // scope.
 #include "emulator/machine/execute/addressing.hpp"
+#include "emulator/machine/execute/coalesced.hpp"
 #include "emulator/machine/execute/spins.hpp"
 #include "emulator/machine/instructions/families.hpp"
 #include "emulator/machine/instructions/lanewise.hpp"
@@ -44,9 +45,9 @@ void with_types(u32 element_bytes, const ptx_operand& reg, Use use) {
 }
 
 /// Are the warp's bytes in memory laid out just as the register's are?
-bool mirrors(const access_groups& groups, std::span<const ptx_operand> registers) {
-  return groups.contiguous && registers.size() == 1 && groups.access.size >= sizeof(u32) &&
-         groups.access.size == registers[0].bytes;
+bool mirrors(const memory_access& access, std::span<const ptx_operand> registers) {
+  return access.contiguous && registers.size() == 1 && access.size >= sizeof(u32) &&
+         access.size == registers[0].bytes;
 }
 
 void copy_row(std::byte* to, const std::byte* from, u32 word_size) {
@@ -96,7 +97,7 @@ void load(warp_state& warp, const ptx_instruction& instruction, lane_mask lanes)
     if (!offered) continue;
     for_lanes(access.lanes, [&](unsigned lane) { access.data[lane] = &substitutes[lane * size]; });
   }
-  if (mirrors(groups, instruction.destinations)) {
+  if (mirrors(access, instruction.destinations)) {
     return copy_row(row_of<std::byte>(warp, instruction.destinations[0]), access.data[0], size);
   }
   for (std::size_t i = 0; i < elements; ++i)
@@ -139,7 +140,7 @@ void store(warp_state& warp, const ptx_instruction& instruction, lane_mask lanes
   if (warp.recording == 0 || changes_memory(warp, instruction, lanes, data))
     note_change(warp, lanes);
   warp.run->published = warp.run->published || instruction.synchronising;
-  if (mirrors(groups, instruction.sources)) {
+  if (mirrors(groups.access, instruction.sources)) {
     return copy_row(data[0], words_of<std::byte>(warp, instruction.sources[0]), size);
   }
   for (std::size_t i = 0; i < elements; ++i) {
@@ -152,6 +153,58 @@ void store(warp_state& warp, const ptx_instruction& instruction, lane_mask lanes
       });
     });
   }
+}
+
+/// Between a register and coalesced words. Both pointers are to the first lane's word.
+template <class Word>
+void copy_words(void* to, const void* from, lane_mask lanes) {
+  if (lanes == all_lanes) {
+    std::memcpy(to, from, sizeof(per_lane<Word>));
+    return;
+  }
+  for (const unsigned i : each_lane(lanes >> first_lane(lanes))) {
+    std::memcpy(static_cast<Word*>(to) + i, static_cast<const Word*>(from) + i, sizeof(Word));
+  }
+}
+
+template <class Word, class Address>
+SCANLAB_WIDE_VECTORS bool load_coalesced(warp_state& warp, const ptx_instruction& instruction,
+                                         lane_mask lanes) {
+  const std::byte* words = coalesced_words<Word, Address>(warp, instruction.addresses[0], lanes);
+  if (words == nullptr) return false;
+  copy_words<Word>(row_of<Word>(warp, instruction.destinations[0]) + first_lane(lanes), words,
+                   lanes);
+  return true;
+}
+
+template <class Word, class Address>
+SCANLAB_WIDE_VECTORS bool store_coalesced(warp_state& warp, const ptx_instruction& instruction,
+                                          lane_mask lanes) {
+  std::byte* words = coalesced_words<Word, Address>(warp, instruction.addresses[0], lanes);
+  if (words == nullptr) return false;
+  copy_words<Word>(words, words_of<Word>(warp, instruction.sources[0]) + first_lane(lanes), lanes);
+  return true;
+}
+
+/// Observers and spin loops want each lane's address, which the short cut never works out.
+bool is_unwatched(const warp_state& warp) {
+  return warp.run->followers.empty() && warp.recording == 0;
+}
+
+template <class Word, class Address>
+void load_word(warp_state& warp, const ptx_instruction& instruction, lane_mask lanes) {
+  if (is_unwatched(warp) && load_coalesced<Word, Address>(warp, instruction, lanes)) return;
+  load(warp, instruction, lanes);
+}
+
+template <class Word, class Address>
+void store_word(warp_state& warp, const ptx_instruction& instruction, lane_mask lanes) {
+  if (is_unwatched(warp) && store_coalesced<Word, Address>(warp, instruction, lanes)) {
+    note_change(warp, lanes);
+    warp.run->published = warp.run->published || instruction.synchronising;
+    return;
+  }
+  store(warp, instruction, lanes);
 }
 
 void fence(warp_state& warp, const ptx_instruction& instruction, lane_mask lanes) {
@@ -179,6 +232,27 @@ access_form take_access_form(decoder& input) {
   return form;
 }
 
+/// If the access moves one whole register and may well be coalesced, calls `pick` with values of
+/// its word's type and of its address's. Any other access gets `otherwise`.
+template <class Pick>
+semantics by_word_and_address(const draft_instruction& draft, std::span<const ptx_operand> values,
+                              semantics otherwise, Pick pick) {
+  const ptx_type type = draft.instruction.type;
+  const ptx_operand& address = draft.addresses[0];
+  if (values.size() != 1 || values[0].bytes != size_of(type) || size_of(type) < sizeof(u32) ||
+      address.kind != operand_kind::reg) {
+    return otherwise;
+  }
+  const state_space space = draft.instruction.space;
+  if (space == state_space::shared && address.bytes == sizeof(u32)) {
+    return by_word(type, [&](auto word) { return pick(word, u32{}); });
+  }
+  if (space == state_space::global && address.bytes == sizeof(u64)) {
+    return by_word(type, [&](auto word) { return pick(word, u64{}); });
+  }
+  return otherwise;
+}
+
 semantics decode_ld(decoder& input) {
   input.take(".nc");
   const access_form form = take_access_form(input);
@@ -188,7 +262,10 @@ semantics decode_ld(decoder& input) {
   const bool uniform_parameter = input.instruction.space == state_space::param &&
                                  input.draft().addresses[0].kind == operand_kind::constant &&
                                  input.draft().destinations.size() == 1;
-  return uniform_parameter ? load_parameter : load;
+  if (uniform_parameter) return load_parameter;
+  return by_word_and_address(
+      input.draft(), input.draft().destinations, load,
+      []<class Word, class Address>(Word, Address) { return &load_word<Word, Address>; });
 }
 
 semantics decode_st(decoder& input) {
@@ -196,7 +273,9 @@ semantics decode_st(decoder& input) {
   input.address();
   input.sources(form.type, form.elements, fit::wider);
   if (form.has_cache_policy) input.next_operand();
-  return store;
+  return by_word_and_address(
+      input.draft(), input.draft().sources, store,
+      []<class Word, class Address>(Word, Address) { return &store_word<Word, Address>; });
 }
 
 semantics decode_fence(decoder& input) {

@@ -1,6 +1,7 @@
 #include "emulator/machine/instructions/special_registers.hpp"
 
 #include <algorithm>
+#include <numeric>
 
 #include "emulator/machine/execute/spins.hpp"
 #include "emulator/ptx/lexer.hpp"
@@ -74,6 +75,24 @@ u64 uniform_value(const warp_view& warp, const ptx_operand& operand) {
   }
 }
 
+/// Counted up, as dividing for each lane would be a good part of a short kernel's time.
+per_lane<u64> thread_indices(const warp_state& warp, const ptx_operand& tid) {
+  const dimensions& block = warp.run->shape.block;
+  dimensions thread = thread_of(warp, 0).thread;
+  per_lane<u64> values;
+  if (tid.value == 0 && thread.x + warp_size <= block.x) {  // x, in a warp that lies along one row.
+    std::iota(values.begin(), values.end(), thread.x);
+    return values;
+  }
+  for (u64& value : values) {
+    value = along(thread, tid);
+    if (++thread.x < block.x) continue;
+    thread.x = 0;
+    if (++thread.y == block.y) thread = {0, 0, thread.z + 1};
+  }
+  return values;
+}
+
 }  // namespace
 
 std::optional<ptx_operand> special_register(std::string_view name, std::string_view component) {
@@ -129,19 +148,10 @@ per_lane<u64> read_special(warp_state& warp, const ptx_operand& special_operand)
     ++warp.run->idle_time;
     if (warp.recording != 0) record_meeting(warp, warp.lanes, true);
   }
+  if (which(special_operand) == special::tid) return thread_indices(warp, special_operand);
   per_lane<u64> values;
   if (which(special_operand) >= special::ntid) {
     values.fill(uniform_value(warp, special_operand));
-  } else if (which(special_operand) == special::tid) {
-    // Counted up, as dividing for each lane would be a good part of a short kernel's time.
-    const dimensions& block = warp.run->shape.block;
-    dimensions thread = thread_of(warp, 0).thread;
-    for (u64& value : values) {
-      value = along(thread, special_operand);
-      if (++thread.x < block.x) continue;
-      thread.x = 0;
-      if (++thread.y == block.y) thread = {0, 0, thread.z + 1};
-    }
   } else {
     for (unsigned lane = 0; lane < warp_size; ++lane) {
       values[lane] = special_value(warp, special_operand, lane);

@@ -25,6 +25,7 @@ TEST_CASE("races within a block") {
       {{"swap_neighbours", 1, 64}, broken, warp_lockstep, "tile[threadIdx.x] = 1", "moved +"},
       {{"sync_half_warps", 1, 32}, broken, warp_lockstep, "tile[threadIdx.x] = 1", "8 : 16"},
       {{"volatile_warp_sum", 1, 32}, broken, warp_lockstep, "tile[threadIdx.x] = 1", "^ 1]"},
+      {{"volatile_pairs", 1, 32}, broken, warp_lockstep, "tile[threadIdx.x] = 1", "^ 1]"},
       {{"arrive_and_wait", 1, 96}, broken, missing_barrier, "tile[threadIdx.x] = 2", "- warpSize"},
       {{"neighbouring_bytes", 1, 64}, broken, missing_barrier, "bytes[threadIdx.x]", "at.data[0];"},
       {{"read_the_total", 1, 64}, broken, missing_barrier, "atomicAdd(&total", "= total"},

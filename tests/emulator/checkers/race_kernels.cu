@@ -74,6 +74,16 @@ __global__ void volatile_warp_sum(buffers at, variant how) {
   at.data[threadIdx.x] = tile[threadIdx.x ^ 1];
 }
 
+// A lane writes twice, and its second word is read before its first. Neither is a flag.
+__global__ void volatile_pairs(buffers at, variant how) {
+  __shared__ volatile int tile[threads];
+  tile[threadIdx.x] = 1;
+  tile[warpSize + threadIdx.x] = 2;
+  if (how == mended) __syncwarp();
+  const int own = tile[warpSize + threadIdx.x];
+  at.data[threadIdx.x] = own + tile[threadIdx.x ^ 1];
+}
+
 __global__ void arrive_and_wait(buffers at, variant how) {
   __shared__ int tile[threads];
   if (threadIdx.x < warpSize) {

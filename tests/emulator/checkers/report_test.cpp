@@ -180,6 +180,9 @@ TEST_CASE("names and lanes are put briefly") {
   CHECK(short_name("_ZN2ns4scanIiEEvPT_") == "ns::scan");
   CHECK(short_name("_ZN2ns12_GLOBAL__N_14scanEPi") == "ns::scan");
   CHECK(short_name("_ZN12_GLOBAL__N_14scanEPi") == "scan");
+  CHECK(short_name("_ZZ4scanPiE4tile_$_0") == "scan::tile");
+  CHECK(short_name("_ZZ4scanPiE4tile_$_12") == "scan::tile");
+  CHECK(short_name("tile_0") == "tile_0");
   CHECK(lane_list(0x8000010fU) == "lanes 0-3, 8, 31");
   CHECK(lane_list(all_lanes) == "lanes 0-31");
 }

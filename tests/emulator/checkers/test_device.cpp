@@ -2,10 +2,10 @@
 
 #include <algorithm>
 #include <catch2/catch_test_macros.hpp>
-#include <fstream>
 #include <sstream>
 
 #include "emulator/checkers/report.hpp"
+#include "emulator/host/system.hpp"
 
 namespace scanlab::emulator {
 namespace {
@@ -13,12 +13,6 @@ namespace {
 constexpr std::size_t buffer_bytes = buffer_items * sizeof(int);
 constexpr std::uint32_t dynamic_shared_bytes = 64 * sizeof(int);
 constexpr std::uint64_t seeds = 8;
-
-std::string read_file(const std::string& path) {
-  std::ostringstream text;
-  text << std::ifstream(path).rdbuf();
-  return text.str();
-}
 
 bool names_line(const finding& found, const std::string& text) {
   return text.empty() || std::ranges::any_of(found.steps, [&](const finding_step& step) {
@@ -31,7 +25,7 @@ bool names_line(const finding& found, const std::string& text) {
 test_device::test_device(check_settings settings) : checks(gpu, std::move(settings)) {
   std::istringstream paths(SCANLAB_TEST_PTX);
   for (std::string path; std::getline(paths, path, '|');) {
-    modules_.push_back(&gpu.load_ptx(read_file(path)));
+    modules_.push_back(&gpu.load_ptx(contents_of(path).value_or("")));
   }
 }
 

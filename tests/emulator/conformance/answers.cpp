@@ -6,6 +6,8 @@
 #include <sstream>
 #include <stdexcept>
 
+#include "emulator/host/system.hpp"
+
 namespace conformance {
 namespace {
 
@@ -29,9 +31,7 @@ std::uint64_t digest_of(std::span<const std::uint64_t> answers) {
 }
 
 recording read_recording(const std::string& path) {
-  std::ostringstream bytes;
-  bytes << std::ifstream(path, std::ios::binary).rdbuf();
-  const std::string_view packed = bytes.view();
+  const std::string packed = scanlab::emulator::contents_of(path).value_or("");
   std::string text(checked(ZSTD_getFrameContentSize(packed.data(), packed.size()), path), '\0');
   checked(ZSTD_decompress(text.data(), text.size(), packed.data(), packed.size()), path);
 

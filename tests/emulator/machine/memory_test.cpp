@@ -1,6 +1,8 @@
 // Allocations, the state spaces, and what a bad address gets.
 #include <array>
+#include <utility>
 
+#include "emulator/observer.hpp"
 #include "tests/emulator/machine/test_kernel.hpp"
 
 namespace scanlab::emulator::test {
@@ -106,6 +108,47 @@ TEST_CASE("every space has bounds, and every access an alignment") {
   CHECK(kind_of("ld.v4.u32 {%r0, %r1, %r2, %r3}, [%data+8];") == fault_kind::misaligned);
   CHECK(kind_of("st.u32 [c], 1;") == fault_kind::read_only);
   CHECK(kind_of("st.param.u64 [data], 1;") == fault_kind::read_only);
+}
+
+TEST_CASE("the short cut for coalesced accesses moves what the full path moves") {
+  // Words of both sizes go to shared memory and back one lane further, in the lanes of a mask.
+  const auto outcome = [](lane_mask mask, bool followed) {
+    test_kernel shift("shr.u32 %r0, " + std::to_string(mask) + R"(, %t;
+      .shared .align 8 .b8 tile[512];
+      and.b32 %r0, %r0, 1; setp.ne.u32 %p0, %r0, 0;
+      mov.u32 %r1, tile; mad.lo.u32 %r2, %t, 4, %r1; mad.lo.u32 %r3, %t, 8, %r1;
+      mad.wide.u32 %rd0, %t, 4, %data; mad.wide.u32 %rd1, %t, 8, %data;
+      mov.b64 %rd2, {%t, %r2}; mov.u32 %r4, 7;
+      @%p0 st.shared.u32 [%r2], %t; @%p0 st.shared.u64 [%r3+248], %rd2;
+      @%p0 ld.shared.u32 %r4, [%r2+4]; @%p0 ld.shared.u64 %rd2, [%r3+256];
+      @%p0 st.global.u32 [%rd0+4], %r4; @%p0 st.global.u64 [%rd1+768], %rd2;
+      @%p0 ld.global.u32 %result, [%rd0];)");
+    observer follower;
+    if (followed) shift.device.add_observer(follower);
+    std::pair<words, words> seen{shift.run(32), shift.data()};
+    shift.device.remove_observer(follower);
+    return seen;
+  };
+  CHECK(outcome(all_lanes, false).first == each_thread(32, [](std::uint32_t t) { return t; }));
+  for (const lane_mask mask : {all_lanes, 1U, 0x80000000U, 0xFFFFFFF0U, 0x00FF0F30U}) {
+    CHECK(outcome(mask, false) == outcome(mask, true));
+  }
+}
+
+TEST_CASE("a coalesced access is checked like any other") {
+  const auto fault_in = [](const std::string& access) {
+    return fault_of(R"(mad.wide.u32 %rd0, %t, 4, %data; shl.b32 %r0, %t, 2;
+      mov.u64 %rd1, table; mad.wide.u32 %rd1, %t, 4, %rd1;)" +
+                        access,
+                    ".const .u32 table[32];")
+        .fault;
+  };
+  CHECK(fault_in("st.global.u32 [%rd0+900], 1;").lanes == lane_bit(31));
+  CHECK(fault_in("st.global.u32 [%rd0+-4], 1;").lanes == lane_bit(0));
+  CHECK(fault_in("st.shared.u32 [%r0+-4], 1;").kind == fault_kind::out_of_bounds);
+  CHECK(fault_in("ld.shared.u32 %r1, [%r0+100000];").kind == fault_kind::out_of_bounds);
+  CHECK(fault_in("ld.global.u32 %r1, [%rd0+2];").kind == fault_kind::misaligned);
+  CHECK(fault_in("st.global.u32 [%rd1], 1;").kind == fault_kind::read_only);
 }
 
 TEST_CASE("shared arrays lie between red zones, and dynamic memory ends where the launch says") {

@@ -250,9 +250,6 @@ TEST_CASE("a strategy of one's own chooses the warp before each synchronising ac
    public:
     explicit scripted(words blocks) : blocks_(std::move(blocks)) {}
     void begin(const launch_view& /*launch*/) override {}
-    std::optional<std::uint64_t> next_block(const schedule_choices& choices) override {
-      return choices.started_blocks;
-    }
     warp_turn next_turn(const schedule_choices& choices) override {
       const std::uint32_t wanted = blocks_.at(turn_++);
       const auto warp = std::ranges::find(choices.runnable, wanted,

@@ -204,3 +204,20 @@ TEST_CASE_METHOD(folder_fixture,
   CHECK(broken.out.empty());
   CHECK_THAT(broken.err, ContainsSubstring("OFFSET") && ContainsSubstring("does not compile"));
 }
+
+TEST_CASE("a program that fails in the search and passes its replay is inconclusive") {
+  for (const char* trouble : {"flaky", "flaky-and-quick"}) {
+    CHECK(run_trouble(trouble).status == 0);
+    const captured_run searched = run_trouble(trouble, {.schedule = "exhaustive"});
+    CHECK(searched.status == 3);
+    CHECK_THAT(searched.err, ContainsSubstring("passed when that schedule ran again"));
+  }
+}
+
+TEST_CASE("a limit of zero is refused") {
+  for (const captured_run& run :
+       {run_trouble("none", {.step_limit = 0}), run_trouble("none", {.search_limit = 0})}) {
+    CHECK(run.status == 2);
+    CHECK_THAT(run.err, ContainsSubstring("_LIMIT: expected a limit of at least 1, not '0'"));
+  }
+}

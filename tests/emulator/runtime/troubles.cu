@@ -1,4 +1,7 @@
 // A program that gets into the trouble that its first argument names. emulate_test.cpp runs it.
+#include <sys/stat.h>
+#include <unistd.h>
+
 #include <cassert>
 #include <cstdio>
 #include <cstdlib>
@@ -28,6 +31,11 @@ void print_errors(int* item) {
   const cudaError_t codes[] = {cudaDeviceSynchronize(), cudaGetLastError(), cudaGetLastError(),
                                cudaMemset(item, 0, 4), cudaSetDevice(0)};
   for (const cudaError_t code : codes) std::printf("%d ", code);
+}
+
+bool writes_to_a_file() {
+  struct stat output{};
+  return fstat(STDOUT_FILENO, &output) == 0 && S_ISREG(output.st_mode);
 }
 
 }  // namespace
@@ -70,6 +78,11 @@ int main(int argc, char** argv) {
   if (trouble == "instruction") read_texture<<<1, 1>>>(0, item);
   if (trouble == "call") cudaFreeArray(nullptr);  // The unsupported call.
   if (trouble == "memory") return cudaMalloc(&item, size_t{40} << 30) == cudaSuccess ? 0 : 1;
+  if (trouble.starts_with("flaky")) {  // It fails only if nobody looks.
+    const int status = writes_to_a_file() ? 0 : 1;
+    if (trouble == "flaky-and-quick") _exit(status);
+    return status;
+  }
   if (trouble == "device-pointer") return *item;
   print_errors(item);
 }
