@@ -47,6 +47,7 @@ add_library(scanlab_cli STATIC
   solve/numbers.cpp
   solve/outputs.cpp
   text/corpus.cpp
+  text/text_buffer.cpp
   text/word_rows.cpp)
 target_link_libraries(scanlab_cli
   PUBLIC scanlab_cli_kernels scanlab_cli_io scanlab_emulator_host CUDA::cudart

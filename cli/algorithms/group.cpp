@@ -90,6 +90,15 @@ void retrace(const std::vector<column>& inputs, auditor& sums) {
   }
 }
 
+/// Retracing takes a second sort, and for integers it only looks for a total that wrapped.
+bool needs_audit(const fold& chosen, const column& values) {
+  if (is_floating(chosen.type) || chosen.op == operation::product) return true;
+  if (chosen.op != operation::sum) return false;
+  wide sum_of_sizes = 0;
+  for (std::size_t i = 0; i < size_of(values); ++i) sum_of_sizes += std::abs(widen(values, i));
+  return sum_of_sizes >= widen(identity_of(operation::min, chosen.type));  // The type's largest.
+}
+
 problem read_group(const arguments& typed) {
   input table = read_columns(typed, input_shape::keyed_values);
   key_format format(table);
@@ -98,8 +107,8 @@ problem read_group(const arguments& typed) {
   const fold chosen = read_fold(typed, type_of(values), false);
   problem read{.planned = plan_group(type_of(table.values[0]), chosen, size_of(values)),
                .description = describe(chosen, values),
-               .arithmetic = audit{chosen, retrace},
                .write = keys_beside_totals(std::move(format))};
+  if (needs_audit(chosen, values)) read.arithmetic = audit{chosen, retrace};
   read.inputs = std::move(table.values);
   return read;
 }

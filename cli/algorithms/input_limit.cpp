@@ -56,14 +56,15 @@ void input_limit::apply(csr_matrix& matrix) {
     limit_in_force->note(matrix.values.size(), entries, "entries");
 }
 
-void input_limit::apply(std::string& text) {
+void input_limit::apply(text_buffer& buffer) {
+  const std::string_view text = buffer.view();
   if (limit_in_force == nullptr || text.size() <= limit_in_force->text_bytes_) return;
   std::size_t end = limit_in_force->text_bytes_ - 1;
   if (const std::size_t gap = text.find_last_of(" \n", end); gap != std::string::npos) end = gap;
   while (end > 0 && continues_character(text[end])) --end;
   limit_in_force->note(end, text.size(), "bytes");
-  text.resize(end);
-  text += '\n';
+  buffer.shorten(end);
+  buffer.append("\n");
 }
 
 }  // namespace scanlab::cli

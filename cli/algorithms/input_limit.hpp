@@ -6,6 +6,7 @@
 
 #include "cli/io/matrix_market.hpp"
 #include "cli/io/read.hpp"
+#include "cli/text/text_buffer.hpp"
 
 namespace scanlab::cli {
 
@@ -24,7 +25,7 @@ class input_limit {
   static void apply(input& table);
   static void apply(csr_matrix& matrix);
   /// Cuts after a space or a line's end if there is one, and ends the last line.
-  static void apply(std::string& text);
+  static void apply(text_buffer& buffer);
 
  private:
   void note(std::size_t kept, std::size_t all, const char* unit);

@@ -13,6 +13,7 @@
 #include "cli/io/error.hpp"
 #include "cli/io/output_file.hpp"
 #include "cli/io/source.hpp"
+#include "cli/text/text_buffer.hpp"
 #include "reference_cpu/sort.hpp"
 #include "reference_cpu/sort_records.hpp"
 #include "reference_cpu/top_k.hpp"
@@ -25,15 +26,12 @@ constexpr std::size_t usual_k = 10;
 constexpr std::size_t timed_k = 1000;
 
 /// The files' bytes as they are, with an LF after each file's last line if it has none.
-std::string read_lines(const std::vector<std::string>& files) {
-  std::string text;
-  for (const std::string& path : files.empty() ? std::vector<std::string>{"-"} : files) {
+text_buffer read_lines(const std::vector<std::string>& paths) {
+  text_buffer text(paths);
+  for (const std::string& path : paths) {
     source file(path);
-    for (std::string_view piece; !(piece = file.peek(piece_bytes)).empty();
-         file.skip(piece.size())) {
-      text += piece;
-    }
-    if (!text.empty() && text.back() != '\n') text += '\n';
+    text.append_rest_of(file);
+    text.end_line();
   }
   input_limit::apply(text);
   return text;
@@ -42,6 +40,7 @@ std::string read_lines(const std::vector<std::string>& files) {
 /// A record with no value for each stretch of `text` that ends in `separator`.
 std::vector<std::uint64_t> index_of(std::string_view text, char separator, bool keep_empty) {
   std::vector<std::uint64_t> index;
+  index.reserve(numbers_per_record * std::ranges::count(text, separator));
   for (std::size_t begin = 0, end = 0; (end = text.find(separator, begin)) != text.npos;
        begin = end + 1) {
     if (keep_empty || end > begin) index.insert(index.end(), {begin, end - begin, 0, 0});
@@ -72,14 +71,14 @@ problem read_sort_lines(const arguments& typed) {
   if (typed.value("--output").value_or("").ends_with(".npy")) {
     throw input_error("--lines gives text, which a .npy array cannot hold");
   }
-  const std::string text = read_lines(typed.words);
-  std::vector<std::uint64_t> index = index_of(text, '\n', true);
+  text_buffer text = read_lines(files_or_standard_input(typed.words));
+  std::vector<std::uint64_t> index = index_of(text.view(), '\n', true);
   const std::size_t lines = index.size() / numbers_per_record;
   problem read{.planned = make_plan(sort_lines_call{{typed.has("--descending")}},
                                     {{number_type::u64, index.size()}}),
                .description = fmt::format("{} line{}", lines, lines == 1 ? "" : "s"),
                .write = write_lines};
-  read.inputs.push_back(pack_text(text));
+  read.inputs.push_back(text.take());
   read.inputs.emplace_back(std::move(index));
   return read;
 }

@@ -16,9 +16,10 @@ namespace {
 
 constexpr std::array<std::string_view, 2> frequency_methods{"trie", "mapreduce"};
 
-problem pose_text(const corpus& all) {
+/// Takes the text out of the corpus.
+problem pose_text(corpus& all) {
   problem posed{.description = describe(all)};
-  posed.inputs.push_back(pack_text(all.text));
+  posed.inputs.push_back(all.text.take());
   return posed;
 }
 
@@ -27,14 +28,14 @@ plan plan_word_count(alphabet letters) {
 }
 
 problem read_word_count(const arguments& typed) {
-  const corpus all = read_corpus(typed);
+  corpus all = read_corpus(typed);
   problem posed = pose_text(all);
   posed.planned = plan_word_count(all.letters);
   return posed;
 }
 
 /// Each row of the result is a word and its count.
-problem pose_trie(const corpus& all, const std::shared_ptr<word_rows>& rows) {
+problem pose_trie(corpus& all, const std::shared_ptr<word_rows>& rows) {
   const trie_call call{all.letters, delivery::to_host()};
   problem posed = pose_text(all);
   posed.planned = make_plan(call, {});
@@ -50,10 +51,11 @@ problem pose_trie(const corpus& all, const std::shared_ptr<word_rows>& rows) {
 
 /// Each row of the result is a word and one of the numbers in its value.
 template <class Call>
-problem pose_job(const corpus& all, const std::shared_ptr<word_rows>& rows) {
+problem pose_job(corpus& all, const std::shared_ptr<word_rows>& rows) {
   const Call call{all.letters, delivery::to_host()};
+  column passages = pack_passages(examples::cut_into_passages(all.text.view()));
   problem posed = pose_text(all);
-  posed.inputs.push_back(pack_passages(examples::cut_into_passages(all.text)));
+  posed.inputs.push_back(std::move(passages));
   posed.planned = make_plan(call, {});
   posed.take_result = [from = call.deliver, rows](const std::vector<column>& /*inputs*/) {
     constexpr std::size_t width = sizeof(std::uint64_t);
@@ -74,7 +76,7 @@ problem read_word_frequency(const arguments& typed) {
   const auto wanted = typed.value("--top");
   const std::size_t top =
       wanted ? parse_count("--top", *wanted) : std::numeric_limits<std::size_t>::max();
-  const corpus all = read_corpus(typed);
+  corpus all = read_corpus(typed);
   limit_word_length(all);
   const auto rows = std::make_shared<word_rows>();
   problem posed = by_trie ? pose_trie(all, rows) : pose_job<frequency_job_call>(all, rows);
@@ -86,7 +88,7 @@ problem read_word_frequency(const arguments& typed) {
 }
 
 problem read_inverted_index(const arguments& typed) {
-  const corpus all = read_corpus(typed);
+  corpus all = read_corpus(typed);
   limit_word_length(all);
   const auto rows = std::make_shared<word_rows>();
   problem posed = pose_job<index_job_call>(all, rows);

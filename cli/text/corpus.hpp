@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "cli/command.hpp"
+#include "cli/text/text_buffer.hpp"
 #include "core/words.hpp"
 
 namespace scanlab::cli {
@@ -20,7 +21,7 @@ struct corpus_file {
 
 struct corpus {
   /// Every line ends in LF, the last of each file too, so no word spans two files.
-  std::string text;
+  text_buffer text;
   alphabet letters;
   std::vector<corpus_file> files;
 };

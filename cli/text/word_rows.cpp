@@ -14,13 +14,17 @@ using u64_column = std::vector<std::uint64_t>;
 }  // namespace
 
 void word_rows::add(std::string spelling, std::span<const std::uint64_t> numbers) {
-  const auto [entry, is_new] = ids_.try_emplace(std::move(spelling), ids_.size());
-  if (is_new) spellings_.push_back(&entry->first);
-  words_.insert(words_.end(), numbers.size(), entry->second);
+  std::size_t id = added_++;
+  if (id >= spellings_.size() || spellings_[id] != spelling) {
+    id = spellings_.size();
+    spellings_.push_back(std::move(spelling));
+  }
+  words_.insert(words_.end(), numbers.size(), id);
   numbers_.insert(numbers_.end(), numbers.begin(), numbers.end());
 }
 
 std::vector<column> word_rows::take() {
+  added_ = 0;
   std::vector<column> rows;
   rows.emplace_back(std::exchange(words_, {}));
   rows.emplace_back(std::exchange(numbers_, {}));
@@ -37,7 +41,7 @@ void word_rows::write_counts(const std::vector<column>& rows, std::size_t top,
     return counts[left] > counts[right];
   });
   const auto cells_of = [&](std::size_t i) {
-    return std::vector{*spellings_[words[order[i]]], std::to_string(counts[order[i]])};
+    return std::vector{spellings_[words[order[i]]], std::to_string(counts[order[i]])};
   };
   write_ragged_rows(std::min(top, order.size()), cells_of, path);
 }
@@ -52,7 +56,7 @@ void word_rows::write_lines(const std::vector<column>& rows, const std::vector<c
   }
   heads.push_back(words.size());
   const auto cells_of = [&](std::size_t i) {
-    std::vector<std::string> cells{*spellings_[words[heads[i]]]};
+    std::vector<std::string> cells{spellings_[words[heads[i]]]};
     for (std::size_t row = heads[i]; row < heads[i + 1]; ++row) {
       cells.push_back(place_of(lines[row], files));
     }

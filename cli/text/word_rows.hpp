@@ -1,13 +1,13 @@
 // The results of word-freq and inverted-index, as rows of a word and a number.
 //
-// Tiers are compared on columns of numbers, so each word that any of them gives gets a number.
+// Tiers are compared on columns of numbers, so each word gets a number. A later tier's word shares
+// the number of the first tier's word at the same place if they are equal, and else gets a new one.
 #pragma once
 
 #include <cstddef>
 #include <cstdint>
 #include <span>
 #include <string>
-#include <unordered_map>
 #include <vector>
 
 #include "cli/io/column.hpp"
@@ -31,8 +31,8 @@ class word_rows {
                    const std::string& path) const;
 
  private:
-  std::unordered_map<std::string, std::uint64_t> ids_;
-  std::vector<const std::string*> spellings_;
+  std::vector<std::string> spellings_;
+  std::size_t added_ = 0;  ///< Words, since the last take.
   std::vector<std::uint64_t> words_;
   std::vector<std::uint64_t> numbers_;
 };

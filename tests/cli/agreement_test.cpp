@@ -1,10 +1,12 @@
 // How results are judged. Real tiers agree, so these tests plant the differences.
+#include <array>
 #include <catch2/catch_test_macros.hpp>
 #include <catch2/matchers/catch_matchers_string.hpp>
 #include <cmath>
 #include <limits>
 
 #include "cli/run/solve.hpp"
+#include "cli/text/word_rows.hpp"
 #include "emulator/host/control.hpp"
 #include "tests/io/support.hpp"
 
@@ -44,6 +46,18 @@ TEST_CASE_METHOD(scratch_folder, "a disagreement names the first place, and ever
              ContainsSubstring("cpu gives 8, naive gives 9"));
   CHECK_THAT(verdict_on(totals, method::naive, {integers{7}, std::vector{0.5}}),
              ContainsSubstring("number of rows"));
+}
+
+TEST_CASE("a tier's word gets the first tier's number only if it is the same word") {
+  word_rows rows;
+  const auto numbers_of = [&rows](const std::vector<std::string>& words) {
+    for (const std::string& word : words) rows.add(word, std::array{std::uint64_t{1}});
+    return rows.take().front();
+  };
+  const column first = numbers_of({"a", "b"});
+  CHECK(numbers_of({"a", "c"}) != first);
+  CHECK(numbers_of({"b", "a"}) != first);
+  CHECK(numbers_of({"a", "b"}) == first);
 }
 
 TEST_CASE_METHOD(scratch_folder, "a float may be off by what its own order of summation allows") {
