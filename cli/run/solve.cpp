@@ -1,6 +1,9 @@
 #include "cli/run/solve.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
+#include <stdexcept>
 
 #include "cli/io/write.hpp"
 #include "cli/solve/outputs.hpp"
@@ -8,16 +11,43 @@
 
 namespace scanlab::cli {
 
-solution solve(const problem& posed, method by, std::optional<tiling> shape) {
-  if (by == method::cpu) {
-    host_outputs outputs(posed.planned);
-    posed.planned.on_cpu(outputs.beside(posed.inputs));
-    return {by, posed.take_result ? posed.take_result(posed.inputs) : outputs.take()};
+namespace {
+
+solution solve_on_cpu(const problem& posed) {
+  host_outputs outputs(posed.planned);
+  posed.planned.on_cpu(outputs.beside(posed.inputs));
+  return {method::cpu, posed.take_result ? posed.take_result(posed.inputs) : outputs.take()};
+}
+
+/// A tier takes its scratch piece by piece, so what it needs in all is known only from below.
+[[noreturn]] void refuse_for_memory(const problem& posed, method by, std::size_t scratch) {
+  std::size_t input = 0;
+  for (const column& each : posed.inputs) input += size_of(each) * width_of(type_of(each));
+  std::size_t result = 0;
+  for (const planned_output& each : posed.planned.outputs)
+    result += each.size * width_of(each.type);
+  const auto megabytes = [](std::size_t bytes) { return static_cast<double>(bytes) / 1e6; };
+  throw std::runtime_error(fmt::format(
+      "out of device memory: the {} tier needs at least {:.1f} MB ({:.1f} for the input, {:.1f} "
+      "for the result, {:.1f} or more for scratch); --tier cpu needs none",
+      name_of(traits_of(by).tier), megabytes(input + result + scratch), megabytes(input),
+      megabytes(result), megabytes(scratch)));
+}
+
+void launch(const problem& posed, method by, const gpu_setup& setup,
+            const operands<memory::device>& data) {
+  try {
+    posed.planned.on_gpu(by, setup, data);
+  } catch (const out_of_device_memory& refused) {
+    refuse_for_memory(posed, by, setup.pool->bytes() + refused.bytes());
   }
+}
+
+solution solve_on_device(const problem& posed, method by, std::optional<tiling> shape) {
   const std::vector<device_column> inputs = to_device(posed.inputs);
   device_outputs outputs(posed.planned);
   scratch_pool pool;
-  posed.planned.on_gpu(by, {&pool, shape}, outputs.beside(inputs));
+  launch(posed, by, {&pool, shape}, outputs.beside(inputs));
   finish(pool);
   for (std::size_t i = 0; i < outputs.columns().size(); ++i) {
     const device_column& output = outputs.columns()[i];
@@ -26,6 +56,17 @@ solution solve(const problem& posed, method by, std::optional<tiling> shape) {
       emulator::require_set(output.data(), length * width_of(output.type()), "the result");
   }
   return {by, posed.take_result ? posed.take_result(posed.inputs) : outputs.to_host()};
+}
+
+}  // namespace
+
+solution solve(const problem& posed, method by, std::optional<tiling> shape) {
+  if (by == method::cpu) return solve_on_cpu(posed);
+  try {
+    return solve_on_device(posed, by, shape);
+  } catch (const out_of_device_memory&) {
+    refuse_for_memory(posed, by, 0);
+  }
 }
 
 void write_result(const problem& posed, const std::vector<column>& outputs,

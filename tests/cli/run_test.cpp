@@ -131,6 +131,10 @@ TEST_CASE_METHOD(scratch_folder, "an integer that wrapped gets a warning, and no
              ContainsSubstring("wrapped"));
   CHECK_THAT(report_of("inner-product", "4294967296,4294967296\n"), ContainsSubstring("wrapped"));
   CHECK_THAT(report_of("fixup --type u32", "1,4294967295\n1,1\n"), ContainsSubstring("row 1 "));
+  CHECK_THAT(report_of("group --type i32", "2,2147483647\n1,-5\n2,1\n"),
+             ContainsSubstring("overflow: row 1 "));
+  CHECK_THAT(report_of("group --type i32 --op product", "1,65536\n1,65536\n"),
+             ContainsSubstring("wrapped"));
   CHECK_THAT(report_of("reduce --type i32", "2147483647 1 -1"), !ContainsSubstring("warning"));
   CHECK_THAT(report_of("scan --exclusive --type i32", "2147483647 1"),
              !ContainsSubstring("warning"));
@@ -265,6 +269,16 @@ TEST_CASE_METHOD(scratch_folder, "a finding exits 1, and its replay command find
 TEST_CASE_METHOD(scratch_folder, "a limit of the emulator or the disk is not the user's fault") {
   CHECK_THAT(result_of("scan --step-limit 10", "1 2"), StartsWith("exit 3"));
   CHECK_THAT(cpu_result_of("scan --output /dev/full", "1 2"), StartsWith("exit 3"));
+}
+
+TEST_CASE_METHOD(scratch_folder, "a device that is too small is told what the whole job needs") {
+  const session ended =
+      shell("ulimit -v 1000000; scanlab run fixup --rows 2^28 --tier naive --device emulator",
+            repeat("0,1\n", 50'000));
+  CHECK(ended.status == 3);
+  CHECK(ended.out.empty());
+  CHECK_THAT(ended.err, ContainsSubstring("the naive tier needs at least 2148.1 MB (0.6 for the "
+                                          "input, 2147.5 for the result"));
 }
 
 TEST_CASE_METHOD(scratch_folder, "--counters shows that the naive scan moves more memory") {
