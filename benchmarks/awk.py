@@ -51,7 +51,7 @@ def figures(found: Results) -> dict[str, str]:
     return {
         "table": blocks(
             paragraph(
-                f"For {count(lines)} lines, on an {found['processor']} with {found['peer_name']}:"
+                f"For {count(lines)} lines, on {results.machine(found)} with {found['peer_name']}:"
             ),
             table(heading, (cells(row, lines) for row in found["rows"])),
         )

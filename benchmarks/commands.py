@@ -1,4 +1,4 @@
-"""Whole commands on a GPU, from a file to a file, each beside the tool that one would use else."""
+"""Whole commands on a GPU, from a file to a file, each beside the usual tool for the job."""
 
 import importlib.util
 import json
@@ -56,17 +56,19 @@ class Race(NamedTuple):
 
 
 SORTED = "sorted.npy"
+WC = shell("`wc`", 'wc -w < "$1"')
+AWK = shell("awk and `sort`", AWK_FREQUENCIES)
+ARRAY = (inputs.array, 2**28, "u32 as `.npy`")
 
+# awk would take minutes on the longest text, so it gets a shorter one.
 RACES = [
-    Race("scan", inputs.integers, 1, "value, to show the start-up", None),
-    Race("word-count --ascii", inputs.long_prose, 2**30, "bytes", shell("`wc`", 'wc -w < "$1"')),
+    Race("scan", inputs.integers, 1, "value: the start-up", None),
+    Race("word-count --ascii", inputs.long_prose, 2**30, "bytes", WC),
     Race("word-freq --ascii", inputs.long_prose, 2**30, "bytes", None),
-    Race("word-freq --ascii", inputs.prose, 10**7, "words", shell("awk, `sort`", AWK_FREQUENCIES)),
+    Race("word-freq --ascii", inputs.long_prose, 2**24, "bytes", AWK),
     Race("sort --lines", inputs.word_list, 10**7, "words", Peer("`sort`", ["sort"])),
-    Race("top-k -k 1000", inputs.array, 2**28, "u32 as `.npy`", numpy("partition", NUMPY_TOP)),
-    Race(
-        f"sort --output {SORTED}", inputs.array, 2**28, "u32 as `.npy`", numpy("sort", NUMPY_SORT)
-    ),
+    Race("top-k -k 1000", *ARRAY, numpy("partition", NUMPY_TOP)),
+    Race(f"sort --output {SORTED}", *ARRAY, numpy("sort", NUMPY_SORT)),
 ]
 
 
@@ -125,7 +127,7 @@ def figures(found: Results) -> dict[str, str]:
     heading = ["Command", "Input", "Time", "Memory", "Peer", "Time", "Memory", "Peer / scanlab"]
     return {
         "table": blocks(
-            paragraph(f"On an {found['device']}, whose host is an {found['processor']}:"),
+            paragraph(f"On an {found['device']}, whose host is {results.machine(found)}:"),
             table(heading, map(cells, found["rows"]), 2),
         )
     }

@@ -149,7 +149,7 @@ def figures(found: Results) -> dict[str, str]:
     return {
         "method": paragraph(
             f"A cell has the CPU time or the peak memory at {found['factor']} times the usual "
-            f"input, on an {found['processor']}, and then its growth from the usual input. "
+            f"input, on {results.machine(found)}, and then its growth from the usual input. "
             f"Growth past ×{SUSPECT_GROWTH} is in bold."
         ),
         "tiers": tiers_table(found),

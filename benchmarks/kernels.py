@@ -133,9 +133,9 @@ class Timings:
 
     def float_bits(self, method: str) -> str:
         row = self.row(SCAN._replace(workload="f32"), method)
-        return (
-            f"{'the same' if row['same_bits'] else 'varying'} bits in {row['runs_compared']} runs"
-        )
+        if not row["same_bits"]:
+            return "bits that varied"
+        return f"the same bits in {row['runs_compared']} runs"
 
 
 def headline(timings: Timings, device: str) -> str:

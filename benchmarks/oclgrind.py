@@ -76,7 +76,7 @@ def figures(found: Results) -> dict[str, str]:
     arrays = megabytes(ARRAYS * found["many_items"] * ITEM_BYTES)
     return {
         "table": blocks(
-            paragraph(f"On an {found['processor']}, with {found['peer_name']}:"),
+            paragraph(f"On {results.machine(found)}, with {found['peer_name']}:"),
             table(heading, map(cells, found["rows"])),
             f"The program's own arrays are {arrays} of that memory.",
         )

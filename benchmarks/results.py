@@ -1,6 +1,7 @@
 """Stores each step's results as STEP.json, with a version and the machine that they are from."""
 
 import json
+import os
 import platform
 import re
 from pathlib import Path
@@ -30,9 +31,20 @@ def replace_text(path: Path, text: str) -> None:
 
 
 def store(setting: Setting, step: str, found: Results) -> None:
-    heading = {"version": VERSION, "processor": processor(), "shrink": setting.shrink}
+    heading = {
+        "version": VERSION,
+        "processor": processor(),
+        "cores": os.cpu_count(),
+        "load": round(os.getloadavg()[1], 1),
+        "shrink": setting.shrink,
+    }
     setting.results.mkdir(parents=True, exist_ok=True)
     replace_text(path_of(setting, step), json.dumps(heading | found, indent=1) + "\n")
+
+
+def machine(found: Results) -> str:
+    """A busy machine stretches even CPU times, so the reader is told its load."""
+    return f"an {found['processor']} ({found['cores']} cores, load average {found['load']})"
 
 
 def load(path: Path) -> Results:
