@@ -22,7 +22,7 @@ void stale_reads::on_launch_begin(const launch_view& launch) {
   if (enabled_) stores_.resize(remembered_words);
   unfenced_.clear();
   written_ = 0;
-  random_ = launch.options.seed;
+  random_ = random_bits(launch.options.seed);
 }
 
 void stale_reads::on_access(const warp_view& warp, const memory_access& access) {
@@ -62,7 +62,7 @@ void stale_reads::choose_stale_lanes(const warp_view& warp, const memory_access&
     if (may_miss(warp, load, lane)) candidates |= lane_bit(lane);
   }
   // One toss for all, so that lanes which read one place agree, as they do on a GPU.
-  if (candidates != 0 && toss_coin()) stale_lanes_ = candidates;
+  if (candidates != 0 && random_.below(2) != 0) stale_lanes_ = candidates;
   for (const unsigned lane : each_lane(stale_lanes_)) {
     if (slot(load.addresses[lane]).is_first) unset_lanes_ |= lane_bit(lane);
   }
@@ -128,14 +128,6 @@ void stale_reads::on_fence(const warp_view& warp, const ptx_instruction& fence, 
     }
     return store.fenced == visible_to::device;
   });
-}
-
-/// SplitMix64, which gives the same numbers with every standard library.
-bool stale_reads::toss_coin() {
-  std::uint64_t mixed = random_ += 0x9e3779b97f4a7c15;
-  mixed = (mixed ^ (mixed >> 30U)) * 0xbf58476d1ce4e5b9;
-  mixed = (mixed ^ (mixed >> 27U)) * 0x94d049bb133111eb;
-  return mixed >> 63U != 0;
 }
 
 }  // namespace scanlab::emulator

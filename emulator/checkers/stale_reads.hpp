@@ -11,6 +11,7 @@
 #include <vector>
 
 #include "emulator/checkers/happens_before.hpp"
+#include "emulator/machine/random_bits.hpp"
 
 namespace scanlab::emulator {
 
@@ -67,7 +68,6 @@ class stale_reads final : public observer {
   void choose_stale_lanes(const warp_view& warp, const memory_access& load);
   bool may_miss(const warp_view& warp, const memory_access& load, unsigned lane);
   void reveal(device_address address, std::uint32_t size);
-  bool toss_coin();
 
   const happens_before& order_;
   bool enabled_ = false;
@@ -75,7 +75,7 @@ class stale_reads final : public observer {
   std::deque<strong_store> unfenced_;
   /// The allocations that this launch has stored to, as a filter of one bit each.
   std::uint64_t written_ = 0;
-  std::uint64_t random_ = 0;
+  random_bits random_;
   lane_mask stale_lanes_ = 0;
   lane_mask unset_lanes_ = 0;
 };

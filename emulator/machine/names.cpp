@@ -36,6 +36,20 @@ std::string without_copy_number(const std::string& name) {
   return numbered ? name.substr(0, stem.size() - mark.size()) : name;
 }
 
+/// With -rdc, nvcc puts its file's identity before a private name: "__nv_static_4_file_" and then
+/// the name. The number is the length of the identity.
+std::string without_file_prefix(const std::string& name) {
+  constexpr std::string_view mark = "__nv_static_";
+  if (!name.starts_with(mark)) return name;
+  std::size_t length = 0;
+  const char* rest = std::from_chars(&name[mark.size()], &name[name.size()], length).ptr;
+  const std::string_view after_number(rest);
+  constexpr std::size_t underscores = 2;
+  if (length == 0 || length >= name.size() || length + underscores >= after_number.size())
+    return name;
+  return std::string(after_number.substr(length + underscores));
+}
+
 std::string describe(const dimensions& point) {
   return "(" + std::to_string(point.x) + "," + std::to_string(point.y) + "," +
          std::to_string(point.z) + ")";
@@ -84,7 +98,7 @@ std::string where(const ptx_instruction& instruction) {
 }
 
 std::string demangle(const std::string& name) {
-  std::string symbol = without_copy_number(name);
+  std::string symbol = without_file_prefix(without_copy_number(name));
   if (!symbol.starts_with("_Z")) return symbol;  // Or a variable `i` would come back as "int".
   char* plain = abi::__cxa_demangle(symbol.c_str(), nullptr, nullptr, nullptr);
   std::string result = plain != nullptr ? plain : name;

@@ -182,6 +182,8 @@ TEST_CASE("names and lanes are put briefly") {
   CHECK(short_name("_ZN12_GLOBAL__N_14scanEPi") == "scan");
   CHECK(short_name("_ZZ4scanPiE4tile_$_0") == "scan::tile");
   CHECK(short_name("_ZZ4scanPiE4tile_$_12") == "scan::tile");
+  CHECK(short_name("__nv_static_5__a_cu__ZN2ns4scanEPi") == "ns::scan");
+  CHECK(short_name("__nv_static_99_x") == "__nv_static_99_x");
   CHECK(short_name("tile_0") == "tile_0");
   CHECK(lane_list(0x8000010fU) == "lanes 0-3, 8, 31");
   CHECK(lane_list(all_lanes) == "lanes 0-31");
