@@ -1,0 +1,49 @@
+#include "tests/fuzz/targets.hpp"
+
+#include <algorithm>
+#include <cstdlib>
+#include <fstream>
+#include <stdexcept>
+
+namespace scanlab::fuzz {
+namespace {
+
+namespace fs = std::filesystem;
+
+struct temporary_folder {
+  temporary_folder() { require(::mkdtemp(path.data()) != nullptr, "there is a temporary folder"); }
+  temporary_folder(const temporary_folder&) = delete;
+  temporary_folder& operator=(const temporary_folder&) = delete;
+  ~temporary_folder() {
+    std::error_code ignored;
+    fs::remove_all(path, ignored);
+  }
+
+  std::string path = fs::temp_directory_path() / "scanlab-fuzz-XXXXXX";
+};
+
+bool is_obeyed_by_terminal(unsigned char byte) {
+  return (byte < ' ' && byte != '\n' && byte != '\t') || byte == '\x7F';
+}
+
+}  // namespace
+
+void require(bool holds, const char* promise) {
+  if (!holds) throw std::logic_error(std::string("it is not true that ") + promise);
+}
+
+std::string readable(std::string_view message) {
+  constexpr std::size_t longest = 16'384;
+  require(!message.empty() && message.size() <= longest, "a message is of a fair length");
+  require(std::ranges::none_of(message, is_obeyed_by_terminal), "a message is plain text");
+  return std::string(message);
+}
+
+fs::path saved_as(const std::string& name, std::string_view bytes) {
+  static const temporary_folder folder;
+  fs::path file = fs::path(folder.path) / name;
+  std::ofstream(file, std::ios::binary) << bytes;
+  return file;
+}
+
+}  // namespace scanlab::fuzz
