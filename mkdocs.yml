@@ -64,6 +64,7 @@ nav:
       - instructors.md
       - performance.md
       - testing.md
+      - fuzzing.md
       - mutation.md
       - architecture.md
       - adding-an-algorithm.md

@@ -165,7 +165,8 @@ TEST_CASE_METHOD(capped, "PTX that nests or claims too much is refused") {
       try_ptx(kernel_of(numbered("l", ": not.b32 r0, r0;", 300) + numbered("@p bra l", ";", 300))),
       too_deep);
   CHECK_THAT(try_ptx(kernel_of(".local .b8 a[1000000000000];")), ContainsSubstring("512 KiB"));
-  CHECK_THAT(try_ptx(kernel_of("") + ".global .b8 a[1000000000000];"), ContainsSubstring("memory"));
+  CHECK_THAT(try_ptx(kernel_of("") + ".global .b8 a[1000000000000];"),
+             ContainsSubstring("cannot allocate"));
   CHECK_THAT(try_ptx(kernel_of("not.b32 r0, x" + repeat("1", 4 * mebibyte) + ";")),
              ContainsSubstring("not declared"));
 }
@@ -183,8 +184,8 @@ TEST_CASE_METHOD(capped, "JSON that is too deep or too wide is refused") {
 TEST_CASE_METHOD(capped, "a manifest's lists and formulas have limits") {
   CHECK(try_manifest(lab_with_formula("n")) == "");
   CHECK_THAT(try_manifest(lab_with(R"("hint": ")" + repeat("a", 500'000) + '"',
-                                   numbered(R"({"name": ")", "\"},", 20'000) + "{}")),
-             ContainsSubstring("more than 100"));
+                                   numbered(R"({"name": ")", "\"},", 1000) + "{}")),
+             ContainsSubstring("more than 100 "));
   CHECK_THAT(try_manifest(lab_with(R"("sizes": [)" + repeat("1,", 2000) + "1]")),
              ContainsSubstring("more than 1024"));
   CHECK_THAT(try_manifest(lab_with_formula(repeat("(", 900))), ContainsSubstring("nests"));

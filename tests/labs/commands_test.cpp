@@ -62,6 +62,12 @@ TEST_CASE("a file as Windows saves it gets the same marks") {
   for (const char letter : solution_of(first_lab))
     code += letter == '\n' ? "\r\n" : std::string(1, letter);
   expect(check(code, "--lab " + first_lab), 0, {"Score: 100 / 100"});
+
+  const std::string ascii = solution_of(first_lab);
+  const std::string wide = utf16(u"\uFEFF" + std::u16string(ascii.begin(), ascii.end()), false);
+  expect(check(wide, "--lab " + first_lab), 0, {"Score: 100 / 100"});
+  expect(check(wide, "--as cs149"), 1, {"work.cu: the file is UTF-16"});
+  expect(shell("scanlab emulate work.cu"), 2, {"work.cu: the file is UTF-16"});
 }
 
 TEST_CASE("a class gives one table, in which what the emulator lacks is never a zero") {
@@ -77,6 +83,11 @@ TEST_CASE("a class gives one table, in which what the emulator lacks is never a 
   expect(shell("scanlab lab check class --csv - --lab " + first_lab), 3,
          {"\"'007\",graded,100,100,20,30,", "\"'=1+1,\"\"x\"\"\",graded,0,100,",
           "\"absent\",missing,,100,", "\"exotic\",cannot grade,,100,"});
+
+  // nvcc cannot take the name with quotes, and the rest of the class is graded all the same.
+  shell("rm -r class/007 class/exotic.cu");
+  expect(shell("scanlab lab check class --csv - --as cs149"), 3,
+         {"\"x\"\"\",cannot grade,", "\"absent\",missing,"});
 }
 
 TEST_CASE("the guide's own lab works, and a fault in its manifest is named") {
@@ -93,6 +104,7 @@ TEST_CASE("the guide's own lab works, and a fault in its manifest is named") {
   const std::vector<std::pair<edit, std::string>> faults{
       {{"\"version\": 1", "\"version\": 2"}, "newer scanlab"},
       {{"\"title\"", "title"}, "line 3"},
+      {{"\"version\": 1", "\"version\": 2.0"}, "newer scanlab"},
       {{"\"visibility\"", "\"visibilty\""}, "part 2: unknown field \"visibilty\""},
       {{"\"points\": 6", "\"points\": \"6\""}, "\"points\" must be of type number"},
       {{"ceil_div(n, 128)", "blocks"}, "defined by itself"},
