@@ -12,15 +12,11 @@ if(NOT SCANLAB_INSTALL)
 endif()
 
 # It is installed as source, with the part of the emulator that steers it.
-set(steering_sources emulator/host/control.cpp emulator/host/device.cpp emulator/host/options.cpp)
-set(steering_headers emulator/checkers/counters.hpp emulator/host/control.hpp
-  emulator/host/control_abi.hpp emulator/host/device.hpp emulator/host/options.hpp
-  emulator/host/shell.hpp emulator/host/verdict.hpp)
 set(source_dir ${CMAKE_INSTALL_DATADIR}/scanlab/src)
-foreach(file ${scanlab_testing_sources} ${steering_sources} ${steering_headers})
-  cmake_path(GET file PARENT_PATH folder)
-  install(FILES ${PROJECT_SOURCE_DIR}/${file} DESTINATION ${source_dir}/${folder})
-endforeach()
+get_target_property(steering_sources scanlab_emulator_host SOURCES)
+install(DIRECTORY ../emulator/host DESTINATION ${source_dir}/emulator FILES_MATCHING PATTERN *.?pp)
+install(FILES ../emulator/checkers/counters.hpp DESTINATION ${source_dir}/emulator/checkers)
+install(DIRECTORY detail DESTINATION ${source_dir}/testing FILES_MATCHING PATTERN *.cpp)
 install(DIRECTORY ./ DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/scanlab/testing
         FILES_MATCHING PATTERN *.hpp)
 

@@ -1,14 +1,11 @@
 # Defines scanlab::testing. It is compiled by the project that links it, and only then, so it always
 # agrees with that project's compiler and C++ library.
 
-set(scanlab_testing_sources
-  cases examine generators guarded_memory inputs items laws problem require run_options start
-  test_case verdict)
-list(TRANSFORM scanlab_testing_sources REPLACE ".+" "testing/detail/\\0.cpp")
-
 # `root` is the folder that holds testing/detail.
 function(scanlab_define_testing root)
-  list(TRANSFORM scanlab_testing_sources PREPEND ${root}/ OUTPUT_VARIABLE sources)
+  set(sources cases.cpp examine.cpp generators.cpp guarded_memory.cpp inputs.cpp items.cpp laws.cpp
+              problem.cpp require.cpp run_options.cpp start.cpp test_case.cpp verdict.cpp)
+  list(TRANSFORM sources PREPEND ${root}/testing/detail/)
   add_library(scanlab_testing STATIC EXCLUDE_FROM_ALL ${sources})
   add_library(scanlab::testing ALIAS scanlab_testing)
   target_include_directories(scanlab_testing PRIVATE ${root})
@@ -25,7 +22,7 @@ function(scanlab_define_testing root)
   target_compile_definitions(scanlab_testing PRIVATE
     SCANLAB_EMULATOR_PATH="$<TARGET_FILE:scanlab::emulator>")
   # Most of each file's time goes on the same standard headers, so they are compiled together.
-  # start.cpp stays apart, as linking it restarts the program.
+  # start.cpp keeps a compile command of its own, from which clang-tidy infers the others.
   set_target_properties(scanlab_testing PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0
                         POSITION_INDEPENDENT_CODE ON CXX_SCAN_FOR_MODULES OFF)
   set_source_files_properties(${root}/testing/detail/start.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)

@@ -10,8 +10,8 @@ struct options {
   std::size_t tile = 256;
 
   std::size_t min_length = 0;
-  /// The default lets tiles of 256 have more totals than one block can scan.
-  std::size_t max_length = 70'000;
+  /// The default lets tiles of 1024 have more totals than one block can scan.
+  std::size_t max_length = 1'100'000;
   std::size_t multiple_of = 1;
   bool powers_of_two = false;
 
@@ -22,7 +22,7 @@ struct options {
   /// The function's last argument is any value to start from, and not the operator's identity.
   bool initial_value = false;
 
-  /// Tried after the lengths at the edges.
+  /// Tried besides the lengths at the edges.
   int random_cases = 30;
 };
 

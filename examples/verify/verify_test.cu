@@ -14,8 +14,8 @@ TEST_CASE("a sum of ints") {
 
 TEST_CASE("any operator and any type") {
   const auto scan = [](auto* in, auto* out, int n, auto op) { generic_scan(in, out, n, op); };
-  verify_inclusive_scan(scan, hard_operators, {.tile = 128, .max_length = 1000});
-  verify_inclusive_scan(scan, hard_types, {.tile = 128, .max_length = 1000});
+  verify_inclusive_scan(scan, hard_operators, {.tile = 128});
+  verify_inclusive_scan(scan, hard_types, {.tile = 128});
 }
 
 /// How the depth of brackets changes along a text, and the lowest that it gets.
@@ -35,7 +35,7 @@ TEST_CASE("my own type and operator") {
     return bits % 2 == 0 ? depth{1, 0} : depth{-1, -1};
   };
   verify_inclusive_scan(generic_scan<depth, followed_by>, over<depth>(followed_by{}, bracket),
-                        {.tile = 128, .max_length = 1000});
+                        {.tile = 128});
 }
 
 TEST_CASE("a compaction that counts on the device") {

@@ -1,5 +1,4 @@
-// The cases that a user's function gets: only lengths that it accepts, and those at its edges
-// first.
+// The cases that a user's function gets: only lengths that it accepts, and many at its edges.
 #pragma once
 
 #include <cstdint>
@@ -17,7 +16,6 @@ class case_space {
 
   [[nodiscard]] bool allows(const test_case& c) const;
 
-  /// Short ones first, so that a fault is met near its simplest form.
   [[nodiscard]] std::vector<test_case> at_edges() const;
   [[nodiscard]] test_case draw(const dice& random) const;
   [[nodiscard]] std::vector<test_case> simpler_than(const test_case& c) const;

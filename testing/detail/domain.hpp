@@ -2,12 +2,12 @@
 // function `describe` that says the rest at run time.
 #pragma once
 
-#include <array>
 #include <catch2/catch_tostring.hpp>
 #include <concepts>
 #include <cstddef>
 #include <cstdint>
 #include <string>
+#include <string_view>
 #include <type_traits>
 #include <utility>
 
@@ -29,11 +29,14 @@ struct domain {
   [[nodiscard]] item_source describe() const { return source; }
 };
 
+/// What Catch2 gives for a type that it cannot print.
+inline constexpr std::string_view unprintable = "{?}";
+
 /// As Catch2 prints it, or else its bytes.
 template <class T>
 std::string print_item(const std::byte* item) {
   const std::string text = Catch::StringMaker<T>::convert(load<T>(item));
-  return text == "{?}" ? hexadecimal(item, sizeof(T)) : text;
+  return text == unprintable ? hexadecimal(item, sizeof(T)) : text;
 }
 
 template <class T>
@@ -106,7 +109,13 @@ domain<T, Op> made_by(Op op, Make make) {
                                 std::byte* item) mutable {
     store(static_cast<T>(make(code)), item);
   };
-  return {op, {.name = name_of_type<T>(), .type = describe_own_type<T>(), .make = make_item}};
+  const bool prints = Catch::StringMaker<T>::convert(make(std::uint64_t{0})) != unprintable;
+  return {
+      op,
+      {.name = name_of_type<T>(),
+       .type = describe_own_type<T>(),
+       .make = make_item,
+       .legend = prints ? nullptr : "items are shown as bytes, as their type has no operator<<"}};
 }
 
 /// The domain's operator, or `Usual` if it leaves that to the algorithm.

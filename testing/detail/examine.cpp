@@ -51,6 +51,7 @@ class examiner {
     const dice random = dice::seeded(run.seed_for(0, test_name_ + title()));
     const auto count = static_cast<std::uint64_t>(limits_.random_cases) * run.times;
     for (std::uint64_t i = 0; i < count; ++i) cases.push_back(space_.draw(random));
+    // Short ones first, so that a fault is met near its simplest form.
     std::ranges::stable_sort(cases, {}, &test_case::length);
     for (const test_case& recipe : cases) {
       if (verdict result = try_case(recipe); result.failed())

@@ -33,6 +33,17 @@ bool is_scan(algorithm job) {
          is_one_of(job, {algorithm::inclusive_segmented_scan, algorithm::exclusive_segmented_scan});
 }
 
+void require_launched() {
+  const cudaError_t status = cudaGetLastError();
+  const bool is_misshapen =
+      status == cudaErrorInvalidValue || status == cudaErrorInvalidConfiguration;
+  require(status == cudaSuccess, std::string("a launch or a call in the function failed: ") +
+                                     cudaGetErrorString(status) +
+                                     (is_misshapen ? "\nA launch needs a block at least, 1 to 1024 "
+                                                     "threads in each, and shared memory that fits."
+                                                   : ""));
+}
+
 /// What a call left behind.
 struct answer {
   std::vector<items> out;
@@ -85,7 +96,7 @@ class comparison {
     if (on_device) arrays.upload();
     function(arguments);
     if (on_device) {
-      check_cuda(cudaGetLastError(), "a launch or a call in the function failed");
+      require_launched();
       check_cuda(cudaDeviceSynchronize(), "a kernel failed");
       arrays.download();
     }

@@ -1,15 +1,9 @@
 // For each algorithm: the arguments of a user's function, and the CPU tier's call on the same ones.
 #pragma once
 
-#include <array>
 #include <cstddef>
 #include <type_traits>
 
-// At -O3, g++ takes the copy of an empty `maybe` for a read of its value.
-#pragma GCC diagnostic push
-#ifndef __clang__
-#pragma GCC diagnostic ignored "-Wmaybe-uninitialized"
-#endif
 #include "../../reference_cpu/compact.hpp"
 #include "../../reference_cpu/reduce.hpp"
 #include "../../reference_cpu/reduce_by_key.hpp"
@@ -17,8 +11,6 @@
 #include "../../reference_cpu/scan.hpp"
 #include "../../reference_cpu/segmented_scan.hpp"
 #include "../../reference_cpu/sort.hpp"
-#pragma GCC diagnostic pop
-
 #include "erase.hpp"
 
 namespace scanlab::detail::kit {

@@ -5,6 +5,7 @@
 #include <limits>
 
 #include "emulator/host/control.hpp"
+#include "reference_cpu/sort.hpp"
 #include "reference_cpu/top_k.hpp"
 #include "tests/properties/instances/sort_calls.hpp"
 #include "tests/properties/kit/equivalence.hpp"

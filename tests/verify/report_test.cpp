@@ -15,21 +15,23 @@ namespace {
 using Catch::Matchers::ContainsSubstring;
 using detail::kit::this_program;
 
+/// Only the emulator can name the line of a fault, and go on after it.
 std::string transcript_of(const std::string& command) {
-  return output_of(command + " 2>&1; echo status $?");
+  return output_of("SCANLAB_DEVICE=emulator " + command + " 2>&1; echo status $?");
 }
 
 std::string report_in(const std::string& transcript) {
   CHECK_THAT(transcript, !ContainsSubstring("status 0"));
-  return between(transcript, "The simplest case that fails:", "\n~~~");
+  return between(transcript, "The simplest case that fails:", "To replay it:");
 }
 
 /// The report of the hidden test says all these things, and its command gives the same report.
 void check_report(const std::string& test, std::initializer_list<std::string> parts) {
   CAPTURE(test);
-  const std::string report = report_in(transcript_of(this_program() + " '" + test + "'"));
+  const std::string transcript = transcript_of(this_program() + " '" + test + "'");
+  const std::string report = report_in(transcript);
   for (const std::string& part : parts) CHECK_THAT(report, ContainsSubstring(part));
-  CHECK(report_in(transcript_of(between(report, "To replay it:\n", "\n"))) == report);
+  CHECK(report_in(transcript_of(between(transcript, "To replay it:\n", "\n"))) == report);
 }
 
 /// As a report names the line of kernels.cuh that holds `code`.
@@ -71,7 +73,7 @@ TEST_CASE("an array that is written too little or too much is named") {
 TEST_CASE("a wrong count or total fails") {
   check_report("wrong count", {"n = 1\n", "the count is 0, and should be 1"});
   check_report("split run", {"n = 65\n", "the count is 2, and should be 1", "actual    [0 0]"});
-  check_report("zero for an identity", {"n = 1\n", "bits=4", "the total is 0, and should be -"});
+  check_report("zero for an identity", {"in = [-8]\n", "the total is 0, and should be -8"});
 }
 
 TEST_CASE("a wrong sort shrinks to two keys") {
@@ -87,7 +89,7 @@ TEST_CASE("a token keeps its meaning") {
   const std::string replay =
       "SCANLAB_PROPERTY_REPLAY=v1/inclusive_scan/i32/length=65,values=7,bits=4 ";
   CHECK_THAT(transcript_of(replay + this_program() + " 'lost carry'"),
-             ContainsSubstring("in = [PIN"));
+             ContainsSubstring("in = [1 1 2 2 -8 5 -5 -2 -3 -5 3 -3 ...]"));
   CHECK_THAT(transcript_of(replay + this_program() + " unstable"), ContainsSubstring("is skipped"));
 }
 
