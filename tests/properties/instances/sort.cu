@@ -7,6 +7,7 @@
 #include "optimized/top_k.cuh"
 #include "reference_cpu/gather_records.hpp"
 #include "reference_cpu/group.hpp"
+#include "reference_cpu/sort.hpp"
 #include "reference_cpu/top_k.hpp"
 #include "tests/properties/instances/sort_calls.hpp"
 #include "tests/properties/kit/instance.hpp"
