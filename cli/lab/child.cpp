@@ -84,22 +84,27 @@ std::string last_line(std::string_view text) {
   return line;
 }
 
+bool heard(const std::string& verdicts, emulator::verdict news) {
+  return verdicts.find(static_cast<char>(news)) != std::string::npos;
+}
+
+std::string too_much_memory(const child_limits& limits) {
+  return fmt::format("It asked for more than {} MB of memory.", limits.megabytes);
+}
+
 /// The emulator gives up in the same way at our limits, which are the student's to keep, and at
 /// its own, which are not.
 void explain_exit(child_end& end, const std::string& verdicts, const batch& request,
                   const child_limits& limits) {
-  const auto heard = [&](emulator::verdict news) {
-    return verdicts.find(static_cast<char>(news)) != std::string::npos;
-  };
   const std::string last = last_line(end.printed);
   if (end.printed.find("--step-limit") != std::string::npos) {
     end.obstacle =
         fmt::format("A kernel ran {} steps and no block finished. Is there an endless loop?\n{}",
                     request.step_limit, last.substr(0, last.find(" (raise the limit")));
     end.printed.erase(std::min(end.printed.rfind("scanlab: "), end.printed.size()));
-  } else if (heard(emulator::verdict::memory_limit) || last.ends_with("out of memory")) {
-    end.obstacle = fmt::format("It asked for more than {} MB of memory.", limits.megabytes);
-  } else if (heard(emulator::verdict::bad_input) ||
+  } else if (heard(verdicts, emulator::verdict::memory_limit) || last.ends_with("out of memory")) {
+    end.obstacle = too_much_memory(limits);
+  } else if (heard(verdicts, emulator::verdict::bad_input) ||
              (end.status == static_cast<int>(exit_status::cannot_run) &&
               end.printed.find("scanlab: ") != std::string::npos)) {
     throw emulator::cannot_run(last);
@@ -153,9 +158,8 @@ batch_result run_batch(batch& request, child_limits limits, bool on_gpu) {
   const bool is_short = result.outcomes.size() < request.jobs.size() * request.schedules.size();
   if (is_short && !found_fault) {
     explain_exit(result.end, verdicts.text(), request, limits);
-  } else if (verdicts.text().find(static_cast<char>(emulator::verdict::memory_limit)) !=
-             std::string::npos) {
-    result.end.obstacle = fmt::format("It asked for more than {} MB of memory.", limits.megabytes);
+  } else if (heard(verdicts.text(), emulator::verdict::memory_limit)) {
+    result.end.obstacle = too_much_memory(limits);
   }
   return result;
 }

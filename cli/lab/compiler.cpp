@@ -10,6 +10,7 @@
 #include "cli/io/error.hpp"
 #include "cli/io/whole_text.hpp"
 #include "cli/lab/installation.hpp"
+#include "emulator/host/device.hpp"
 
 namespace scanlab::cli::lab {
 namespace {
@@ -104,7 +105,9 @@ const built_program& lab_compiler::submission(const fs::path& source, const part
 
   const fs::path whole_path = fs::absolute(source).lexically_normal();
   if (whole_path.native().find_first_of("\"\n") != std::string::npos) {
-    throw input_error(escape(whole_path.string()) + ": nvcc cannot include such a path");
+    // No input_error, which would end the grading of a whole class.
+    throw emulator::cannot_run(escape(whole_path.string()) +
+                               ": nvcc cannot include a path that has \" or a line break");
   }
   try {
     require_narrow_text(source);

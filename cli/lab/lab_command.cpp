@@ -5,6 +5,7 @@
 #include <optional>
 
 #include "cli/commands.hpp"
+#include "cli/device_options.hpp"
 #include "cli/io/error.hpp"
 #include "cli/io/output_file.hpp"
 #include "cli/lab/child.hpp"
@@ -63,9 +64,7 @@ manifest chosen_lab(const arguments& typed, const fs::path& work) {
 }
 
 bool wants_gpu(const arguments& typed) {
-  const auto named = typed.value("--device");
-  const emulator::device wanted =
-      named ? emulator::parse_device(*named) : emulator::device_from_environment();
+  const emulator::device wanted = wanted_device(typed);
   if (wanted == emulator::device::emulator) return false;
   if (has_gpu()) return true;
   if (wanted == emulator::device::gpu) throw emulator::cannot_run("no GPU");

@@ -43,6 +43,8 @@ std::string not_your_own(std::string_view evidence, std::string_view library) {
 }  // namespace
 
 std::string borrowed_code(const manifest& lab, const fs::path& source, const std::string& ptx) {
+  if (ptx.empty()) return "";
+  const fs::path toolkit = find_nvrtc().headers;
   for (const fs::path& file : files_in(ptx)) {
     if (is_same_file(file, source)) continue;
     const std::string evidence = "It uses code from " + escape(file.filename().string());
@@ -50,7 +52,7 @@ std::string borrowed_code(const manifest& lab, const fs::path& source, const std
         is_same_file(file, lab_file(lab, reference_name))) {
       return not_your_own(evidence, "the lab's answers");
     }
-    const fs::path in_toolkit = file.lexically_relative(find_nvrtc().headers);
+    const fs::path in_toolkit = file.lexically_relative(toolkit);
     if (in_toolkit.empty() || *in_toolkit.begin() == "..") continue;
     for (const std::string& library : lab.forbidden) {
       if (std::ranges::count(in_toolkit, fs::path(library)) > 0)
