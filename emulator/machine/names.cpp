@@ -27,13 +27,13 @@ bool is_library_header(std::string_view path) {
       marks, [&](std::string_view mark) { return path.find(mark) != std::string_view::npos; });
 }
 
-/// nvcc numbers the copies of a shared variable that it moves into a kernel: "tile_$_0".
-std::string without_copy_number(const std::string& name) {
+/// nvcc splits a shared struct into numbered parts, and those again: "prefix_$_0_$_1".
+std::string without_part_numbers(const std::string& name) {
   constexpr std::string_view mark = "_$_";
   const std::string_view stem =
       std::string_view(name).substr(0, name.find_last_not_of("0123456789") + 1);
   const bool numbered = stem.size() < name.size() && stem.ends_with(mark);
-  return numbered ? name.substr(0, stem.size() - mark.size()) : name;
+  return numbered ? without_part_numbers(name.substr(0, stem.size() - mark.size())) : name;
 }
 
 /// With -rdc, nvcc puts its file's identity before a private name: "__nv_static_4_file_" and then
@@ -98,7 +98,7 @@ std::string where(const ptx_instruction& instruction) {
 }
 
 std::string demangle(const std::string& name) {
-  std::string symbol = without_file_prefix(without_copy_number(name));
+  std::string symbol = without_file_prefix(without_part_numbers(name));
   if (!symbol.starts_with("_Z")) return symbol;  // Or a variable `i` would come back as "int".
   char* plain = abi::__cxa_demangle(symbol.c_str(), nullptr, nullptr, nullptr);
   std::string result = plain != nullptr ? plain : name;

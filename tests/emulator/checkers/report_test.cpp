@@ -181,7 +181,7 @@ TEST_CASE("names and lanes are put briefly") {
   CHECK(short_name("_ZN2ns12_GLOBAL__N_14scanEPi") == "ns::scan");
   CHECK(short_name("_ZN12_GLOBAL__N_14scanEPi") == "scan");
   CHECK(short_name("_ZZ4scanPiE4tile_$_0") == "scan::tile");
-  CHECK(short_name("_ZZ4scanPiE4tile_$_12") == "scan::tile");
+  CHECK(short_name("_ZZ4scanPiE4tile_$_12_$_1") == "scan::tile");
   CHECK(short_name("__nv_static_5__a_cu__ZN2ns4scanEPi") == "ns::scan");
   CHECK(short_name("__nv_static_99_x") == "__nv_static_99_x");
   CHECK(short_name("tile_0") == "tile_0");
