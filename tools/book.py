@@ -4,6 +4,7 @@
 - `[NAME](FILE "include")`, alone on a line, becomes the code of the function or Catch2 test NAME in
   FILE.
 - `<!-- show ALGORITHM... -->` becomes links to the pages that `scanlab show` writes for them.
+  An algorithm may have flags after it, as in `sort --lines`.
 
 A missing file or function stops the build.
 """
@@ -104,7 +105,7 @@ class Book:
         if (ROOT / page).is_dir() or page.endswith(".md"):
             text = INCLUDE.sub(lambda found: self.include(page, *found.groups()), text)
             text = CODE_OR_LINK.sub(lambda found: self.relink(page, found), text)
-            text = SHOW.sub(lambda found: self.show(page, found.group(1).split()), text)
+            text = SHOW.sub(lambda found: self.show(page, found.group(1)), text)
         self.pages[uri] = text
 
     def include(self, page: str, name: str, link: str) -> str:
@@ -118,13 +119,13 @@ class Book:
         self.add(path)
         return "](" + link_between(page, uri_of(path))
 
-    def show(self, page: str, algorithms: list[str]) -> str:
+    def show(self, page: str, commands: str) -> str:
         buttons = []
-        for algorithm in algorithms:
-            uri = f"pages/{algorithm}.html"
+        for command in re.split(r" (?!--)", commands):
+            uri = f"pages/{command.replace(' --', '-')}.html"
             if uri not in self.pages:
                 made = subprocess.run(
-                    [PROGRAM, "show", algorithm, "--output", "-"],
+                    [PROGRAM, "show", *command.split(), "--output", "-"],
                     check=False,
                     stdin=subprocess.DEVNULL,
                     capture_output=True,
@@ -132,7 +133,7 @@ class Book:
                 if made.returncode != 0:
                     raise PluginError(f"{page}: {made.stderr.decode()}")
                 self.pages[uri] = made.stdout
-            buttons.append(f"[Watch {algorithm}]({link_between(page, uri)}){{ .md-button }}")
+            buttons.append(f"[Watch {command}]({link_between(page, uri)}){{ .md-button }}")
         return " ".join(buttons)
 
 

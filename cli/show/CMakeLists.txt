@@ -1,8 +1,10 @@
 # `scanlab show`, --show and --trace. The page's parts and the tiers' sources are compiled in.
 
 # The scripts become one module, so each comes after those that it imports.
-set(embedded page.html page.css dom.js source.js cells.js model.js network.js listing.js
-             faults.js player.js columns.js lookback.js main.js)
+set(embedded page.html page.css dom.js source.js steps.js cell_types.js kernels.js guess.js
+             regions.js memory.js folds.js model.js network.js listing.js faults.js player.js
+             columns.js lookback.js sketch.js figure_sort.js figure_select.js figure_matrix.js
+             figure_trie.js figure_records.js figures.js main.js)
 list(TRANSFORM embedded PREPEND cli/show/page/)
 file(GLOB tier_sources CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}
      ${PROJECT_SOURCE_DIR}/reference_cpu/*.hpp ${PROJECT_SOURCE_DIR}/naive/*.cuh

@@ -19,11 +19,17 @@ std::string stem_of(const algorithm& subject, const arguments& typed) {
 std::string example_of(const algorithm& subject, arguments& typed) {
   if (subject.name == "compact") return "3 0 4 0 0 9 2 6 0 3 0 8 0 0 9 3\n";
   if (subject.name == "fixup") typed.options.try_emplace("--rows", std::vector<std::string>{"7"});
-  if (subject.name == "top-k") typed.options.try_emplace("-k", std::vector<std::string>{"4"});
+  if (subject.name == "top-k") typed.options.try_emplace("-k", std::vector<std::string>{"3"});
   if ((subject.name == "sort" && !typed.has("--lines")) || subject.name == "top-k") {
     typed.options.try_emplace("--type", std::vector<std::string>{"u32"});  // For fewer passes.
   }
-  switch (typed.has("--lines") ? sample_input::text : subject.sample) {
+  if (typed.has("--lines")) return "pear\nfig\nplum\napple\nlime\nfig\ndate\nkiwi\n";
+  // Keys of two bytes, so that the optimized tier has two passes that matter.
+  if (subject.name == "sort") return "259 6 513 3 262 1 515 257 6 2 518 258\n";
+  // Near multiples of 1024, so that radix select needs all its rounds, and a sort few passes.
+  if (subject.name == "top-k") return "1025 4098 2051 3072 3075 1024 3074 2 6145 2050\n";
+  if (subject.name == "word-freq") return "no, no, not to be or to be\n";
+  switch (subject.sample) {
     case sample_input::two_values:
       return "3,2\n1,7\n4,1\n1,8\n5,2\n9,8\n2,1\n6,8\n5,2\n3,8\n5,4\n8,5\n";
     case sample_input::runs:

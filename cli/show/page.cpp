@@ -3,7 +3,7 @@
 #include <filesystem>
 #include <map>
 #include <nlohmann/json.hpp>
-#include <ranges>
+#include <unordered_map>
 
 #include "cli/emulate/process.hpp"
 #include "cli/show/embedded.hpp"
@@ -15,13 +15,22 @@ namespace fs = std::filesystem;
 using json = nlohmann::json;
 
 constexpr int page_version = 1;
+/// With the script, these keep a page under 2 MB.
 constexpr std::size_t most_source_bytes = 400'000;
+constexpr std::size_t most_launch_bytes = 1'300'000;
 
+/// Without a last line that has no end, as a program that was killed may leave one.
 std::vector<std::string_view> lines_of(std::string_view text) {
   std::vector<std::string_view> lines;
-  for (const auto line : std::views::split(text, '\n'))
-    lines.emplace_back(line.begin(), line.end());
+  for (std::size_t end = 0; (end = text.find('\n')) != std::string_view::npos;) {
+    lines.push_back(text.substr(0, end));
+    text.remove_prefix(end + 1);
+  }
   return lines;
+}
+
+std::string one_line(const json& value) {
+  return value.dump(-1, ' ', false, json::error_handler_t::replace);
 }
 
 const embedded_file* embedded(std::string_view path) {
@@ -44,16 +53,13 @@ std::string html_text(std::string_view text) {
 }
 
 /// With no "<" in it, nothing in the data can end the element that holds it.
-std::string script_text(const json& data) {
+std::string script_text(std::string_view data) {
   std::string safe;
-  for (const char c : data.dump(-1, ' ', false, json::error_handler_t::replace)) {
-    if (c == '<') {
-      safe += "\\u003c";
-    } else {
-      safe += c;
-    }
+  for (std::size_t at = 0; (at = data.find('<')) != std::string_view::npos;) {
+    safe.append(data.substr(0, at)) += "\\u003c";
+    data.remove_prefix(at + 1);
   }
-  return safe;
+  return safe.append(data);
 }
 
 /// The modules as one, so they have no need to import from each other.
@@ -109,20 +115,62 @@ class source_set {
   std::size_t bytes_ = 0;
 };
 
-json json_of(const recorded_run& run, source_set& sources) {
+/// The launches of all the runs, each once however often it comes. They go into the page as the
+/// emulator wrote them, for parsing them would take longer than running them did.
+class launch_set {
+ public:
+  explicit launch_set(source_set& sources) : sources_(sources) {}
+
+  /// Takes a launch's two lines. Returns its number, or nothing if the set would outgrow `limit`.
+  std::optional<std::size_t> add(std::string_view files, std::string_view launch,
+                                 std::size_t limit) {
+    std::string entry = "{\"files\":" + names_of(files) + ",";
+    entry.append(launch.substr(1));
+    if (const auto known = numbers_.find(entry); known != numbers_.end()) return known->second;
+    if (list_.size() + entry.size() > limit) return std::nullopt;
+    list_.append(list_.empty() ? "" : ",\n") += entry;
+    return numbers_.emplace(std::move(entry), numbers_.size()).first->second;
+  }
+
+  [[nodiscard]] const std::string& list() const { return list_; }
+
+ private:
+  const std::string& names_of(std::string_view files) {
+    const auto [known, is_new] = names_.try_emplace(files);
+    if (is_new) {
+      json names = json::parse(files).at("files");
+      for (json& name : names) name = sources_.add(name);
+      known->second = one_line(names);
+    }
+    return known->second;
+  }
+
+  source_set& sources_;
+  std::unordered_map<std::string_view, std::string> names_;
+  std::unordered_map<std::string, std::size_t> numbers_;
+  std::string list_;
+};
+
+/// The run ends at the first launch for which `limit` leaves no room.
+json json_of(const recorded_run& run, source_set& sources, launch_set& all, std::size_t limit) {
   json launches = json::array();
   json findings = json::array();
-  for (const std::string_view line : lines_of(run.recording)) {
-    json entry = json::parse(line, nullptr, false);
-    if (entry.contains("sites")) {
-      for (json& site : entry["sites"]) {
-        for (json& frame : site) sources.add_file_of(frame);
-      }
-      launches.push_back(std::move(entry));
-    } else if (entry.contains("steps")) {
+  bool is_full = false;
+  bool has_gap = false;
+  const std::vector<std::string_view> lines = lines_of(run.recording);
+  for (std::size_t i = 0; i < lines.size() && !is_full; ++i) {
+    const bool has_launch = i + 1 < lines.size() && lines[i + 1].starts_with(R"({"kernel":)");
+    if (has_launch && lines[i].starts_with(R"({"version":)") && lines[i + 1].ends_with("]}")) {
+      const auto number = all.add(lines[i], lines[i + 1], limit);
+      if (number) launches.push_back(*number);
+      is_full = !number;
+      ++i;
+    } else if (json entry = json::parse(lines[i], nullptr, false); entry.contains("steps")) {
       for (json& step : entry["steps"]) sources.add_file_of(step);
       entry["launches"] = launches.size();
       findings.push_back(std::move(entry));
+    } else {
+      has_gap = true;  // The emulator's mark for one, or what is left of a launch.
     }
   }
   json counters = json::array();
@@ -132,13 +180,15 @@ json json_of(const recorded_run& run, source_set& sources) {
   return {{"name", run.name},
           {"tier", run.tier},
           {"flags", run.flags},
+          {"tile", run.tile_items},
+          {"cut", is_full || has_gap},
           {"result", run.result},
           {"counters", counters},
           {"launches", std::move(launches)},
           {"findings", std::move(findings)}};
 }
 
-json data_of(const page& shown) {
+std::string data_of(const page& shown) {
   source_set sources(shown.stem.empty());
   json columns = json::array();
   if (!shown.stem.empty()) {
@@ -146,13 +196,24 @@ json data_of(const page& shown) {
                sources.add("naive/" + shown.stem + ".cuh"),
                sources.add("optimized/" + shown.stem + ".cuh")};
   }
-  json runs = json::array();
-  for (const recorded_run& run : shown.runs) runs.push_back(json_of(run, sources));
-  return {{"version", page_version},
-          {"type", shown.item_type},
-          {"columns", columns},
-          {"runs", std::move(runs)},
-          {"sources", sources.texts()}};
+  // Each run may have an equal share of what is left. The first tends to be the longest.
+  launch_set launches(sources);
+  std::vector<json> runs(shown.runs.size());
+  for (std::size_t left = runs.size(); left > 0; --left) {
+    const std::size_t used = launches.list().size();
+    runs[left - 1] =
+        json_of(shown.runs[left - 1], sources, launches, used + (most_launch_bytes - used) / left);
+  }
+  std::string data =
+      one_line({{"version", page_version},
+                {"algorithm", shown.stem.empty() ? "" : shown.title},
+                {"types", shown.input_types},
+                {"text", std::vector<unsigned char>(shown.text.begin(), shown.text.end())},
+                {"columns", columns},
+                {"runs", runs},
+                {"sources", sources.texts()}});
+  data.pop_back();
+  return data + ",\"launches\":[" + launches.list() + "]}";
 }
 
 /// In one pass, so that a "{{name}}" in what is filled in stays as it is.

@@ -14,7 +14,8 @@ struct recorded_run {
   std::string name;
   std::string tier = {};   ///< "naive" or "optimized"; empty for a user's program.
   std::string flags = {};  ///< Its seed and its schedule.
-  std::string recording;   ///< As the emulator wrote it.
+  int tile_items = 0;
+  std::string recording;  ///< As the emulator wrote it.
   std::string result = {};
   std::optional<emulator::kernel_counters> counters = {};
 };
@@ -25,8 +26,9 @@ struct page {
   std::vector<std::string> notes = {};
   std::string input = {};
   std::string result = {};
-  /// What the bits in memory most likely mean: a number type's name, "text", or empty if unknown.
-  std::string item_type = {};
+  /// The names of the number types of the inputs, or "text". None for a user's program.
+  std::vector<std::string> input_types = {};
+  std::string text = {};  ///< The bytes of an input that is text.
   std::string stem = {};  ///< Of the three tiers' files. Empty for a user's program.
   std::vector<recorded_run> runs = {};
 };

@@ -27,12 +27,16 @@ constexpr std::size_t most_text_bytes = 48;
 constexpr std::size_t most_quoted_bytes = 4096;
 constexpr std::size_t most_result_bytes = 16384;
 /// The shipped kernels on tiny tiles, so that a short input crosses several.
-constexpr tiling naive_tiles{.threads = 8};
+constexpr tiling naive_tiles{.threads = 8, .items_per_thread = 1};
 constexpr tiling optimized_tiles{.threads = 2, .items_per_thread = 2};
 /// How many stalling schedules are tried, for the one with the longest look-back.
 constexpr std::uint64_t stalling_seeds = 8;
 /// A run of more warp instructions than this takes the first.
 constexpr std::uint64_t quick_run = 20'000;
+
+tiling tiles_of(method by) {
+  return traits_of(by).tier == method::naive ? naive_tiles : optimized_tiles;
+}
 
 /// With no file: standard input if it holds anything, else an example. Returns whether it is that.
 bool provide_input(const algorithm& subject, arguments& typed, const scratch_file& copy) {
@@ -73,12 +77,14 @@ std::optional<std::string> quoted_files(const arguments& typed, const scratch_fi
   return all.find('\0') == std::string::npos ? std::optional(all) : std::nullopt;
 }
 
+std::string bytes_of(const column& packed) {
+  return {static_cast<const char*>(data_of(packed)), size_of(packed) * width_of(type_of(packed))};
+}
+
 /// What the kernels were given, an array a line.
 std::string arrays_as_text(const problem& posed, bool is_text) {
   if (is_text) {
-    const column& packed = posed.inputs.at(0);
-    std::string text(static_cast<const char*>(data_of(packed)),
-                     size_of(packed) * width_of(type_of(packed)));
+    std::string text = bytes_of(posed.inputs.at(0));
     std::erase(text, '\0');
     return text;
   }
@@ -89,6 +95,14 @@ std::string arrays_as_text(const problem& posed, bool is_text) {
     text += size < size_of(array) ? " ...\n" : "\n";
   }
   return text;
+}
+
+std::vector<std::string> types_of(const problem& posed, bool is_text) {
+  if (is_text) return {"text"};
+  std::vector<std::string> names;
+  names.reserve(posed.inputs.size());
+  for (const column& array : posed.inputs) names.emplace_back(name_of(type_of(array)));
+  return names;
 }
 
 std::string result_text(const problem& posed, const solution& solved) {
@@ -108,9 +122,11 @@ class studio {
   void record(method by, const std::string& name, const char* schedule, std::uint64_t seed = 0) {
     const trace_file recording(emulator::trace::recording_variable);
     const emulator::kernel_counters counters = attempt(by, schedule, seed);
+    const tiling shape = tiles_of(by);
     runs.push_back({.name = name,
                     .tier = std::string(name_of(traits_of(by).tier)),
                     .flags = fmt::format("{} schedule, seed {}", schedule, seed),
+                    .tile_items = shape.threads * shape.items_per_thread,
                     .recording = recording.text(),
                     .result = result_text(posed_, solutions_.back()),
                     .counters = counters});
@@ -138,8 +154,7 @@ class studio {
   emulator::kernel_counters attempt(method by, const char* schedule, std::uint64_t seed) {
     emulator::configure(
         {.seed = seed, .schedule = schedule, .stale_reads = false, .counters = true});
-    const bool is_naive = traits_of(by).tier == method::naive;
-    solutions_.push_back(solve(posed_, by, is_naive ? naive_tiles : optimized_tiles));
+    solutions_.push_back(solve(posed_, by, tiles_of(by)));
     faults += report_findings();
     return take_counters(by);
   }
@@ -182,7 +197,8 @@ exit_status show(const algorithm& subject, arguments typed) {
              .notes = found.warnings,
              .input = quoted ? *quoted : arrays_as_text(posed, is_text),
              .result = result_text(posed, made.solutions().front()),
-             .item_type = std::string(is_text ? "text" : name_of(type_of(posed.inputs.back()))),
+             .input_types = types_of(posed, is_text),
+             .text = is_text ? bytes_of(posed.inputs.at(0)) : "",
              .stem = stem_of(subject, typed),
              .runs = std::move(made.runs)};
   if (!limit.kept().empty()) {

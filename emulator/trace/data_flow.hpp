@@ -7,31 +7,37 @@
 #include <cstdint>
 #include <map>
 #include <tuple>
+#include <unordered_map>
 
-#include "emulator/trace/recording.hpp"
+#include "emulator/observer.hpp"
+#include "emulator/trace/origins.hpp"
 
 namespace scanlab::emulator::trace {
 
 class data_flow {
  public:
-  /// A value that is made from more loads than this remembers only the first ones.
-  static constexpr std::size_t most_origins = 16;
+  explicit data_flow(origin_sets& sets) : sets_(sets) {}
 
-  [[nodiscard]] origins of(const warp_view& warp, const ptx_operand& operand, unsigned lane) const;
-  void set(const warp_view& warp, const ptx_operand& operand, unsigned lane, origins from);
+  [[nodiscard]] const per_lane<origins>& of(const warp_view& warp,
+                                            const ptx_operand& operand) const;
+  [[nodiscard]] const per_lane<origins>& of_address(const warp_view& warp,
+                                                    const memory_access& access) const;
+  void set(const warp_view& warp, const ptx_operand& operand, lane_mask lanes,
+           const per_lane<origins>& from);
 
   void compute(const warp_view& warp, const ptx_instruction& instruction, lane_mask lanes);
   void exchange(const warp_view& warp, const warp_collective& collective);
   void access_local(const warp_view& warp, const memory_access& access);
 
  private:
-  [[nodiscard]] origins of_result(const warp_view& warp, const ptx_instruction& instruction,
-                                  unsigned lane) const;
+  per_lane<origins> of_result(const warp_view& warp, const ptx_instruction& instruction,
+                              lane_mask lanes);
 
-  /// A warp's slot, a lane, and a register's index or a byte's address.
-  using place = std::tuple<std::uint32_t, unsigned, std::uint64_t>;
-  std::map<place, origins> registers_;
-  std::map<place, origins> locals_;
+  origin_sets& sets_;
+  /// By a warp's slot and a register's index. One that is made from no load may be missing.
+  std::unordered_map<std::uint64_t, per_lane<origins>> registers_;
+  /// By a warp's slot, a lane and a byte's address.
+  std::map<std::tuple<std::uint32_t, unsigned, std::uint64_t>, origins> locals_;
 };
 
 }  // namespace scanlab::emulator::trace

@@ -2,10 +2,12 @@
 
 #include <algorithm>
 #include <cstring>
+#include <optional>
 #include <ranges>
 #include <utility>
 
 #include "emulator/checkers/describe.hpp"
+#include "emulator/trace/abridge.hpp"
 
 namespace scanlab::emulator::trace {
 namespace {
@@ -15,14 +17,18 @@ constexpr std::uint64_t most_instructions = 200'000;
 constexpr std::size_t latest_events = 20'000;
 constexpr std::size_t room_around_fault = 200'000;
 constexpr unsigned instructions_after_fault = 4'000;
-constexpr unsigned most_zero_moves = 6;
+/// More than any array has that holds a short input, and fewer than a byte has values.
+constexpr std::size_t table_places = 200;
 constexpr std::uint32_t copied_piece_bytes = 4;
 
-/// A little less than its JSON fills, so that a launch that is cut leaves the next one no room.
-std::size_t json_bytes(const event& happened) {
-  std::size_t bytes = 100;
+/// About what its JSON fills.
+std::size_t json_bytes(const event& happened, const origin_sets& sets) {
+  constexpr std::size_t of_event = 40;
+  constexpr std::size_t of_piece = 16;
+  constexpr std::size_t of_origin = 4;
+  std::size_t bytes = of_event;
   for (const piece& moved : happened.pieces) {
-    bytes += 10 + 2 * (moved.value_from.size() + moved.address_from.size());
+    bytes += of_piece + of_origin * sets.pieces(moved.value_from).size();
   }
   return bytes;
 }
@@ -44,30 +50,35 @@ event_kind kind_of(const memory_access& access) {
   return access.kind == access_kind::load ? event_kind::load : event_kind::store;
 }
 
-/// Also finds a pointer that is a member of an argument, as a span's is. Unused bytes may hold a
-/// stale pointer, so the one nearest to the start of its argument wins, and then the first.
-int argument_pointing_into(const device_allocation& allocation, const launch_view& launch) {
+/// Padding may hold a stale pointer, so those nearest to the start of their arguments come first.
+std::vector<argument_pointer> pointers_into(const device_allocation& allocation,
+                                            const launch_view& launch) {
   constexpr std::uint32_t pointer_bytes = sizeof(device_address);
   const std::vector<ptx_variable>& parameters = launch.kernel->parameters;
+  std::vector<argument_pointer> found;
   for (std::uint32_t at = 0; at < launch.kernel->parameter_bytes; at += pointer_bytes) {
-    const auto holder = std::ranges::find_if(parameters, [&](const ptx_variable& parameter) {
-      return at + pointer_bytes <= parameter.size &&
-             allocation.holds(bits_at(&launch.parameters[parameter.offset + at], pointer_bytes), 1);
-    });
-    if (holder != parameters.end()) return static_cast<int>(holder - parameters.begin());
+    for (std::size_t i = 0; i < parameters.size(); ++i) {
+      if (at + pointer_bytes > parameters[i].size) continue;
+      const auto target = bits_at(&launch.parameters[parameters[i].offset + at], pointer_bytes);
+      if (allocation.holds(target, 1)) found.push_back({i, at, target - allocation.address});
+    }
   }
-  return -1;
+  return found;
+}
+
+bool moves_only_zeros(const memory_access& access, unsigned lane) {
+  return std::all_of(access.data[lane], access.data[lane] + access.size,
+                     [](std::byte each) { return each == std::byte{0}; });
 }
 
 /// Lanes take their turns in rising order, so each leaves what the next one at that place finds.
 void fill_atomic(const memory_access& access, event& atomic) {
   for (std::size_t i = 0; i < atomic.pieces.size(); ++i) {
-    piece& mine = atomic.pieces[i];
+    const piece& mine = atomic.pieces[i];
     const std::size_t part = i % (access.size / atomic.piece_bytes) * atomic.piece_bytes;
-    mine.found = bits_at(access.found + mine.lane * access.size + part, atomic.piece_bytes);
     for (piece& earlier : std::views::reverse(std::span(atomic.pieces).first(i))) {
       if (earlier.offset != mine.offset) continue;
-      earlier.bits = mine.found;
+      earlier.bits = bits_at(access.found + mine.lane * access.size + part, atomic.piece_bytes);
       break;
     }
   }
@@ -96,6 +107,7 @@ void recorder::on_launch_begin(const launch_view& launch) {
 
 void recorder::on_launch_end(const launch_view& /*launch*/, bool /*completed*/) {
   look_for_fault(true);
+  if (is_brief_) abridge(launch_);
   if (had_room_ || !launch_.events.empty()) json_ = to_json(launch_);
 }
 
@@ -104,7 +116,6 @@ void recorder::on_instruction(const warp_view& warp, const ptx_instruction& inst
   look_for_fault(false);
   if (++clock_ > most_instructions) launch_.is_cut = true;
   if (active != 0 && is_float(instruction.type)) launch_.uses_floats = true;
-  if (is_brief_ && warp.index > 0) return;
   if (!launch_.is_cut) flow_.compute(warp, instruction, active);
 }
 
@@ -118,55 +129,85 @@ event recorder::event_of(event_kind kind, const warp_view& warp,
           .clock = clock_,
           .block = warp.block->linear,
           .warp = warp.index,
-          .instruction = &instruction,
-          .first_piece = pieces_};
+          .instruction = &instruction};
 }
 
 std::uint32_t recorder::array_of(const warp_view& warp, const memory_access& access) {
-  const memory_place place = place_of(warp, access, first_lane(access.lanes));
   const bool is_shared = access.allocation == nullptr;
+  const unsigned lane = first_lane(access.lanes);
+  const auto [known, is_new] = is_shared ? shared_arrays_.try_emplace(access.addresses[lane])
+                                         : global_arrays_.try_emplace(access.allocation->address);
+  if (!is_new) return known->second;
+
+  const memory_place place = place_of(warp, access, lane);
   const std::uint64_t address =
       is_shared ? place.address - place.index * place.item_bytes : access.allocation->address;
   std::vector<recorded_array>& arrays = launch_.arrays;
-  const auto known = std::ranges::find_if(arrays, [&](const recorded_array& array) {
+  const auto is_this = [&](const recorded_array& array) {
     return array.is_shared == is_shared && array.address == address;
-  });
-  if (known != arrays.end()) return known - arrays.begin();
-  arrays.push_back(
-      {place.array, is_shared, address,
-       is_shared ? -1 : argument_pointing_into(*access.allocation, *warp.block->launch)});
-  return arrays.size() - 1;
+  };
+  known->second = std::ranges::find_if(arrays, is_this) - arrays.begin();
+  if (known->second == arrays.size()) {
+    arrays.push_back({place.array, is_shared, address});
+    if (!is_shared) arrays.back().pointers = pointers_into(*access.allocation, *warp.block->launch);
+  }
+  return known->second;
+}
+
+void recorder::watch_for_table(const memory_access& access, std::uint32_t array) {
+  if (launch_.arrays[array].is_table) return;
+  std::unordered_set<std::uint64_t>& touched = touched_[array];
+  for (const unsigned lane : each_lane(access.lanes)) touched.insert(access.addresses[lane]);
+  launch_.arrays[array].is_table = touched.size() >= table_places;
 }
 
 void recorder::on_access(const warp_view& warp, const memory_access& access) {
-  if (!is_listening() || access.lanes == 0 || (is_brief_ && warp.index > 0)) return;
+  if (!is_listening() || access.lanes == 0) return;
   if (access.space == state_space::local) {
     if (!launch_.is_cut) flow_.access_local(warp, access);
     return;
   }
   event happened = event_of(kind_of(access), warp, *access.instruction);
+  happened.is_strong = access.order != memory_order::weak;
   happened.array = array_of(warp, access);
   happened.piece_bytes = piece_bytes_of(access);
   happened.lane_bytes = access.size;
-  const std::uint64_t start = launch_.arrays[happened.array].address;
-  for (const unsigned lane : each_lane(access.lanes)) {
-    if (access.addresses[lane] < start) continue;
-    for (std::uint32_t at = 0; at + happened.piece_bytes <= access.size;
-         at += happened.piece_bytes) {
-      happened.pieces.push_back({.lane = lane,
-                                 .offset = access.addresses[lane] - start + at,
-                                 .bits = bits_at(access.data[lane] + at, happened.piece_bytes)});
-    }
-  }
-  pieces_ += happened.pieces.size();
+  if (is_brief_) watch_for_table(access, happened.array);
+  add_pieces(warp, access, happened);
   if (access.kind != access_kind::load) fill_store(warp, access, happened);
   if (access.kind == access_kind::atomic && access.found != nullptr) fill_atomic(access, happened);
   if (access.kind != access_kind::store) follow_load(warp, access, happened);
   keep(std::move(happened));
 }
 
+/// In a brief recording, neighbouring lanes that load the same place share their pieces, and a zero
+/// that is loaded from a table has none, unless the data chose its place.
+void recorder::add_pieces(const warp_view& warp, const memory_access& access, event& happened) {
+  const recorded_array& array = launch_.arrays[happened.array];
+  const bool may_skip = is_brief_ && access.kind == access_kind::load && !access.asynchronous;
+  const per_lane<origins> address_from =
+      launch_.is_cut ? per_lane<origins>{} : flow_.of_address(warp, access);
+  std::optional<device_address> previous;
+  for (const unsigned lane : each_lane(access.lanes)) {
+    const device_address address = access.addresses[lane];
+    const bool is_repeated = std::exchange(previous, address) == address;
+    if (address < array.address || (may_skip && is_repeated)) continue;
+    if (may_skip && array.is_table && !happened.is_strong && address_from[lane] == origins::none &&
+        moves_only_zeros(access, lane))
+      continue;
+    for (std::uint32_t at = 0; at + happened.piece_bytes <= access.size;
+         at += happened.piece_bytes) {
+      happened.pieces.push_back({.number = launch_.pieces++,
+                                 .lane = lane,
+                                 .offset = address - array.address + at,
+                                 .bits = bits_at(access.data[lane] + at, happened.piece_bytes),
+                                 .address_from = address_from[lane]});
+    }
+  }
+}
+
 /// A store is announced before its bytes move, so they come from its registers or its load half.
-void recorder::fill_store(const warp_view& warp, const memory_access& access, event& store) const {
+void recorder::fill_store(const warp_view& warp, const memory_access& access, event& store) {
   const ptx_instruction& instruction = *access.instruction;
   const std::size_t parts = access.size / store.piece_bytes;
   for (std::size_t i = 0; i < store.pieces.size(); ++i) {
@@ -178,18 +219,14 @@ void recorder::fill_store(const warp_view& warp, const memory_access& access, ev
           std::ranges::find(loaded, stored.lane, &piece::lane) - loaded.begin() + part;
       const bool has_twin = twin < loaded.size() && loaded[twin].lane == stored.lane;
       stored.bits = has_twin ? loaded[twin].bits : 0;
-      if (has_twin) stored.value_from = {static_cast<std::uint32_t>(last_copy_.first_piece + twin)};
+      if (has_twin && !launch_.is_cut) stored.value_from = launch_.sets.only(loaded[twin].number);
     } else if (part < instruction.sources.size()) {
       const bool is_plain = access.kind == access_kind::store;
       const ptx_operand& source = is_plain ? instruction.sources[part] : instruction.sources.back();
       if (instruction.opcode == ptx_opcode::st) {
         stored.bits = warp.value(source, stored.lane) & (~0ULL >> (64 - 8 * store.piece_bytes));
       }
-      if (launch_.is_cut) continue;
-      stored.value_from = flow_.of(warp, source, stored.lane);
-      if ((access.space == state_space::global || !is_plain) && !instruction.addresses.empty()) {
-        stored.address_from = flow_.of(warp, instruction.addresses[0], stored.lane);
-      }
+      if (!launch_.is_cut) stored.value_from = flow_.of(warp, source)[stored.lane];
     }
   }
 }
@@ -199,9 +236,18 @@ void recorder::follow_load(const warp_view& warp, const memory_access& access, c
   if (launch_.is_cut) return;
   const std::span<const ptx_operand> results = access.instruction->destinations;
   const std::size_t parts = access.size / load.piece_bytes;
-  for (std::uint32_t i = 0; i < load.pieces.size(); ++i) {
-    if (i % parts >= results.size()) continue;
-    flow_.set(warp, results[i % parts], load.pieces[i].lane, {load.first_piece + i});
+  for (std::size_t part = 0; part < std::min(parts, results.size()); ++part) {
+    per_lane<origins> from{};
+    for (std::size_t i = part; i < load.pieces.size(); i += parts) {
+      from[load.pieces[i].lane] = launch_.sets.only(load.pieces[i].number);
+    }
+    unsigned previous = first_lane(access.lanes);
+    for (const unsigned lane : each_lane(access.lanes)) {
+      const bool shares = access.addresses[lane] == access.addresses[previous];
+      if (shares && from[lane] == origins::none) from[lane] = from[previous];
+      previous = lane;
+    }
+    flow_.set(warp, results[part], access.lanes, from);
   }
 }
 
@@ -230,15 +276,8 @@ bool recorder::on_fault(const warp_view& warp, const fault_info& fault) {
   return false;
 }
 
-bool recorder::is_dull(const event& happened) {
-  if (happened.warp > 0) return true;
-  if (happened.pieces.empty() || std::ranges::any_of(happened.pieces, &piece::bits)) return false;
-  return ++zero_moves_[{happened.instruction, happened.block}] > most_zero_moves;
-}
-
 void recorder::keep(event happened) {
-  if (is_brief_ && is_dull(happened)) return;
-  const std::size_t bytes = json_bytes(happened);
+  const std::size_t bytes = json_bytes(happened, launch_.sets);
   if (bytes > room_) launch_.is_cut = true;
   if (launch_.is_cut) {
     if (latest_.size() == latest_events) latest_.pop_front();
@@ -279,7 +318,7 @@ void recorder::keep_around(const finding& fault) {
   for (event& happened : std::views::reverse(latest_)) {
     const std::size_t room = touches_place(happened) ? 2 * room_around_fault : room_around_fault;
     if (bytes >= room || !is_involved(happened)) continue;
-    bytes += json_bytes(happened);
+    bytes += json_bytes(happened, launch_.sets);
     chosen.push_back(std::move(happened));
   }
   launch_.events.insert(launch_.events.end(), chosen.rbegin(), chosen.rend());

@@ -7,16 +7,20 @@
 #include <cstddef>
 #include <cstdint>
 #include <deque>
+#include <unordered_map>
+#include <unordered_set>
 
 #include "emulator/checkers/suite.hpp"
 #include "emulator/trace/data_flow.hpp"
+#include "emulator/trace/recording.hpp"
 
 namespace scanlab::emulator::trace {
 
 class recorder : public observer {
  public:
   /// `room` is about how many bytes of JSON the start of the launch may fill. Attach it after the
-  /// checkers, so that it sees the event at fault with the finding already made.
+  /// checkers, so that it sees the event at fault with the finding already made. A brief recording
+  /// is abridged (abridge.hpp).
   recorder(const checker_suite& checkers, std::size_t room, bool is_brief);
 
   /// Once the launch has ended. Empty if there was neither room nor a fault.
@@ -40,9 +44,10 @@ class recorder : public observer {
   [[nodiscard]] event event_of(event_kind kind, const warp_view& warp,
                                const ptx_instruction& instruction) const;
   std::uint32_t array_of(const warp_view& warp, const memory_access& access);
-  void fill_store(const warp_view& warp, const memory_access& access, event& store) const;
+  void watch_for_table(const memory_access& access, std::uint32_t array);
+  void add_pieces(const warp_view& warp, const memory_access& access, event& happened);
+  void fill_store(const warp_view& warp, const memory_access& access, event& store);
   void follow_load(const warp_view& warp, const memory_access& access, const event& load);
-  bool is_dull(const event& happened);
   void keep(event happened);
   void look_for_fault(bool launch_has_ended);
   void keep_around(const finding& fault);
@@ -55,12 +60,14 @@ class recorder : public observer {
   std::size_t findings_seen_;
   unsigned instructions_since_fault_ = 0;
   recorded_launch launch_;
-  data_flow flow_;
+  data_flow flow_{launch_.sets};
   std::uint64_t clock_ = 0;
-  std::uint32_t pieces_ = 0;
   event last_copy_;  ///< The load half of a `cp.async`.
-  /// How often an instruction has moved nothing but zeros, in a block.
-  std::map<std::pair<const ptx_instruction*, std::uint64_t>, unsigned> zero_moves_;
+  /// By an allocation's address, and by an address in shared memory: finding a name is slow.
+  std::unordered_map<std::uint64_t, std::uint32_t> global_arrays_;
+  std::unordered_map<std::uint64_t, std::uint32_t> shared_arrays_;
+  /// For each array, the addresses touched, until they are enough for a table.
+  std::unordered_map<std::uint32_t, std::unordered_set<std::uint64_t>> touched_;
   std::deque<event> latest_;
   std::string json_;
 };

@@ -1,89 +1,125 @@
 #include "emulator/trace/recording.hpp"
 
+#include <algorithm>
 #include <array>
-#include <map>
 #include <nlohmann/json.hpp>
+#include <unordered_map>
 
 #include "emulator/checkers/text.hpp"
 
 namespace scanlab::emulator::trace {
 namespace {
 
-using json = nlohmann::json;
-
 constexpr std::array event_names{"load", "store", "atomic", "barrier", "fault"};
 
-std::string on_one_line(const json& value) {
-  return value.dump(-1, ' ', false, json::error_handler_t::replace);
+/// A JSON array of `text_of(item)`. A tree of JSON values would take longer than the kernel did.
+std::string list_of(const auto& items, auto text_of) {
+  std::string list = "[";
+  for (const auto& item : items) list.append(list.size() > 1 ? "," : "").append(text_of(item));
+  return list + ']';
 }
 
-/// The calls that lead to an instruction, innermost first, without the toolkit's own.
-json frames_of(const ptx_instruction& instruction) {
-  json frames = json::array();
-  for (const source_location* frame = user_frame(instruction.location); frame != nullptr;
-       frame = user_frame(frame->inlined_at)) {
-    frames.push_back({{"file", frame->file}, {"line", frame->line}});
+/// The place of `item` in `seen`, which gains it if it is new.
+template <class T>
+std::size_t place_in(std::vector<T>& seen, const T& item) {
+  const std::size_t place = std::ranges::find(seen, item) - seen.begin();
+  if (place == seen.size()) seen.push_back(item);
+  return place;
+}
+
+std::string json_of(const dimensions& size) {
+  return formatted("[{},{},{}]", size.x, size.y, size.z);
+}
+
+std::string array_json(const recorded_array& array) {
+  const std::string pointers = list_of(array.pointers, [](const argument_pointer& pointer) {
+    return formatted("[{},{},{}]", pointer.argument, pointer.member, pointer.offset);
+  });
+  return formatted(R"({{"name":{},"shared":{},"address":{},"table":{},"pointers":{}}})",
+                   json_string(array.name), array.is_shared, array.address, array.is_table,
+                   pointers);
+}
+
+class launch_writer {
+ public:
+  explicit launch_writer(const recorded_launch& launch) : launch_(launch) {}
+
+  std::string lines() {
+    const std::string events =
+        list_of(launch_.events, [&](const event& happened) { return event_json(happened); });
+    const std::string sites =
+        list_of(sites_, [&](const ptx_instruction* site) { return frames_json(*site); });
+    return formatted(R"({{"version":{},"files":{}}})"
+                     "\n"
+                     R"({{"kernel":{},"grid":{},"block":{},"floats":{},"cut":{},"arrays":{},)"
+                     R"("sites":{},"events":{}}})"
+                     "\n",
+                     recording_version, list_of(files_, json_string), json_string(launch_.kernel),
+                     json_of(launch_.shape.grid), json_of(launch_.shape.block), launch_.uses_floats,
+                     launch_.is_cut, list_of(launch_.arrays, array_json), sites, events);
   }
-  return frames;
-}
 
-/// JSON's numbers have 53 bits, so the bits go in hexadecimal. Fields at the end may be left out.
-json json_of(const piece& moved, event_kind kind) {
-  json fields = json::array({moved.lane, moved.offset, formatted("{:x}", moved.bits)});
-  if (kind == event_kind::store || kind == event_kind::atomic) {
-    fields.push_back(moved.value_from);
-    fields.push_back(moved.address_from);
+ private:
+  std::string event_json(const event& happened) {
+    const std::string pieces =
+        list_of(happened.pieces, [&](const piece& moved) { return piece_json(moved, happened); });
+    return formatted(R"(["{}",{},{},{},{},{},{},{}])",
+                     event_names.at(static_cast<std::size_t>(happened.kind)), happened.block,
+                     happened.warp, place_in(sites_, happened.instruction), happened.array,
+                     happened.piece_bytes, happened.lane_bytes, pieces);
   }
-  if (kind == event_kind::atomic) fields.push_back(formatted("{:x}", moved.found));
-  return fields;
-}
 
-json json_of(const event& happened, std::size_t site) {
-  json pieces = json::array();
-  for (const piece& moved : happened.pieces) pieces.push_back(json_of(moved, happened.kind));
-  return {{"kind", event_names.at(static_cast<std::size_t>(happened.kind))},
-          {"clock", happened.clock},
-          {"block", happened.block},
-          {"warp", happened.warp},
-          {"site", site},
-          {"array", happened.array},
-          {"bytes", happened.piece_bytes},
-          {"span", happened.lane_bytes},
-          {"first", happened.first_piece},
-          {"pieces", std::move(pieces)}};
-}
+  /// JSON's numbers have 53 bits, so the bits go in hexadecimal. A store's place in shared memory
+  /// nearly always follows from the thread's own, which is not worth an arrow.
+  std::string piece_json(const piece& moved, const event& happened) {
+    places_.emplace(moved.number, places_.size());
+    const std::string text = formatted(R"([{},{},"{:x}")", moved.lane, moved.offset, moved.bits);
+    if (happened.kind == event_kind::load) return text + ']';
+    const bool is_own =
+        happened.kind == event_kind::store && launch_.arrays[happened.array].is_shared;
+    return formatted("{},{},{}]", text, origins_json(moved.value_from),
+                     origins_json(is_own ? origins::none : moved.address_from));
+  }
 
-json json_of(const dimensions& size) { return json::array({size.x, size.y, size.z}); }
+  [[nodiscard]] std::string origins_json(origins set) const {
+    std::vector<std::uint32_t> kept;
+    for (const std::uint32_t number : launch_.sets.pieces(set)) {
+      if (const auto place = places_.find(number); place != places_.end())
+        kept.push_back(place->second);
+    }
+    return list_of(kept, [](std::uint32_t place) { return std::to_string(place); });
+  }
+
+  /// The calls that lead to an instruction, innermost first, without the toolkit's own.
+  std::string frames_json(const ptx_instruction& instruction) {
+    std::vector<const source_location*> frames;
+    for (const source_location* frame = user_frame(instruction.location); frame != nullptr;
+         frame = user_frame(frame->inlined_at)) {
+      frames.push_back(frame);
+    }
+    return list_of(frames, [&](const source_location* frame) {
+      return formatted("[{},{}]", place_in(files_, std::string(frame->file)), frame->line);
+    });
+  }
+
+  const recorded_launch& launch_;
+  /// By a piece's number: its place among those that are written.
+  std::unordered_map<std::uint32_t, std::uint32_t> places_;
+  std::vector<const ptx_instruction*> sites_;
+  std::vector<std::string> files_;
+};
 
 }  // namespace
 
-std::string to_json(const recorded_launch& launch) {
-  json arrays = json::array();
-  for (const recorded_array& array : launch.arrays) {
-    arrays.push_back({{"name", array.name},
-                      {"shared", array.is_shared},
-                      {"address", array.address},
-                      {"argument", array.argument}});
-  }
-  json sites = json::array();
-  json events = json::array();
-  std::map<const ptx_instruction*, std::size_t> site_of;
-  for (const event& happened : launch.events) {
-    const auto [site, is_new] = site_of.try_emplace(happened.instruction, sites.size());
-    if (is_new) sites.push_back(frames_of(*happened.instruction));
-    events.push_back(json_of(happened, site->second));
-  }
-  return on_one_line({{"version", recording_version},
-                      {"kernel", launch.kernel},
-                      {"grid", json_of(launch.shape.grid)},
-                      {"block", json_of(launch.shape.block)},
-                      {"floats", launch.uses_floats},
-                      {"cut", launch.is_cut},
-                      {"arrays", std::move(arrays)},
-                      {"sites", std::move(sites)},
-                      {"events", std::move(events)}});
+std::string to_json(const recorded_launch& launch) { return launch_writer(launch).lines(); }
+
+std::string gap_json() {
+  return formatted(R"({{"version":{},"gap":true}})", recording_version) + '\n';
 }
 
-std::string json_string(const std::string& text) { return on_one_line(text); }
+std::string json_string(const std::string& text) {
+  using nlohmann::json;
+  return json(text).dump(-1, ' ', false, json::error_handler_t::replace);
+}
 
 }  // namespace scanlab::emulator::trace

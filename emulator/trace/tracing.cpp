@@ -15,10 +15,16 @@
 namespace scanlab::emulator::trace {
 namespace {
 
-/// Four recordings make a page, which stays under 2 MB.
+/// Each line of a recording is drawn, so this bounds the browser's work as well as the page's size.
 constexpr std::size_t recording_bytes = 250'000;
-/// Past this, a recording takes nothing more, not even a fault.
-constexpr std::size_t most_recording_bytes = 1'000'000;
+/// A brief recording's launches mostly repeat each other, and its page holds each only once.
+constexpr std::size_t brief_recording_bytes = 8'000'000;
+/// So much more is set aside for faults. Past that, a recording takes nothing.
+constexpr std::size_t fault_bytes = 750'000;
+
+bool is_brief() { return std::getenv(brief_variable) != nullptr; }
+
+std::size_t recording_limit() { return is_brief() ? brief_recording_bytes : recording_bytes; }
 
 /// How far the variable's file is below `limit` bytes.
 std::size_t room_in(const char* variable, std::size_t limit) {
@@ -36,12 +42,20 @@ void append(const char* variable, std::string_view text) {
   std::fclose(file);
 }
 
+/// An empty `launch` is one that found no room. A mark stands for each run of those.
+void append_launch(const std::string& launch) {
+  static bool is_in_gap = false;
+  if (!launch.empty() || !is_in_gap)
+    append(recording_variable, launch.empty() ? gap_json() : launch);
+  is_in_gap = launch.empty();
+}
+
 }  // namespace
 
 traced_launch::traced_launch(machine& device, const checker_suite& checkers) : device_(device) {
-  if (room_in(recording_variable, most_recording_bytes) > 0) {
-    recorder_ = std::make_unique<recorder>(checkers, room_in(recording_variable, recording_bytes),
-                                           std::getenv(brief_variable) != nullptr);
+  if (room_in(recording_variable, recording_limit() + fault_bytes) > 0) {
+    recorder_ = std::make_unique<recorder>(checkers, room_in(recording_variable, recording_limit()),
+                                           is_brief());
     device.add_observer(*recorder_);
   }
   if (const std::size_t room = room_in(timeline_variable, timeline_bytes); room > 0) {
@@ -52,10 +66,8 @@ traced_launch::traced_launch(machine& device, const checker_suite& checkers) : d
 }
 
 traced_launch::~traced_launch() {
-  if (recorder_) {
-    device_.remove_observer(*recorder_);
-    if (!recorder_->json().empty()) append(recording_variable, recorder_->json() + '\n');
-  }
+  if (recorder_) device_.remove_observer(*recorder_);
+  append_launch(recorder_ ? recorder_->json() : std::string());
   if (timeline_) {
     device_.remove_observer(*timeline_);
     append(timeline_variable, timeline_->lines());
@@ -64,7 +76,7 @@ traced_launch::~traced_launch() {
 
 void record(std::span<const finding> findings) {
   for (const finding& found : findings) {
-    if (room_in(recording_variable, most_recording_bytes) == 0) return;
+    if (room_in(recording_variable, recording_limit() + fault_bytes) == 0) return;
     append(recording_variable, to_json(found) + '\n');
   }
 }

@@ -6,11 +6,10 @@
 
 namespace scanlab::emulator::trace {
 
-/// For the player: a JSON object a line, each a launch or a finding (recording.hpp).
+/// For the player: a JSON object a line, of a launch, a gap (recording.hpp) or a finding.
 inline constexpr const char* recording_variable = "SCANLAB_RECORDING_FILE";
 
-/// If set, the recording leaves out what a short input makes dull: all but the first warp of each
-/// block, and long loops over zeros.
+/// If set, the recording leaves out what a short input makes dull (abridge.hpp).
 inline constexpr const char* brief_variable = "SCANLAB_RECORDING_IS_BRIEF";
 
 /// For Perfetto: an event of the Chrome trace format a line.

@@ -6,6 +6,7 @@ import { after, afterEach, test } from "node:test";
 import { URL } from "node:url";
 
 import { close, folder, open, scanlab, tab, troubles } from "./browser.js";
+import { cellsOf, resultReaders } from "./drawn.js";
 
 const largestPage = 2_000_000;
 
@@ -22,13 +23,7 @@ const show = (words, input) => openMade(scanlab(["show", ...words, "--output", "
 const texts = (selector) => tab.locator(selector).allTextContents();
 const count = (selector) => tab.locator(selector).count();
 
-/** The values that the picture now shows in the last array of a name, from left to right. */
-async function drawn(array) {
-  const cells = await tab.locator(`.cell[data-array="${array}"]:not(.future, .old) text`)
-    .evaluateAll((all) => all.map((text) => [text.getAttribute("x"), text.getAttribute("y"), text.textContent]));
-  const lastRow = cells.filter(([, y]) => y === cells.at(-1)[1]);
-  return lastRow.sort((a, b) => a[0] - b[0]).map(([, , text]) => text).join(" ");
-}
+const drawn = async (array) => (await cellsOf(array)).join(" ");
 
 async function eachRunToItsEnd(check) {
   for (let run = 1; run <= (await count("#runs button")); ++run) {
@@ -89,22 +84,55 @@ test("the timelines show each tile's statuses, and the counters each run", async
   assert.deepEqual((await texts("#counters tr:nth-child(2) td")), ["4", "4", "1", "1"]);
 });
 
-test("every algorithm has a page, whose runs agree with its result", async () => {
-  const help = scanlab(["show", "--help"]).stdout;
-  const algorithms = help.slice(help.search(/subcommands/i)).match(/(?<=^ {2})[a-z-]+(?= )/gm);
-  assert.ok(algorithms.length >= 15, help);
-  for (const algorithm of algorithms) {
+/** Every run of the open page is whole, names all its arrays, and ends with the CPU tier's result. */
+async function checkPictures(algorithm) {
+  const rows = (await tab.textContent("#result")).trimEnd().split("\n").map((row) => row.split("\t"));
+  assert.doesNotMatch(await tab.textContent("#notes"), /Too long to draw in full/);
+  await eachRunToItsEnd(async () => {
+    const run = await tab.textContent('#runs [aria-pressed="true"]');
+    assert.deepEqual(await texts(".label.guessed"), [], `kernels.js does not list these arrays of ${run}`);
+    assert.deepEqual(await resultReaders[algorithm](), rows, run);
+  });
+}
+
+const help = scanlab(["show", "--help"]).stdout;
+const algorithms = help.slice(help.search(/subcommands/i)).match(/(?<=^ {2})[a-z-]+(?= )/gm);
+
+test("the list of algorithms is whole", () => assert.deepEqual(algorithms, Object.keys(resultReaders)));
+
+for (const algorithm of algorithms) {
+  test(`the example of ${algorithm} is drawn to its result, and its tiers share a step`, async () => {
     await show([algorithm]);
-    const result = (await tab.textContent("#result")).trim().split(/\s+/).join(" ");
-    assert.notEqual(result, "", algorithm);
-    for (const column of [2, 3, 4]) {
-      assert.ok(await count(`.step > .code:nth-child(${column}) .keyword`), `${algorithm}, column ${column}`);
-    }
-    await eachRunToItsEnd(async () => {
-      assert.equal((await tab.textContent("#story")).split("Result: ")[1].replaceAll(";", ""), result);
-      assert.ok(await count(".arrow"), algorithm);
-    });
-  }
+    await checkPictures(algorithm);
+    for (const column of [2, 3, 4]) assert.ok(await count(`.step > .code:nth-child(${column}) .keyword`));
+    assert.ok(await count(".step[data-step]:has(> :nth-child(3) .line):has(> :nth-child(4) .line)"));
+  });
+}
+
+const otherInputs = [
+  ["segmented-scan --type f32", "5,0.5\n5,-2\n7,1.25\n7,3\n7,1\n2,8\n"],
+  ["run-length --type i32", "-1 -1 0 0 0 0 0 4 -1"],
+  ["spmv --type f32", "%%MatrixMarket matrix coordinate real general\n7 900 3\n2 1 0.5\n2 900 -2\n7 40 3\n"],
+  ["sort --descending", "200,1.5\n-3,2\n200,0.25\n77,4\n-3,8\n"],
+  ["sort --lines", ""],
+  ["top-k --smallest -k 2", "0.5 -2 7.25 1 -2 3"],
+  ["word-freq --method mapreduce", "Bé bé a\nb a\n"],
+];
+for (const [command, input] of otherInputs) {
+  test(`${command} is drawn to its result`, async () => {
+    await show(command.split(" "), input);
+    await checkPictures(command.split(" ")[0]);
+  });
+}
+
+test("a sort folds the passes that move no key, and its figure follows the player", async () => {
+  await show(["sort", "--type", "u32"], "9 8 1 0 128");
+  assert.deepEqual(await texts("#figure .label"), ["input", "bit 0", "bit 3", "bit 7"]);
+  assert.match(await tab.textContent("#caption"), /29 of 32 passes/);
+  assert.deepEqual(await resultReaders.sort(), []);
+  await tab.keyboard.press("2");
+  await tab.keyboard.press("End");
+  assert.deepEqual(await texts("#figure .bucket"), ["0", "1", "8", "9", "80"]);
 });
 
 test("a long input is cut, and the page says so", async () => {
@@ -159,6 +187,14 @@ for (const blocks of [1, 200]) {
     assert.equal(named("barrier").length, 2 * 6);
   });
 }
+
+test("a trace that fills up between two launches says that it is cut", async () => {
+  copyFileSync(new URL("many_launches.cu", import.meta.url), join(folder, "many.cu"));
+  await openMade(scanlab(["emulate", "--show", "page.html", "many.cu"]));
+  assert.ok((await count(".heading")) < 3000);
+  assert.doesNotMatch((await texts(".heading")).join(), /cut short/);
+  assert.match(await tab.textContent("#notes"), /Too long to draw in full/);
+});
 
 test("lab check opens at the student's fault, on the shortest input that has it", async () => {
   assert.equal(scanlab(["lab", "start", "blelloch", "work"]).status, 0);

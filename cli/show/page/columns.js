@@ -1,19 +1,22 @@
 // The three tiers in three columns, with the steps that they share in the same row.
 import { byId, html } from "./dom.js";
-import { lineElement, linesOf, page, sectionsOf, stepOf, textAt } from "./source.js";
+import { lineElement, page, textAt } from "./source.js";
+import { helperFiles, sectionsOf, stepOf } from "./steps.js";
 
-/** @typedef {import("./source.js").Section} Section */
+/** @typedef {import("./steps.js").Section} Section */
 /** @typedef {{step: string, cells: SourceLine[][]}} StepRow */
 
 const tierNames = ["CPU reference", "Naive", "Optimized"];
 const boilerplate = /^(#pragma once|#include|namespace|\} {2}\/\/ namespace)/;
 
-/** A file that only includes its steps from core/ stands for them too. @param {string} file */
+/** A file's sections, with those of its helper after its opening comment. @param {string} file */
 function allSections(file) {
-  const lines = linesOf(file);
-  const steps = /#include "\.\.\/(core\/\w+\.cuh)"/.exec(lines.join("\n"))?.[1];
-  const isEmpty = !lines.some((text) => text.endsWith("{"));
-  return [...sectionsOf(file), ...(isEmpty && steps ? sectionsOf(steps) : [])];
+  const [first, ...rest] = sectionsOf(file);
+  const helper = helperFiles[file];
+  if (!helper) return [first, ...rest];
+  const opening = first.lines.findIndex((line) => !textAt(line).startsWith("//")) + 1;
+  return [{ step: "", lines: first.lines.slice(0, opening) }, ...sectionsOf(helper),
+    { step: "", lines: first.lines.slice(opening) }, ...rest];
 }
 
 /** A file's opening comment, what precedes its steps, the steps, and what follows them.

@@ -1,18 +1,24 @@
 // The timeline of a look-back: when each tile published what, and who read it or had to wait.
-import { isStatus, statusIn, statusNames } from "./cells.js";
 import { distinct, html, ranges, svg } from "./dom.js";
+import { isStatus, statusIn, statusNames } from "./regions.js";
 
 /** @typedef {import("./model.js").Model} Model */
 /**
  * @typedef {object} Contact A tile publishes its own status, or reads another's.
  * @property {number} position @property {number} tile @property {number} other
- * @property {number} flag @property {string} value
+ * @property {number} column @property {number} flag @property {string} value
  */
+
+const moods = {
+  calm: ["Calm", "Blocks start in order and run side by side, so a tile waits only if it overtakes an earlier one."],
+  stalling: ["Stalling", "Some blocks are held back before they publish, so later tiles wait, or look further back."],
+};
 
 const chart = { left: 62, width: 640, margin: 70, top: 10, row: 46, bar: 22 };
 
 /** The contacts of the first launch that looks back. Where each tile has a column of statuses for
- * each digit, they are those of the fullest column. @param {Model} model @returns {Contact[]} */
+ * each digit, they are those of the busiest column that the last tile needs.
+ * @param {Model} model @returns {Contact[]} */
 function contactsOf(model) {
   const region = model.steps.map((step) => step.region).find(isStatus);
   if (!region) return [];
@@ -25,12 +31,13 @@ function contactsOf(model) {
       ...statusIn(region, bytes),
     }));
   });
-  const fullest = all.reduce((best, each) => (Number(each.value) > Number(best.value) ? each : best));
+  const lastTile = Math.max(...all.map((each) => each.tile));
+  const inColumn = (/** @type {Contact} */ { column }) => all.filter((each) => each.column === column);
+  const [busiest] = all.filter((each) => each.tile === lastTile).map(inColumn).sort((a, b) => b.length - a.length);
   // A wide status takes several accesses, and a wait many: the first of each kind stands for all.
-  const mine = all.filter((each) => each.column === fullest.column);
   const isSame = (/** @type {Contact} */ a, /** @type {Contact} */ b) =>
     a.tile === b.tile && a.other === b.other && a.flag === b.flag;
-  return mine.filter((each) => mine.find((first) => isSame(first, each)) === each);
+  return busiest.filter((each) => busiest.find((first) => isSame(first, each)) === each);
 }
 
 /** @param {number} tile @param {Contact[]} contacts */
@@ -60,8 +67,11 @@ export class Timeline {
       ...tiles.flatMap((tile) => this.drawStatuses(tile, tile === count - 1)),
       ...this.contacts.filter((each) => each.tile !== each.other).flatMap((each) => this.drawRead(each)),
       this.cursor);
-    const mood = model.run.flags.startsWith("stalling") ? "Stalling" : "Calm";
-    this.element = html("div", { class: "pane" }, html("h3", {}, `${mood}: ${model.run.flags}`), picture,
+    const [mood, why] = model.run.flags.startsWith("stalling") ? moods.stalling : moods.calm;
+    const first = model.steps[this.contacts[0]?.position - 1];
+    const digit = first?.region?.role === "tally" ? `, for the digit ${this.contacts[0].column}` : "";
+    this.element = html("div", { class: "pane" }, html("h3", {}, `${mood}: ${model.run.flags}`),
+      html("p", {}, `${why} This is ${first?.pass.launch.name}${digit}.`), picture,
       html("ul", {}, ...tiles.map((tile) => html("li", {}, summaryOf(tile, this.contacts)))));
   }
 

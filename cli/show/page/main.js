@@ -1,6 +1,7 @@
 // Puts the page together. "#run=2&step=40" opens it at that step of its second run.
 import { drawColumns, lightColumns } from "./columns.js";
 import { byId, html } from "./dom.js";
+import { showFigure } from "./figures.js";
 import { Timeline } from "./lookback.js";
 import { isCut, modelOf } from "./model.js";
 import { Player } from "./player.js";
@@ -32,7 +33,7 @@ function start() {
   const models = page.runs.map(modelOf);
   const timelines = models.map((model) => new Timeline(model)).filter((each) => each.contacts.length > 0);
   byId("timelines").append(...timelines.map((timeline) => timeline.element));
-  if (timelines.length === 0) leaveOut("lookback");
+  if (timelines.length === 0) ["lookback", "status-key"].forEach(leaveOut);
   if (page.columns.length > 0) {
     drawColumns();
     byId("counters").append(countersTable(page.runs));
@@ -42,12 +43,13 @@ function start() {
     byId("input").parentElement?.remove();
     if (byId("result").textContent === "") leaveOut("data");
   }
-  const cut = page.runs.filter(isCut);
+  const cut = models.filter(isCut).map((model) => model.run);
   if (cut.length > 0) {
     byId("notes").append(html("li", {}, `Too long to draw in full: ${cut.map((run) => run.name).join("; ")}. ` +
-      `The player has the first 250 kB of the trace${cut[0].tier ? "" : ", and the steps before a fault"}.`));
+      `The player has the start of the trace${cut[0].tier ? "" : ", and the steps before a fault"}.`));
   }
   openAtAddress(new Player(models, (model, position, frames) => {
+    showFigure(model, position);
     lightColumns(frames);
     for (const timeline of timelines) timeline.follow(model, position);
   }));

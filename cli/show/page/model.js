@@ -1,9 +1,12 @@
 // Replays a recording into a graph. Each value that a cell of memory ever holds is a node, whose
 // sources are the nodes that it was computed from. The nodes of one round of one array are a row.
-import { bytesOf, cellText, isStatus, regionsOf, statusIn, statusNames } from "./cells.js";
 import { entry } from "./dom.js";
+import { chooseFolds, foldText } from "./folds.js";
+import { Memory } from "./memory.js";
+import { cellsOf, isStatus, regionsOf, statusIn, statusNames, textIn } from "./regions.js";
+import { launches, page } from "./source.js";
 
-/** @typedef {import("./cells.js").Region} Region */
+/** @typedef {import("./regions.js").Region} Region */
 /**
  * @typedef {object} Row
  * @property {Region} region
@@ -32,13 +35,20 @@ import { entry } from "./dom.js";
  * @property {Region | undefined} region
  * @property {number} barriers How many its warp has passed.
  * @property {Value[][]} touched For each of the event's pieces.
+ * @property {string} [fold] If it stands for folded launches, what they were.
  *
  * @typedef {object} Pass One launch.
  * @property {Launch} launch
+ * @property {Map<WarpEvent, Region>} regionOf
+ * @property {Region[]} regions
+ * @property {import("./folds.js").Fold} fold
  * @property {Row[]} rows
+ * @property {Step[]} steps
+ * @property {number} begin The position before its first step, and that after its last.
+ * @property {number} end
  * @property {Map<number, number>} tickets Each block's tile, where blocks take tickets.
  *
- * @typedef {{run: Run, passes: Pass[], steps: Step[]}} Model Step 1 is `steps[0]`.
+ * @typedef {{run: Run, passes: Pass[], steps: Step[], memory: Memory}} Model Step 1 is `steps[0]`.
  */
 
 /** A cell that is stored to more often between two barriers is overwritten in the picture too. */
@@ -46,11 +56,24 @@ const mostRowsInRound = 3;
 /** More than the events of a warp between two barriers. */
 const roundLength = 1e6;
 
+/** @param {Region} region */
+const isHidden = (region) => region.type.fields[0].kind === "hidden";
+
+/** @param {Region} region */
+const isStartedEmpty = (region) => isStatus(region) || ["node", "slot"].includes(region.type.fields[0].kind);
+
+/** The clearing of a table is no news, and nor is a link or a slot that is still empty.
+ * @param {Region} region @param {WarpEvent} event */
+function isDull(region, { kind, pieces }) {
+  const saysSomething = pieces.some(([, , bits, from]) => bits !== "0" || from?.length);
+  if (!region.sparse || isStatus(region) || saysSomething) return false;
+  return kind === "load" ? isStartedEmpty(region) : kind === "store";
+}
+
 class Replay {
-  /** @param {Launch} launch @param {Step[]} steps @param {Map<string, Value>} memory */
-  constructor(launch, steps, memory) {
-    /** @type {Pass} */
-    this.pass = { launch, rows: [], tickets: new Map() };
+  /** @param {Pass} pass @param {Step[]} steps @param {Map<string, Value>} memory Each cell's latest. */
+  constructor(pass, steps, memory) {
+    this.pass = pass;
     this.steps = steps;
     this.firstStep = steps.length;
     this.memory = memory;
@@ -62,25 +85,32 @@ class Replay {
     this.warps = new Map();
   }
 
-  /** @param {WarpEvent} event @param {Region | undefined} region */
-  play(event, region) {
+  /** @param {WarpEvent} event */
+  play(event) {
+    const region = this.pass.regionOf.get(event);
     const warp = entry(this.warps, `${event.block}.${event.warp}`, () => ({ barriers: 0, events: 0 }));
     if (event.kind === "barrier") ++warp.barriers;
     const order = warp.barriers * roundLength + ++warp.events;
     /** @type {Step} */
     const step = { pass: this.pass, event, region, barriers: warp.barriers, touched: [] };
-    if (region?.kind === "ticket") {
+    if (region?.role === "ticket") {
       if (event.kind !== "store") return;
       this.pass.tickets.set(event.block, parseInt(event.pieces[0][2], 16));
+      this.steps.push(step);
+      return;
     }
-    this.steps.push(step);
-    if (!region || region.kind === "ticket") return;
+    if (region && isDull(region, event)) return;
+    if (region ? !isHidden(region) : event.kind !== "barrier" || event.warp === 0 || !page.algorithm) {
+      this.steps.push(step);
+    }
+    if (!region) return;
     step.touched = event.pieces.map((piece, i) => {
       const values = cellsOf(region, piece, event.bytes).map(([index, bytes]) =>
         event.kind === "load"
           ? this.load(region, event, index, bytes)
           : this.store(region, step, order, index, bytes, piece));
-      this.loaded.set(event.first + i, values);
+      // The arrows pass through what is not drawn.
+      this.loaded.set(event.first + i, isHidden(region) ? values.flatMap((value) => [...value.sources]) : values);
       return values;
     });
   }
@@ -88,7 +118,8 @@ class Replay {
   /** @param {Region} region @param {WarpEvent} event @param {number} index */
   keyOf(region, event, index) {
     const owner = region.shared ? `${this.firstStep} ${event.block}` : "global";
-    return `${owner} ${region.address + region.start} ${region.stride} ${index}`;
+    const { address, inTile, name, start, stride } = region;
+    return `${owner} ${address} ${inTile && name} ${start + index * stride} ${stride}`;
   }
 
   /** @param {Region} region @param {WarpEvent} event @param {number} index
@@ -140,13 +171,14 @@ class Replay {
       // Between two barriers, a value goes below the one it replaces, and those it is made from.
       const above = [...this.valuesRead(piece[3]), ...(old ? [old] : [])]
         .filter((each) => each.row.region === region && each.round === round);
-      const level = Math.min(Math.max(-1, ...above.map((each) => each.level)) + 1, mostRowsInRound - 1);
+      const rows = region.shape === "record" ? 1 : mostRowsInRound; // Its text never changes.
+      const level = Math.min(Math.max(-1, ...above.map((each) => each.level)) + 1, rows - 1);
       const detail = detailOf(region, event, bytes);
       value = this.add(region, event, index, `${round} ${detail || level}`, detail);
       value.round = round;
       value.level = level;
       value.writer = writer;
-      value.bytes = [...(old?.bytes ?? [])];
+      value.bytes = region.shape === "end_or_total" ? [] : [...(old?.bytes ?? [])];
       value.row.order = Math.max(value.row.order, order);
       if (event.kind === "atomic" && old) value.sources.add(old);
     }
@@ -172,42 +204,85 @@ function detailOf(region, event, bytes) {
   return isStatus(region) ? statusNames[statusIn(region, bytes.map(([, byte]) => byte)).flag] : "";
 }
 
-/** The cells that a piece covers, each with its bytes by their offsets in it.
- * @param {Region} region @param {Piece} piece @param {number} size */
-function cellsOf(region, [, offset, bits], size) {
-  /** @type {Map<number, [number, number][]>} */
-  const cells = new Map();
-  bytesOf(bits, size).forEach((byte, i) => {
-    const at = offset + i - region.start;
-    entry(cells, Math.floor(at / region.stride), () => []).push([at % region.stride, byte]);
-  });
-  return [...cells];
+/** @param {Model} model */
+export const isCut = ({ run, passes }) => run.cut || passes.some(({ launch }) => launch.cut);
+
+/** Neighbours that are folded alike share one step. What they store is later shown as found.
+ * @param {Model} model @param {number} number The pass's, from 0. @param {Map<string, Value>} latest */
+function passOver({ passes, steps }, number, latest) {
+  const pass = passes[number];
+  if (passes[number - 1]?.fold !== pass.fold) {
+    const end = passes.findIndex((each, i) => i > number && each.fold !== pass.fold);
+    /** @type {WarpEvent} */
+    const event = { kind: "barrier", block: 0, warp: 0, site: 0, array: 0, bytes: 0, span: 0, pieces: [], first: 0 };
+    const fold = foldText(passes.slice(number, end < 0 ? undefined : end), number + 1);
+    steps.push({ pass, event, region: undefined, barriers: 0, touched: [], fold });
+  }
+  for (const { shared, address, events } of pass.regions) {
+    if (shared || events.every(({ kind }) => kind === "load")) continue;
+    for (const key of latest.keys()) if (key.startsWith(`global ${address} `)) latest.delete(key);
+  }
 }
 
-/** The room for a trace may run out within a launch, or between two. @param {Run} run */
-export function isCut({ launches, counters }) {
-  const launched = new Map(counters).get("launches") ?? 0;
-  return launches.length < launched || launches.some((launch) => launch.cut);
+/** A launch may read only some fields of what the folded ones before it stored.
+ * @param {Pass} pass @param {Memory} memory */
+function completeFound({ rows, begin }, memory) {
+  for (const { region, values } of rows.filter((row) => row.order === 0 && !row.region.shared)) {
+    for (const value of values) {
+      value.bytes = memory.cell(region, value.index, begin).map((byte, at) => value.bytes[at] ?? byte);
+    }
+  }
+}
+
+/** Gives each value its text. A record's is its key, in the pool that came with the latest index.
+ * @param {Model} model */
+function spellValues({ passes, memory }) {
+  /** @type {Region | undefined} */
+  let pool;
+  for (const { rows, regions } of passes) {
+    for (const { region, values } of rows) {
+      const isRecord = region.type.fields[0].kind === "record";
+      const poolName = `${region.name.split(".")[0]}.keys`;
+      if (isRecord) pool = regions.find(({ name }) => name === poolName) ?? pool;
+      for (const value of values) value.text = isRecord ? memory.key(pool, value.bytes) : textIn(region, value.bytes);
+    }
+  }
 }
 
 /** @param {Run} run @returns {Model} */
 export function modelOf(run) {
-  /** @type {Step[]} */
-  const steps = [];
-  /** @type {Map<string, Value>} */
-  const memory = new Map();
-  const passes = run.launches.map((launch) => {
-    const replay = new Replay(launch, steps, memory);
-    const regionOf = regionsOf(launch);
-    for (const event of launch.events) replay.play(event, regionOf.get(event));
-    // Polls that find nothing are the timeline's business, and the tiers never use unset memory.
-    replay.pass.rows = replay.pass.rows.filter(({ region, order }) =>
-      order > 0 || !(isStatus(region) || (region.shared && run.tier)));
-    replay.pass.rows.sort((a, b) => a.order - b.order);
-    return replay.pass;
+  const storedTypes = new Map();
+  /** @type {Pass[]} */
+  const passes = run.launches.map((number) => {
+    const launch = launches[number];
+    const regionOf = regionsOf(launch, storedTypes);
+    const regions = [...new Set(regionOf.values())];
+    return { launch, regionOf, regions, fold: "", rows: [], steps: [], begin: 0, end: 0, tickets: new Map() };
   });
-  for (const value of new Set(steps.flatMap((step) => step.touched.flat()))) {
-    value.text = cellText(value.row.region, value.bytes);
+  if (run.tier) chooseFolds(passes);
+  /** @type {Model} */
+  const model = { run, passes, steps: [], memory: new Memory() };
+  /** @type {Map<string, Value>} */
+  const latest = new Map();
+  passes.forEach((pass, number) => {
+    pass.begin = model.steps.length;
+    const replay = new Replay(pass, model.steps, latest);
+    if (pass.fold) passOver(model, number, latest);
+    for (const event of pass.launch.events) {
+      if (!pass.fold) replay.play(event);
+      const region = pass.regionOf.get(event);
+      if (region && !region.shared) model.memory.note(region, event, model.steps.length, pass.begin);
+    }
+    if (passes[number - 1]?.fold === "scan") completeFound(pass, model.memory);
+    pass.end = model.steps.length;
+    pass.steps = model.steps.slice(pass.begin);
+  });
+  spellValues(model);
+  for (const pass of passes) {
+    // Polls that find nothing are the timeline's business, and the tiers never use unset memory.
+    pass.rows = pass.rows.filter(({ region, order }) =>
+      !isHidden(region) && (order > 0 || !(isStartedEmpty(region) || (region.shared && run.tier))));
+    pass.rows.sort((a, b) => a.order - b.order);
   }
-  return { run, passes, steps };
+  return model;
 }

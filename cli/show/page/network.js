@@ -1,11 +1,12 @@
 // Draws a model: time runs down, the blocks stand side by side, and each store has arrows from the
 // values that went into it. No algorithm is known here: its network comes from the trace alone.
-import { byId, counted, distinct, entry, reveal, svg } from "./dom.js";
+import { legendOf } from "./cell_types.js";
+import { byId, counted, distinct, entry, reveal, shortened, svg } from "./dom.js";
 
 /** @typedef {import("./model.js").Value} Value @typedef {import("./model.js").Row} Row */
 /** @typedef {import("./model.js").Pass} Pass @typedef {import("./model.js").Model} Model */
 
-const labelWidth = 112;
+const labelWidth = 132;
 const cellHeight = 22;
 const rowHeight = 52;
 const headingHeight = 20;
@@ -19,25 +20,38 @@ const fittedWidth = 800;
 const volume = (size) => size[0] * size[1] * size[2];
 
 /**
- * The cells of each array of a launch, and the blocks that have them, in the order of drawing.
- * @param {Pass} pass
- * @param {boolean} dropsZeros Of a long array, such as a histogram, draw only the other cells.
+ * @typedef {object} Spread Where the cells of an array stand in its rows.
+ * @property {Map<string, number>} ranks By a cell's block and index.
+ * @property {number[]} dividers The ranks at which another block's cells start.
+ * @property {number} period A table's indices start again after so many, for each tile or warp.
  */
-function spreadsOf(pass, dropsZeros) {
-  const tileOf = (/** @type {number} */ block) => pass.tickets.get(block) ?? block;
-  const blocks = distinct(pass.launch.events.map((event) => event.block));
-  blocks.sort((a, b) => tileOf(a) - tileOf(b));
-  return new Map([...new Set(pass.rows.map((row) => row.region))].map((region) => {
-    const values = pass.rows.filter((row) => row.region === region).flatMap((row) => row.values);
+
+/** @param {{block: number, index: number}} cell */
+const cellKey = ({ block, index }) => `${block} ${index}`;
+
+/** Every block has the same cells, so that they stand under the input, but of a table only its own.
+ * @param {Pass} pass @param {Row["region"]} region @returns {Spread} */
+function spreadOf({ launch, rows, tickets }, region) {
+  const blocks = distinct(launch.events.map((event) => event.block));
+  blocks.sort((a, b) => (tickets.get(a) ?? a) - (tickets.get(b) ?? b));
+  const values = rows.filter((row) => row.region === region).flatMap((row) => row.values);
+  const indicesIn = (/** @type {number} */ block) => {
     // A status stands under its tile, although the last tile has none.
-    const all = distinct(region.kind === "status" ? blocks.keys() : values.map((value) => value.index));
-    const used = distinct(values.filter((value) => !/^([AP] )?[0·|?]+$/.test(value.text)).map((v) => v.index));
-    const isLong = all.length * (region.shared ? blocks.length : 1) > mostSlots && dropsZeros;
-    const indices = isLong ? used : all;
-    const owners = region.shared ? blocks : [-1];
-    const ranks = new Map(indices.map((index, rank) => [index, rank]));
-    return [region, { ranks, owners, count: indices.length * owners.length }];
-  }));
+    if (region.role === "status") return [...blocks.keys()];
+    const used = distinct(values.filter((each) => !region.sparse || each.block === block).map((each) => each.index));
+    const count = used[used.length - 1] + 1;
+    const keepsGaps = !region.shared && !region.sparse && used[0] >= 0 && count <= mostSlots;
+    return keepsGaps ? [...Array(count).keys()] : used;
+  };
+  const owners = region.shared ? blocks : [-1];
+  const cells = owners.flatMap((block) => indicesIn(block).map((index) => ({ block, index })));
+  const period = region.role === "tally" ? launch.block[0] : Infinity;
+  const ownerOf = (/** @type {number} */ i) => `${cells[i].block} ${Math.floor(cells[i].index / period)}`;
+  return {
+    ranks: new Map(cells.map((cell, rank) => [cellKey(cell), rank])),
+    dividers: [...cells.keys()].filter((i) => i > 0 && ownerOf(i) !== ownerOf(i - 1)),
+    period,
+  };
 }
 
 /** @param {string} name */
@@ -48,9 +62,6 @@ function arrowHead(name) {
   }, svg("path", { d: "M0 0L8 4L0 8z" }));
 }
 
-/** @param {string} text @param {number} most */
-const shortened = (text, most) => (text.length > most ? `${text.slice(0, most - 1)}…` : text);
-
 export class Network {
   /** @param {Model} model */
   constructor(model) {
@@ -58,8 +69,11 @@ export class Network {
     /** @type {Map<Value, {x: number, y: number, width: number, cell: Element, arrows?: Element}>} */
     this.drawn = new Map();
     this.layers = { back: svg("g"), arrows: svg("g"), cells: svg("g"), labels: svg("g"), pins: svg("g") };
-    const spreads = model.passes.map((pass) => spreadsOf(pass, model.run.tier !== ""));
-    const counts = spreads.flatMap((each) => [...each.values()].map((spread) => spread.count));
+    /** @type {Map<Pass, Element>} */
+    this.headings = new Map();
+    const spreads = model.passes.map((pass) =>
+      new Map([...new Set(pass.rows.map((row) => row.region))].map((region) => [region, spreadOf(pass, region)])));
+    const counts = spreads.flatMap((each) => [...each.values()].map((spread) => spread.ranks.size));
     this.slots = Math.max(1, ...counts.filter((count) => count <= mostSlots));
     if (counts.some((count) => count > mostSlots)) this.slots = Math.max(this.slots, fewestSlots);
     this.slot = Math.max(narrowestSlot, fittedWidth / this.slots);
@@ -77,53 +91,66 @@ export class Network {
     }, svg("defs", {}, ...["soft", "accent", "hot"].map(arrowHead)), ...Object.values(this.layers));
   }
 
-  /** @param {Pass} pass @param {number} number @param {ReturnType<typeof spreadsOf>} spreads */
-  drawPass({ launch, rows, tickets }, number, spreads) {
+  /** @param {Pass} pass @param {number} number @param {Map<Row["region"], Spread>} spreads */
+  drawPass(pass, number, spreads) {
+    const { launch, rows, tickets, fold, steps } = pass;
+    if (fold && steps.length === 0) return;
     const shape = `${counted(volume(launch.grid), "block")} of ${counted(volume(launch.block), "thread")}`;
-    const title = [
-      `Launch ${number}: ${launch.kernel.replace(/.*::/, "")}`, shape,
-      this.model.run.tier && volume(launch.block) > 32 && "first warps only",
-      tickets.size > 1 && "by tile", launch.cut && "cut short",
+    const title = steps[0]?.fold ?? [
+      `Launch ${number}: ${launch.name}`, shape, tickets.size > 1 && "by tile",
+      launch.arrays.some(({ table }) => table) && "only the cells that matter", launch.cut && "cut short",
     ].filter(Boolean).join(", ");
+    const y = this.height + headingHeight / 2;
+    const heading = svg("text", { class: fold ? "heading folded" : "heading", x: 8, y }, title);
+    this.headings.set(pass, heading);
     this.layers.back.append(svg("rect", { class: "band", y: this.height, width: this.width, height: headingHeight }));
-    this.layers.labels.append(svg("text", { class: "heading", x: 8, y: this.height + headingHeight / 2 }, title));
+    this.layers.labels.append(heading);
     this.height += headingHeight;
     for (const row of rows) {
       const spread = spreads.get(row.region);
-      if (spread && row.values.some((value) => spread.ranks.has(value.index))) this.drawRow(row, spread);
+      if (spread) this.drawRow(row, spread);
     }
   }
 
-  /** @param {Row} row
-   * @param {{ranks: Map<number, number>, owners: number[], count: number}} spread */
-  drawRow(row, { ranks, owners, count }) {
-    const { name, shared } = row.region;
-    const y = this.height + rowHeight / 2;
-    // A row that is nearly full keeps its cells under those of the others.
-    const keepsPitch = count > this.slots || (!shared && count > this.slots / 2);
-    const pitch = keepsPitch ? this.slot : (this.slot * this.slots) / count;
-    const longest = Math.max(...row.values.map((value) => value.text.length));
-    const width = Math.min(pitch - 5, Math.max(40, 9 * longest + 10), 120);
+  /** The array's name, where it is, and what the fields of its cells are. @param {Row} row */
+  drawLabel({ region, detail }) {
+    const { name, shared, shape, type } = region;
+    const notes = [detail || (shared ? "shared" : "global"), legendOf(type)].filter(Boolean);
+    const [x, top] = [labelWidth - 8, this.height + rowHeight / 2 - 6.5 * notes.length];
     this.layers.labels.append(
       svg("rect", { class: "margin", y: this.height, width: labelWidth - 2, height: rowHeight }),
-      svg("text", { class: "label", x: labelWidth - 8, y: y - 6 }, shortened(name, 13)),
-      svg("text", { class: "detail", x: labelWidth - 8, y: y + 8 },
-        row.detail === "" ? (shared ? "shared" : "global") : row.detail));
-    for (let owner = 1; owner < owners.length; ++owner) {
-      const x = labelWidth + owner * ranks.size * pitch;
+      svg("text", { class: shape ? "label" : "label guessed", x, y: top }, shortened(name, 16)),
+      ...notes.map((note, i) => svg("text",
+        { class: "detail", x, y: top + 13 * (i + 1), "font-size": Math.min(10.5, 192 / note.length) }, note)));
+  }
+
+  /** @param {Row} row @param {Spread} spread */
+  drawRow(row, { ranks, dividers, period }) {
+    const { shared, sparse } = row.region;
+    const count = ranks.size;
+    const y = this.height + rowHeight / 2;
+    // A row that is nearly full keeps its cells under those of the others.
+    const keepsPitch = count > this.slots || (!shared && !sparse && count > 0.7 * this.slots);
+    const pitch = keepsPitch ? this.slot : (this.slot * this.slots) / count;
+    const longest = Math.max(...row.values.map((value) => value.text.length));
+    const width = Math.min(pitch - 5, Math.max(40, 9 * longest + 10), 260);
+    this.drawLabel(row);
+    for (const x of dividers.map((rank) => labelWidth + rank * pitch)) {
       this.layers.back.append(
         svg("line", { class: "divider", x1: x, x2: x, y1: this.height, y2: this.height + rowHeight }));
     }
     /** @type {Map<number, Value>} */
     const firstAt = new Map();
     for (const value of row.values) {
-      const rank = ranks.get(value.index);
+      const rank = ranks.get(cellKey(value));
       if (rank === undefined) continue;
-      const x = labelWidth + (owners.indexOf(value.block) * ranks.size + rank + 0.5) * pitch;
+      const x = labelWidth + (rank + 0.5) * pitch;
       const isStacked = entry(firstAt, x, () => value) !== value;
       this.drawCell(value, x, y, width, isStacked);
-      if (!isStacked && (rank !== value.index || count > mostSlots)) {
-        this.layers.back.append(svg("text", { class: "index", x: x - width / 4, y: y - 17 }, `${value.index}`));
+      const followsGap = value.index !== 0 && !ranks.has(cellKey({ block: value.block, index: value.index - 1 }));
+      if (!isStacked && (sparse || followsGap || count > mostSlots)) {
+        const index = `${value.index % period}`;
+        this.layers.back.append(svg("text", { class: "index", x: x - width / 4, y: y - 17 }, index));
       }
     }
     this.height += rowHeight;
@@ -192,8 +219,11 @@ export class Network {
       cell.classList.toggle("old", value.died <= position);
       cell.classList.toggle("read", read.has(value));
     }
-    const [focus] = [...touched].flatMap((value) => this.drawn.get(value)?.cell ?? []);
-    if (focus) reveal(box, focus);
+    // At a barrier, the picture stays with the launch's last access.
+    const latest = step?.pass.steps.slice(0, position - step.pass.begin).flatMap((each) => each.touched[0] ?? []);
+    const focus = latest?.map((value) => this.drawn.get(value)?.cell).findLast(Boolean);
+    const target = focus ?? (step && this.headings.get(step.pass));
+    if (target) reveal(box, target);
     if (!step) box.scrollTo(0, position === 0 ? 0 : box.scrollHeight);
   }
 

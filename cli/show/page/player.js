@@ -4,17 +4,19 @@ import { locate, tell } from "./faults.js";
 import { showListing } from "./listing.js";
 import { isCut } from "./model.js";
 import { Network } from "./network.js";
-import { framesOf, stepOf } from "./source.js";
+import { framesOf } from "./source.js";
+import { stepOf } from "./steps.js";
 
 /** @typedef {import("./model.js").Model} Model @typedef {import("./model.js").Step} Step */
 
 const playingPause = 450;
 
 /** One sentence for a step. @param {Step} step */
-function sentenceOf({ pass, event, region, touched }) {
+function sentenceOf({ pass, event, region, touched, fold }) {
+  if (fold) return `${fold}.`;
   const tile = pass.tickets.get(event.block);
   const warp = pass.launch.block.reduce((a, b) => a * b) > 32 ? `, warp ${event.warp},` : "";
-  if (region?.kind === "ticket") return `Block ${event.block} takes a ticket: tile ${tile}.`;
+  if (region?.role === "ticket") return `Block ${event.block} takes a ticket: tile ${tile}.`;
   const who = `${tile === undefined ? `Block ${event.block}` : `Tile ${tile}`}${warp}`;
   if (event.kind === "barrier") return `${who} comes to a barrier.`;
   if (!region) return `${who} commits a fault here.`;
@@ -30,9 +32,10 @@ function sentenceOf({ pass, event, region, touched }) {
   return `${who} ${verb} ${cells} in ${space} memory: ${texts}${example}`;
 }
 
-/** @param {Run} run */
-function endOf(run) {
-  const cut = isCut(run) ? "The recording is cut short here." : "The end.";
+/** @param {Model} model */
+function endOf(model) {
+  const { run } = model;
+  const cut = isCut(model) ? "The recording is cut short here." : "The end.";
   const rows = run.result.trimEnd().split("\n");
   const result = rows.join(run.result.includes("\t") ? "; " : " ").replaceAll("\t", " ");
   return run.tier ? `${cut} Result: ${result}` : cut;
@@ -157,9 +160,9 @@ export class Player {
     const frames = nearest && !isLost ? framesOf(nearest.pass.launch, nearest.event) : [];
     showListing(frames, this.faultLines);
     const start = `A real trace from the emulator${run.flags && ` (${run.flags})`}. Press Play, or the arrow keys.`;
-    const name = step && run.tier ? stepOf(frames) : "";
+    const name = step && !step.fold && run.tier ? stepOf(frames) : "";
     byId("story").replaceChildren(html("b", {}, name && `${name}. `),
-      step ? sentenceOf(step) : position === 0 ? start : endOf(run));
+      step ? sentenceOf(step) : position === 0 ? start : endOf(this.model));
     this.onMove(this.model, position, step ? frames : []);
   }
 }

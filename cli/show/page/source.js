@@ -1,8 +1,26 @@
-// The page's data, and the source text in it: its lines, their highlighting, and its steps.
+// The page's data, and the source text in it: its lines and their highlighting.
 import { byId, entry, html } from "./dom.js";
 
 /** @type {PageData} */
 export const page = JSON.parse(byId("page-data").textContent ?? "");
+
+/** The last identifier of a name that could not be demangled. @param {string} name */
+const plainName = (name) => /^_Z.*E\d+([a-z_]*[a-z])/.exec(name)?.[1] ?? name;
+
+/** @type {Launch[]} */
+export const launches = page.launches.map(({ files, sites, events, ...header }) => {
+  let next = 0;
+  return {
+    ...header,
+    name: header.kernel.replace(/.*::/, ""),
+    arrays: header.arrays.map((array) => ({ ...array, name: plainName(array.name) })),
+    sites: sites.map((frames) => frames.map(([file, line]) => ({ file: files[file], line }))),
+    events: events.map(([kind, block, warp, site, array, bytes, span, pieces]) => {
+      next += pieces.length;
+      return { kind, block, warp, site, array, bytes, span, pieces, first: next - pieces.length };
+    }),
+  };
+});
 
 /** @type {Map<string, string[]>} */
 const splitFiles = new Map();
@@ -21,7 +39,7 @@ export function textAt(place) {
 /** The calls behind an event whose files the page has, innermost first.
  * @param {Launch} launch @param {WarpEvent} event */
 export function framesOf(launch, event) {
-  return launch.sites[event.site].filter((frame) => frame.line > 0 && linesOf(frame.file).length);
+  return (launch.sites[event.site] ?? []).filter((frame) => frame.line > 0 && linesOf(frame.file).length);
 }
 
 const keywords =
@@ -43,9 +61,16 @@ export function lineElement(place) {
   return html("div", { class: "line", "data-line": place.line }, html("code", {}, ...parts));
 }
 
+/** @type {Map<string, (string | undefined)[]>} */
+const parameterLists = new Map();
+
 /** The names of a kernel's parameters, if its declaration can be found. @param {Launch} launch */
 export function parametersOf(launch) {
-  const name = launch.kernel.replace(/.*:/, "").replace(/\W/g, "");
+  return entry(parameterLists, launch.name, () => declaredParameters(launch.name.replace(/\W/g, "")));
+}
+
+/** @param {string} name */
+function declaredParameters(name) {
   const declaration = new RegExp(`__global__[^;{]*?\\b${name}\\s*\\(([^{;]*)\\)\\s*\\{`);
   for (const text of Object.values(page.sources)) {
     let list = declaration.exec(text ?? "")?.[1];
@@ -55,52 +80,4 @@ export function parametersOf(launch) {
     return list.split(",").map((parameter) => /(\w+)\s*$/.exec(parameter)?.[1]);
   }
   return [];
-}
-
-/** @typedef {{step: string, lines: SourceLine[]}} Section `step` is "" between the steps. */
-
-const stepComment = /^ {2}\/\/ (Look back|Up-sweep|Down-sweep|[A-Z][a-z]+)(?:[.:,]| (?:and|it|the|this)\b)/;
-
-/** The step that each line of a function starts, if any. A kernel with no step comments is one
- * step, named by its first word. @param {string[]} body */
-function stepStarts(body) {
-  const starts = body.map((text, i) => {
-    const opensParagraph = /^$|\{$/.test(body[i - 1] ?? "x");
-    return opensParagraph ? stepComment.exec(text)?.[1] : undefined;
-  });
-  const verb = /__global__[^;{]*?\b([a-z]+)\w*_kernel\(/.exec(body.join(" "))?.[1];
-  if (verb && !starts.some(Boolean)) starts[0] = verb[0].toUpperCase() + verb.slice(1);
-  return starts;
-}
-
-/** @type {Map<string, Section[]>} */
-const sectionedFiles = new Map();
-
-/** Cuts a file where its steps start, and where the functions that have steps end.
- * @param {string} file */
-export function sectionsOf(file) {
-  return entry(sectionedFiles, file, () => {
-    const lines = linesOf(file);
-    /** @type {Section[]} */
-    const sections = [{ step: "", lines: [] }];
-    for (let begin = 0, end; begin < lines.length; begin = end) {
-      // The next paragraph at the top level, with all that is indented under it.
-      for (end = begin + 1; end < lines.length; ++end) {
-        if (lines[end - 1] === "" && /^\S/.test(lines[end])) break;
-      }
-      if (sections[sections.length - 1].step) sections.push({ step: "", lines: [] });
-      stepStarts(lines.slice(begin, end)).forEach((step, i) => {
-        if (step) sections.push({ step, lines: [] });
-        sections[sections.length - 1].lines.push({ file, line: begin + i + 1 });
-      });
-    }
-    return sections;
-  });
-}
-
-/** The step of the outermost call that lies in one. @param {SourceLine[]} frames */
-export function stepOf(frames) {
-  const steps = frames.map(({ file, line }) =>
-    sectionsOf(file).find((section) => section.lines.some((each) => each.line === line))?.step);
-  return steps.findLast(Boolean) ?? "";
 }

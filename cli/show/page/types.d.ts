@@ -2,11 +2,16 @@
 
 interface PageData {
   version: number;
-  /** What the bits in memory most likely mean: "i64" and the like, "text", or "" if unknown. */
-  type: string;
+  /** "" for a user's program. */
+  algorithm: string;
+  /** Of the inputs: "i64" and the like, or "text". */
+  types: string[];
+  /** The bytes of an input that is text. */
+  text: number[];
   /** The files of the three tiers. None for a user's program. */
   columns: string[];
   runs: Run[];
+  launches: StoredLaunch[];
   sources: Record<string, string | undefined>;
 }
 
@@ -14,21 +19,45 @@ interface Run {
   name: string;
   tier: string;
   flags: string;
+  /** How many items a tile has. */
+  tile: number;
+  /** Some of its launches are missing. */
+  cut: boolean;
   result: string;
   counters: [name: string, value: number][];
-  launches: Launch[];
+  /** Places in the page's launches. */
+  launches: number[];
   findings: Finding[];
 }
 
 type Point = [x: number, y: number, z: number];
 
-interface Launch {
+interface LaunchHeader {
   kernel: string;
   grid: Point;
   block: Point;
   floats: boolean;
   cut: boolean;
-  arrays: { name: string; shared: boolean; address: number; argument: number }[];
+  arrays: {
+    name: string;
+    shared: boolean;
+    address: number;
+    /** The launch touches hundreds of places in it, and only those that matter are recorded. */
+    table: boolean;
+    pointers: [argument: number, member: number, offset: number][];
+  }[];
+}
+
+interface StoredLaunch extends LaunchHeader {
+  files: string[];
+  sites: [file: number, line: number][][];
+  events: [WarpEvent["kind"], number, number, number, number, number, number, Piece[]][];
+}
+
+/** As source.js unpacks it. */
+interface Launch extends LaunchHeader {
+  /** The kernel's, without its namespaces. */
+  name: string;
   /** For each instruction, the calls that lead to it, innermost first. */
   sites: SourceLine[][];
   events: WarpEvent[];
@@ -41,7 +70,6 @@ interface SourceLine {
 
 interface WarpEvent {
   kind: "load" | "store" | "atomic" | "barrier" | "fault";
-  clock: number;
   block: number;
   warp: number;
   site: number;
@@ -49,20 +77,13 @@ interface WarpEvent {
   /** The size of a piece, and of all the pieces of one lane. */
   bytes: number;
   span: number;
-  /** The number of its first piece. The rest follow in turn. */
-  first: number;
   pieces: Piece[];
+  /** The number of its first piece, for the launch's pieces are numbered in turn. */
+  first: number;
 }
 
 /** Bits are in hexadecimal. A store names the loaded pieces that its value and address came from. */
-type Piece = [
-  lane: number,
-  offset: number,
-  bits: string,
-  valueFrom?: number[],
-  addressFrom?: number[],
-  found?: string,
-];
+type Piece = [lane: number, offset: number, bits: string, valueFrom?: number[], addressFrom?: number[]];
 
 /** As docs/checkers.md describes it, with the number of launches that were recorded before it. */
 interface Finding {

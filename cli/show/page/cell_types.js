@@ -1,0 +1,138 @@
+// The types of cells: where their fields lie, and how their bytes are written as text.
+import { page } from "./source.js";
+
+/**
+ * @typedef {string | Record<string, string>} Shape A kind of value, or a struct of them.
+ * @typedef {{name: string, kind: string, offset: number}} Field
+ * @typedef {{size: number, fields: Field[]}} CellType
+ * @typedef {(number | undefined)[]} Bytes Lowest first, as far as they are known.
+ */
+
+/** The layout of `trie_node`. */
+export const trieNode = { size: 96, fanOut: 16, linkBytes: 4, count: 64, wordsBelow: 80 };
+
+/** A number's kind is a letter and its bits: i, u, f, x for hexadecimal, and n if it is not known
+ * whether it is a float. These are the other kinds, with their sizes and what their cells show.
+ * @type {Record<string, [size: number, legend: string] | undefined>} */
+const otherKinds = {
+  bool: [1, ""],
+  char: [1, ""],
+  hidden: [4, ""],
+  end_or_total: [page.types.at(-1) === "f32" ? 4 : 8, "end, then total"],
+  node: [trieNode.size, "→child ×count"],
+  slot: [16, "word|count"],
+  record: [32, "its key"],
+  handle: [16, "prefix|place"],
+};
+
+const neverWritten = 0xcd;
+
+/** @param {string} kind */
+export const sizeOf = (kind) => otherKinds[kind]?.[0] ?? Number(kind.slice(1)) / 8;
+
+/** Lays fields out as C++ does. @param {[name: string, kind: string][]} members @returns {CellType} */
+export function structOf(members) {
+  const aligned = (/** @type {number} */ at, /** @type {number} */ size) => Math.ceil(at / size) * size;
+  let end = 0;
+  const fields = members.map(([name, kind]) => {
+    const offset = aligned(end, sizeOf(kind));
+    end = offset + sizeOf(kind);
+    return { name, kind, offset };
+  });
+  return { size: aligned(end, Math.max(...members.map(([, kind]) => sizeOf(kind)))), fields };
+}
+
+/** @param {string} kind */
+export const scalarOf = (kind) => structOf([["", kind]]);
+
+/** @param {CellType} type */
+const isMaybe = (type) => type.fields[1]?.name === "is_set";
+
+/** What the parts of a cell's text are, if it has parts. @param {CellType} type */
+export function legendOf(type) {
+  if (type.fields.length === 1) return otherKinds[type.fields[0].kind]?.[1] ?? "";
+  return isMaybe(type) ? "" : type.fields.map(({ name }) => name).filter(Boolean).join("|");
+}
+
+/** @param {string} bits In hexadecimal. @param {number} count */
+export function bytesOf(bits, count) {
+  const digits = bits.padStart(2 * count, "0");
+  return Array.from({ length: count }, (_, i) => parseInt(digits.substr(-2 * (i + 1), 2), 16));
+}
+
+/** @param {Bytes} bytes @param {number} at @param {number} size */
+const filledOut = (bytes, at, size) => Array.from({ length: size }, (_, i) => bytes[at + i] ?? 0);
+
+/** A count or an offset. @param {Bytes} bytes */
+export function countIn(bytes, at = 0, size = 8) {
+  return filledOut(bytes, at, size).reduceRight((high, byte) => 256 * high + byte, 0);
+}
+
+/** @param {Bytes} bytes */
+export const spelled = (bytes) => new TextDecoder().decode(Uint8Array.from(bytes, (byte) => byte ?? 0));
+
+/** @param {number[]} bytes @param {string} letter Of its kind. @returns {string} */
+function numberText(bytes, letter) {
+  const bits = bytes.reduceRight((high, byte) => (high << 8n) | BigInt(byte), 0n);
+  const signed = BigInt.asIntN(8 * bytes.length, bits);
+  // Bits that would be a subnormal or an odd NaN are far more likely a count.
+  const smallestNormal = bytes.length === 4 ? 1n << 23n : 1n << 52n;
+  const looksFloating = signed >= smallestNormal || signed <= -smallestNormal / 2n;
+  if (letter === "f" || (letter === "n" && looksFloating)) {
+    const view = new DataView(Uint8Array.from(bytes).buffer);
+    const value = bytes.length === 4 ? view.getFloat32(0, true) : view.getFloat64(0, true);
+    if (Object.is(value, -0)) return "-0";
+    return `${Number(value.toPrecision(6))}`.replace("Infinity", "inf").replace("NaN", "nan");
+  }
+  if (letter === "x") return bits.toString(16);
+  return `${letter === "i" || letter === "n" ? signed : bits}`;
+}
+
+/** @param {number} byte */
+function letterText(byte) {
+  if (byte > 126) return byte.toString(16);
+  return byte > 32 ? String.fromCharCode(byte) : ({ 0: "·", 10: "↵" }[byte] ?? "␣");
+}
+
+/** The links of a trie's node, by their digits. @param {Bytes} bytes */
+export function linksIn(bytes) {
+  const { fanOut, linkBytes } = trieNode;
+  return Array.from({ length: fanOut }, (_, digit) => countIn(bytes, digit * linkBytes, linkBytes));
+}
+
+/** Letters packed into a number, the first highest. @param {number[]} bytes */
+const packedWord = (bytes) => spelled(bytes.filter(Boolean).reverse());
+
+/** @param {string} kind @param {number[]} bytes */
+function fieldText(kind, bytes) {
+  if (bytes.length > 1 && bytes.every((byte) => byte === neverWritten)) return "?";
+  switch (kind) {
+    case "char":
+      return letterText(bytes[0]);
+    case "end_or_total":
+      return numberText(bytes, "n");
+    case "slot":
+      return `${packedWord(bytes.slice(0, 8))}|${countIn(bytes, 8, 4)}`;
+    case "handle": {
+      // A falling order inverts the prefix, whose lowest byte is a small size.
+      const prefix = bytes.slice(1, 8).map((byte) => (bytes[0] > 127 ? 255 - byte : byte));
+      return `${packedWord(prefix)}|${Math.floor(countIn(bytes, 8) / 2)}`;
+    }
+    case "node": {
+      const [links, count] = [linksIn(bytes).filter(Boolean), countIn(bytes, trieNode.count)];
+      return `${links.length > 0 ? `→${links}` : ""}${count > 0 ? `×${count}` : ""}` || "·";
+    }
+    default:
+      return numberText(bytes, kind[0]);
+  }
+}
+
+/** @param {CellType} type @param {Bytes} known */
+export function cellText(type, known) {
+  const texts = type.fields.map(({ kind, offset }) =>
+    known.slice(offset, offset + sizeOf(kind)).some(Number.isInteger)
+      ? fieldText(kind, filledOut(known, offset, sizeOf(kind)))
+      : "?");
+  if (isMaybe(type)) return texts[1] === "0" ? "·" : texts[0];
+  return texts.join("|");
+}

@@ -1,0 +1,81 @@
+// Records as words: those that map emits, their order as the sort goes on, their groups, and what
+// reduce makes of each. A sort of lines has only the middle.
+import { countIn } from "./cell_types.js";
+import { regionNamed } from "./folds.js";
+import { byIndex, columnsFor, passesOf, storedIn, widthFor } from "./sketch.js";
+import { page } from "./source.js";
+
+/** @typedef {import("./model.js").Model} Model @typedef {import("./sketch.js").Sketch} Sketch */
+/** @typedef {{text: string, born: number}} Shown */
+
+const stagePitch = 74;
+
+/** The records that a launch emits, each as its word and the numbers in its value.
+ * @param {Model} model @param {import("./model.js").Pass | undefined} pass @returns {Shown[]} */
+function emittedBy({ memory }, pass) {
+  if (!pass) return [];
+  const [keys, values] = ["out.keys", "out.values"].map((name) => regionNamed(pass, name));
+  const firstLine = page.algorithm === "inverted-index" ? 1 : 0; // In memory, lines count from 0.
+  const latest = new Map(storedIn(pass, "out.index").map((value) => [value.index, value]));
+  return byIndex([...latest.values()]).map(({ bytes, born }) => {
+    const numbers = Array.from({ length: countIn(bytes, 24) / 8 }, (_, i) =>
+      (values ? firstLine + countIn(memory.cell(values, countIn(bytes, 16) / 8 + i, Infinity)) : 0));
+    return { text: [memory.key(keys, bytes), numbers.join(",")].filter(Boolean).join(":"), born };
+  });
+}
+
+/** The lines to be sorted, from the index that the last launch takes them from. @param {Model} model */
+function linesToSort(model) {
+  const taken = storedIn(passesOf(model, "take_kernel")[0], "out");
+  const lines = new Map(taken.flatMap(({ sources }) => [...sources]).map((line) => [line.index, line]));
+  return byIndex([...lines.values()]).map(({ text }) => ({ text, born: -1 }));
+}
+
+/** For each place of the sorted order, the latest record that the sort has put there.
+ * @param {Model} model @param {number} position */
+function orderAt(model, position) {
+  const places = [...passesOf(model, "number_places_kernel").flatMap((pass) => storedIn(pass, "places")),
+    ...passesOf(model, "compare_exchange_kernel").flatMap((pass) => storedIn(pass, "order")),
+    ...passesOf(model, "sort_tiles_kernel", "merge_runs_kernel").flatMap((pass) => storedIn(pass, "out"))];
+  return new Map(places.filter(({ born }) => born <= position).map(({ index, text, born }) =>
+    [index, { record: Number(text.split("|").at(-1)), born }]));
+}
+
+/** @param {Sketch} sketch @param {Model} model */
+export function drawRecords(sketch, model) {
+  const [mapping, reducing] = passesOf(model, "emit_output_kernel");
+  const isJob = page.algorithm !== "sort";
+  const sorter = model.run.tier === "naive" ? "a bitonic network" : "merging";
+  sketch.caption = isJob
+    ? `Map emits a record for each word${page.algorithm === "inverted-index" ? ", word:line" : ""}. ` +
+      `They are sorted by ${sorter}, equal words make a group, and reduce emits a record for each group.`
+    : `The lines stay where they are. Their places are sorted, by ${sorter}.`;
+  const records = isJob ? emittedBy(model, mapping) : linesToSort(model);
+  const results = emittedBy(model, reducing);
+  const width = widthFor(records.map(({ text }) => text));
+  const at = columnsFor(records.length, widthFor([...records, ...results].map(({ text }) => text)));
+  const [top, middle, bottom] = [0, 1, 2].map((row) => 34 + row * stagePitch);
+
+  sketch.label(top, isJob ? "map" : "input");
+  sketch.label(middle, "sort");
+  const order = orderAt(model, sketch.position);
+  records.forEach(({ text, born }, i) => {
+    sketch.text(at(i, 12), `${i}`);
+    sketch.box(at(i, top), width, text, born);
+    const { record = i, born: moved = Infinity } = order.get(i) ?? {};
+    sketch.link(at(record, top), at(i, middle), moved);
+    sketch.box(at(i, middle), width, records[record]?.text ?? "", moved, isJob ? "" : "result chosen");
+  });
+  if (!isJob) return;
+
+  sketch.label(bottom, "reduce");
+  for (const { index, bytes, born } of byIndex(storedIn(passesOf(model, "group_sizes_kernel")[0], "groups"))) {
+    const [first, size] = [countIn(bytes), countIn(bytes, 8)];
+    if (born <= sketch.position) sketch.bracket(at(first, middle), at(first + size - 1, middle), width, `${index}`);
+    const result = results[index];
+    if (!result) continue;
+    const centre = first + (size - 1) / 2;
+    sketch.link(at(centre, middle + 16), at(centre, bottom), result.born);
+    sketch.box(at(centre, bottom), widthFor([result.text]), result.text, result.born, "result chosen");
+  }
+}

@@ -1,0 +1,64 @@
+// Top-k. The naive tier's figure is its sort's. The optimized tier's is radix select: the bin of
+// each item in each round, the bin that holds the k-th, and the candidates that are left.
+import { drawPasses } from "./figure_sort.js";
+import { regionNamed } from "./folds.js";
+import { byIndex, columnsFor, copiedFrom, oneOf, passesOf, storedIn, widthFor } from "./sketch.js";
+
+/** @typedef {import("./model.js").Model} Model @typedef {import("./sketch.js").Sketch} Sketch */
+
+const roundPitch = 34;
+
+/** A thread has each bin, and the one whose bin holds the k-th item writes the next bracket.
+ * @param {import("./model.js").Pass | undefined} narrowing */
+function chosenBin(narrowing) {
+  const event = narrowing?.steps.find((step) => step.event.kind === "store")?.event;
+  if (!narrowing || !event) return undefined;
+  return { bin: event.block * narrowing.launch.block[0] + event.warp * 32 + event.pieces[0][0], since: narrowing.end };
+}
+
+/** @param {Sketch} sketch @param {Model} model */
+export function drawSelection(sketch, model) {
+  if (model.run.tier === "naive") {
+    const k = model.run.result.split("\n").length - 1;
+    drawPasses(sketch, model, k);
+    sketch.caption = `${sketch.caption.replace("key|value", "item|place")} The host copies the first ${k}.`;
+    return;
+  }
+  sketch.caption = "Each round counts the remaining items into bins by 11 more bits of their ranks, the best first. " +
+    "The framed bin holds the k-th. The items up to it are the candidates, which a small sort orders.";
+  const [gathering] = passesOf(model, "candidates_kernel");
+  const items = model.memory.texts(gathering && regionNamed(gathering, "in"));
+  const width = Math.max(widthFor(items), widthFor(["2047"]));
+  const at = columnsFor(items.length, width);
+  let y = 34;
+  sketch.label(12, "place");
+  sketch.label(y, "item");
+  items.forEach((text, i) => {
+    sketch.text(at(i, 12), `${i}`);
+    sketch.box(at(i, y), width, text);
+  });
+  passesOf(model, "count_bracket_kernel").forEach((counting, round) => {
+    if (counting.fold) return;
+    const chosen = chosenBin(passesOf(model, "narrow_bracket_kernel")[round]);
+    sketch.label((y += roundPitch), `round ${round + 1}`);
+    for (const { index, born, addressSources } of storedIn(counting, "bins")) {
+      const item = oneOf(addressSources, "in");
+      const isChosen = chosen?.bin === index && chosen.since <= sketch.position;
+      if (item) sketch.box(at(item.index, y), width, `${index}`, born, isChosen ? "chosen" : "");
+    }
+  });
+  sketch.label((y += roundPitch), "candidate");
+  for (const { text, born } of storedIn(gathering, "out.values")) {
+    sketch.box(at(Number(text), y), width, items[Number(text)], born);
+  }
+  const last = y + 1.6 * roundPitch;
+  const wider = widthFor(items.map((text, place) => `${text}|${place}`));
+  const ranked = columnsFor(1, wider);
+  sketch.label(last, "best|place");
+  for (const best of byIndex(storedIn(passesOf(model, "take_kernel")[0], "out"))) {
+    const place = copiedFrom(best)?.index ?? 0;
+    sketch.link(at(place, y), ranked(best.index, last), best.born);
+    const text = `${best.text}|${place}`;
+    sketch.box(ranked(best.index, last), wider, text, best.born, "result chosen");
+  }
+}

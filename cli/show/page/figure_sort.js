@@ -1,0 +1,89 @@
+// A radix sort's passes, a row each, with the buckets of the pass's digit. Group goes on from there.
+import { regionNamed, scatters } from "./folds.js";
+import { byIndex, columnsFor, copiedFrom, oneOf, passesOf, storedIn, widthFor } from "./sketch.js";
+import { page } from "./source.js";
+
+/** @typedef {import("./model.js").Model} Model @typedef {import("./model.js").Pass} Pass */
+/** @typedef {import("./sketch.js").Sketch} Sketch @typedef {ReturnType<typeof columnsFor>} Columns */
+
+const passPitch = 50;
+
+/** Each key of a pass's output: where it came from, and the digit that the kernel found for it.
+ * @param {Model} model @param {Pass} pass */
+function movesOf(model, pass) {
+  const flagging = passesOf(model, "flag_zeros_kernel").findLast((each) => each.begin < pass.begin);
+  const flags = byIndex(storedIn(flagging, "flags"));
+  const values = byIndex(storedIn(pass, "out.values"));
+  return byIndex(storedIn(pass, "out.keys")).map((key, i) => {
+    const from = copiedFrom(key)?.index ?? i;
+    const digit = flagging ? 1 - Number(flags[from]?.text) : oneOf(key.addressSources, "shifts")?.index;
+    const text = values[i] ? `${key.text}|${values[i].text}` : key.text;
+    return { from, digit, text, born: key.born, key: key.text };
+  });
+}
+
+/** @param {Sketch} sketch @param {ReturnType<typeof movesOf>} moves
+ * @param {(column: number) => import("./sketch.js").Spot} at @param {number} width */
+function drawBuckets(sketch, moves, at, width) {
+  for (let first = 0, end; first < moves.length; first = end) {
+    const { digit } = moves[first];
+    for (end = first; moves[end] && moves[end].digit === digit; ) ++end;
+    if (moves.slice(first, end).every(({ born }) => born > sketch.position)) continue;
+    sketch.bracket(at(first), at(end - 1), width, digit?.toString(16) ?? "");
+  }
+}
+
+/** Returns the columns, and the height of the last row.
+ * @param {Sketch} sketch @param {Model} model @param {number} wanted How many keys are the result. */
+export function drawPasses(sketch, model, wanted = Infinity) {
+  const all = model.passes.filter(scatters);
+  const shown = all.filter((pass) => !pass.fold).map((pass) => ({ pass, moves: movesOf(model, pass) }));
+  const input = shown[0]?.moves.toSorted((a, b) => a.from - b.from) ?? [];
+  const width = widthFor(input.map(({ text }) => text));
+  const at = columnsFor(input.length, width);
+  const unit = model.run.tier === "naive" ? "bit" : "byte";
+  const folded = all.length - shown.length;
+  sketch.caption = `Each pass sorts the keys stably into the buckets of one ${unit}` +
+    (unit === "byte" ? ", named in hexadecimal" : "") +
+    `${shown[0] && regionNamed(shown[0].pass, "out.values") ? ", and a cell is key|value" : ""}.` +
+    (folded > 0 ? ` ${folded} of ${all.length} passes move no key, and are folded.` : "");
+
+  const inHex = page.algorithm === "sort" && input.every(({ key }) => /^\d{1,5}$/.test(key));
+  let y = inHex ? 34 : 16;
+  sketch.label(y, "input");
+  input.forEach(({ key, text }, i) => {
+    if (inHex) sketch.text(at(i, 12), `0x${Number(key).toString(16).padStart(4, "0")}`);
+    sketch.box(at(i, y), width, text);
+  });
+  for (const { pass, moves } of shown) {
+    const above = y;
+    y += passPitch;
+    sketch.label(y, `${unit} ${all.indexOf(pass)}`);
+    moves.forEach(({ from, born, text }, i) => {
+      sketch.link(at(from, above), at(i, y), born);
+      const isResult = pass === shown.at(-1)?.pass && i < wanted;
+      sketch.box(at(i, y), width, text, born, isResult ? `result${wanted < Infinity ? " chosen" : ""}` : "");
+    });
+    drawBuckets(sketch, moves, (column) => at(column, y), width);
+    sketch.reach(0, y + passPitch / 2);
+  }
+  return { at, width, y };
+}
+
+/** Each group stands under its first key. @param {Sketch} sketch @param {Model} model */
+export function drawGroups(sketch, model) {
+  const { at, width, y } = drawPasses(sketch, model, 0);
+  sketch.caption += " Then each run of equal keys is counted and totalled.";
+  const [counting, totalling] = passesOf(model, "scatter_runs_kernel", "run_length_kernel", "reduce_runs_kernel");
+  const keys = byIndex(storedIn(counting, "out.keys"));
+  const rows = { key: keys, count: storedIn(counting, "out.totals"), total: storedIn(totalling, "out.totals") };
+  Object.entries(rows).forEach(([name, values], row) => {
+    const below = y + passPitch + 28 * row;
+    sketch.label(below, name);
+    for (const { index, text, born } of byIndex(values)) {
+      const head = copiedFrom(keys[index])?.index ?? index;
+      if (row === 0) sketch.link(at(head, y), at(head, below), born);
+      sketch.box(at(head, below), Math.max(width, widthFor([text])), text, born, `result chosen ${name}`);
+    }
+  });
+}

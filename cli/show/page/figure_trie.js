@@ -1,0 +1,62 @@
+// The trie, read from its pool of nodes by following the links. It grows to the right.
+import { countIn, linksIn, spelled, trieNode } from "./cell_types.js";
+import { regionNamed } from "./folds.js";
+import { widthFor } from "./sketch.js";
+
+/** @typedef {import("./model.js").Model} Model @typedef {import("./sketch.js").Sketch} Sketch */
+
+const leafPitch = 44;
+const linkLength = 42;
+
+/** The text of a path of half bytes. @param {number[]} digits */
+const wordOfDigits = (digits) =>
+  spelled(digits.flatMap((digit, i) => (i % 2 === 0 ? [trieNode.fanOut * digit + digits[i + 1]] : [])));
+
+/** @param {Sketch} sketch @param {Model} model */
+export function drawTrie(sketch, model) {
+  sketch.caption = "A link is half a byte, in hexadecimal, so two make a letter. A node's small number is its " +
+    "place in the pool, and a word's last node counts it." +
+    (model.run.tier === "naive" ? "" : " A block first gathers its words in its slots, and inserts each once.");
+  const pool = model.passes.map((pass) => regionNamed(pass, "words.nodes")).find(Boolean);
+  if (!pool) return;
+  const { position } = sketch;
+  const nodeAt = (/** @type {number} */ node, /** @type {number} */ when) => model.memory.cell(pool, node, when);
+  let leaves = 0;
+
+  /** Every node has the place that it has in the finished trie. Returns its height.
+   * @param {number} node @param {number[]} digits @param {number} left @param {boolean} exists
+   * @param {boolean} isNew @returns {number} */
+  function draw(node, digits, left, exists, isNew) {
+    const [before, now, finished] = [position - 1, position, Infinity].map((when) => nodeAt(node, when));
+    const textOf = (/** @type {number} */ count) => {
+      if (digits.length === 0) return "root";
+      return count > 0 ? `${wordOfDigits(digits)} ×${count}` : ([...wordOfDigits(digits)].at(-1) ?? "");
+    };
+    const isLetter = digits.length % 2 === 0;
+    const width = isLetter ? widthFor([textOf(countIn(finished, trieNode.count))]) : 0;
+    const right = left + width;
+    const children = linksIn(finished).flatMap((child, digit) => {
+      if (child === 0) return [];
+      const isLinked = exists && linksIn(now)[digit] > 0;
+      const isFresh = isLinked && linksIn(before)[digit] === 0;
+      return [{ digit, isLinked, isFresh, y: draw(child, [...digits, digit], right + linkLength, isLinked, isFresh) }];
+    });
+    const y = children.length > 0 ? (children[0].y + children[children.length - 1].y) / 2 : 30 + leafPitch * leaves++;
+    sketch.reach(right, y + leafPitch / 3);
+    if (!exists) return y;
+
+    for (const child of children.filter(({ isLinked }) => isLinked)) {
+      const turn = right + 10;
+      sketch.line([{ x: right, y }, { x: turn, y }, { x: turn, y: child.y }, { x: right + linkLength, y: child.y }],
+        child.isFresh ? "link written" : "link");
+      sketch.text({ x: turn + 14, y: child.y - 8 }, child.digit.toString(16), "bucket");
+    }
+    const count = countIn(now, trieNode.count);
+    const born = isNew || count !== countIn(before, trieNode.count) ? position : -1;
+    if (isLetter) sketch.box({ x: left + width / 2, y }, width, textOf(count), born, count > 0 ? "result chosen" : "");
+    else sketch.dot({ x: left, y }, 4);
+    sketch.text({ x: left + width / 2, y: y + (isLetter ? 19 : 12) }, `${node}`, "index");
+    return y;
+  }
+  draw(0, [], 8, true, false);
+}

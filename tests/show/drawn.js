@@ -1,0 +1,39 @@
+// Reads an algorithm's result off the picture, in the rows and fields in which `scanlab run` prints it.
+import { tab } from "./browser.js";
+
+/** What the memory's picture now shows in an array, by index. Of two launches, the later counts. */
+export async function cellsOf(array) {
+  const shown = await tab.locator(`#network .cell[data-array="${array}"]:not(.future, .old)`)
+    .evaluateAll((cells) => cells.map((cell) => [cell.firstChild.textContent, cell.lastChild.textContent]));
+  const cells = [];
+  for (const [title, text] of shown) cells[/\[(\d+)\]/.exec(title)[1]] = text;
+  return cells;
+}
+
+const boxes = (kind = "") => tab.locator(`#figure .result${kind}:not(.future) text`).allTextContents();
+const sideBySide = (columns) => Array.from(columns[0], (_, row) => columns.map((column) => column[row]));
+const inMemory = (...arrays) => async () => sideBySide(await Promise.all(arrays.map(cellsOf)));
+const inFigure = (separator) => async () => (await boxes()).map((text) => text.split(separator));
+const commonestFirst = (rows) => rows.sort((a, b) => b[1] - a[1]);
+
+export const resultReaders = {
+  scan: inMemory("out"),
+  reduce: async () => [[(await cellsOf("out"))[0]]],
+  "inner-product": inMemory("out"),
+  // The keys beside the totals are the input's own.
+  "segmented-scan": async () =>
+    sideBySide([[...await cellsOf("heads"), ...await cellsOf("segments")], await cellsOf("out")]),
+  compact: inMemory("kept"),
+  "run-length": inMemory("out.keys", "out.totals"),
+  "reduce-by-key": inMemory("out.keys", "out.totals"),
+  // No kernel touches a row that has no items.
+  fixup: async () => Array.from(await cellsOf("y"), (text) => [text ?? "0"]),
+  spmv: inFigure("|"),
+  sort: inFigure("|"),
+  "top-k": async () => (await inFigure("|")()).map((row) => row.reverse()),
+  group: async () => sideBySide([await boxes(".key"), await boxes(".count"), await boxes(".total")]),
+  "word-count": async () => [[...await cellsOf("out"), ...await cellsOf("count")]],
+  "word-freq": async () => commonestFirst(await inFigure(/ ×|:/)()),
+  "inverted-index": async () =>
+    (await inFigure(/[:,]/)()).map(([word, ...lines]) => [word, ...lines.map((line) => `-:${line}`)]),
+};
