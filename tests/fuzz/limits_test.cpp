@@ -83,7 +83,7 @@ std::string zstd_frame(const std::string& text, std::size_t times) {
 std::string fat_binary_of(const char* seed, const std::string& payload, std::uint64_t claimed) {
   constexpr std::size_t entry = 16;
   constexpr std::size_t entry_header = 64;
-  std::string bytes = cli::test::load(SCANLAB_FUZZ_FOLDER "/seeds/fat_binary/" + std::string(seed));
+  std::string bytes = cli::test::load(source_folder() / "seeds/fat_binary" / seed);
   bytes.replace(entry + entry_header, std::string::npos, payload);
   const auto put = [&](std::size_t offset, std::uint64_t size) {
     std::memcpy(&bytes[offset], &size, sizeof size);
@@ -128,7 +128,7 @@ TEST_CASE_METHOD(capped, "endless lines and quotes are refused") {
 
 TEST_CASE_METHOD(capped, "a cell may be one letter under a mebibyte of marks") {
   const std::string marks = repeat("\u0301", 250'000) + repeat("\u0323", 250'000);
-  CHECK(try_table("200000a,1\nb,2\nq" + marks + ",3\n") == "");
+  CHECK(try_table("200000a,1\nb,2\nq" + marks + ",3\n").empty());
 }
 
 TEST_CASE_METHOD(capped, "sizes that an array or a matrix only claims cost nothing") {
@@ -146,7 +146,7 @@ TEST_CASE_METHOD(capped, "sizes that an array or a matrix only claims cost nothi
 TEST_CASE_METHOD(capped, "a fat binary is unpacked only as far as it is honest") {
   constexpr std::size_t limit = 1024 * mebibyte;
   const std::string spaces(mebibyte, ' ');
-  CHECK(try_fat_binary(fat_binary_of("zstd", zstd_frame(spaces, 9), 9 * mebibyte)) == "");
+  CHECK(try_fat_binary(fat_binary_of("zstd", zstd_frame(spaces, 9), 9 * mebibyte)).empty());
   CHECK_THAT(try_fat_binary(fat_binary_of("zstd", zstd_frame("ret;", 1), limit)),
              ContainsSubstring("does not decompress"));
   CHECK_THAT(try_fat_binary(fat_binary_of("lz4", "\x40ret;", limit)), ContainsSubstring("LZ4"));
@@ -182,7 +182,7 @@ TEST_CASE_METHOD(capped, "JSON that is too deep or too wide is refused") {
 }
 
 TEST_CASE_METHOD(capped, "a manifest's lists and formulas have limits") {
-  CHECK(try_manifest(lab_with_formula("n")) == "");
+  CHECK(try_manifest(lab_with_formula("n")).empty());
   CHECK_THAT(try_manifest(lab_with(R"("hint": ")" + repeat("a", 500'000) + '"',
                                    numbered(R"({"name": ")", "\"},", 1000) + "{}")),
              ContainsSubstring("more than 100 "));

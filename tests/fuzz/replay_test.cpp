@@ -10,7 +10,7 @@ namespace {
 namespace fs = std::filesystem;
 
 fs::path folder_of(const char* kind, const target& reader) {
-  return fs::path(SCANLAB_FUZZ_FOLDER) / kind / reader.name;
+  return source_folder() / kind / reader.name;
 }
 
 }  // namespace
@@ -19,8 +19,9 @@ TEST_CASE("every target has seeds, which it accepts") {
   for (const target& reader : targets) {
     CHECK_FALSE(fs::is_empty(folder_of("seeds", reader)));
     for (const fs::path& seed : fs::directory_iterator(folder_of("seeds", reader))) {
-      CAPTURE(seed);
-      CHECK(reader.attempt(cli::test::load(seed)) == "");
+      const std::string refusal = reader.attempt(cli::test::load(seed));
+      CAPTURE(seed, refusal);
+      CHECK(refusal.empty());
     }
   }
 }

@@ -58,7 +58,6 @@ scanlab_sanitize(core_tests UNITY SOURCES
 add_executable(sanitized_tests EXCLUDE_FROM_ALL replay_test.cpp)
 target_link_libraries(sanitized_tests PRIVATE ${readers} sanitized_io_tests sanitized_machine_tests
                       sanitized_core_tests Catch2::Catch2WithMain)
-target_compile_definitions(sanitized_tests PRIVATE ${this_folder})
 set_target_properties(sanitized_tests PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
 
 if(CMAKE_CXX_COMPILER_ID STREQUAL Clang)

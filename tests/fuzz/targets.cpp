@@ -39,6 +39,8 @@ std::string readable(std::string_view message) {
   return std::string(message);
 }
 
+fs::path source_folder() { return SCANLAB_FUZZ_FOLDER; }
+
 fs::path saved_as(const std::string& name, std::string_view bytes) {
   static const temporary_folder folder;
   fs::path file = fs::path(folder.path) / name;

@@ -60,6 +60,9 @@ std::string refusal_of(Read read) {
   }
 }
 
+/// tests/fuzz in the source tree.
+std::filesystem::path source_folder();
+
 /// Saves a file in a folder that lasts as long as the process, and returns its path.
 std::filesystem::path saved_as(const std::string& name, std::string_view bytes);
 
