@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cmath>
 #include <optional>
 #include <stdexcept>
 #include <vector>
@@ -112,6 +113,7 @@ class comparison {
                                            bool in_place) {
     const std::size_t read_only = posed.in.size() - (in_place ? posed.out.size() : 0);
     std::vector<untyped_span> all;
+    all.reserve(posed.in.size() + posed.out.size());
     for (const auto& [name, values] : posed.in) {
       all.push_back(all.size() < read_only ? arrays.input(name, values)
                                            : arrays.in_out(name, values));
@@ -177,7 +179,7 @@ class comparison {
     const numbers places = actual.out[1].to_numbers();
     std::vector<bool> seen(keys.size());
     for (std::size_t i = 0; i < places.size(); ++i) {
-      if (!(places[i] >= 0 && places[i] < keys.size())) return false;
+      if (std::isnan(places[i]) || places[i] < 0 || places[i] >= keys.size()) return false;
       const auto from = static_cast<std::size_t>(places[i]);
       if (seen[from] || !keys.type().same(keys.at(from), actual.out[0].at(i))) return false;
       seen[from] = true;
