@@ -53,8 +53,8 @@ void check_text_job(void (*summary)(std::vector<std::size_t>&)) {
       summary(expected.emplace_back(entry).second);
     }
     for (const cli::method by : Call::methods::all) {
-      INFO(name_of(by));
-      REQUIRE((run_text_job<Call>(drawn, by) == expected));
+      require_that(run_text_job<Call>(drawn, by) == expected,
+                   "the table differs in the tier " + std::string(name_of(by)));
     }
   });
 }

@@ -4,6 +4,7 @@
 #include <catch2/catch_test_macros.hpp>
 #include <cctype>
 #include <random>
+#include <stdexcept>
 
 #include "emulator/host/control.hpp"
 
@@ -36,34 +37,74 @@ std::string random_text(std::mt19937& random, std::size_t size) {
   return text;
 }
 
-void check_quietly(std::uint64_t seed, std::string_view schedule,
-                   const std::function<void()>& law) {
+/// What `law` throws and what the emulator finds while it runs. Empty if all is well.
+std::string faults_of(std::uint64_t seed, std::string_view schedule,
+                      const std::function<void()>& law) {
   const emulator::options usual = emulator::configuration();
   emulator::options chosen = usual;
   chosen.seed = seed;
   chosen.schedule = schedule;
-  CAPTURE(seed, chosen.schedule);
   emulator::configure(chosen);
   emulator::hold_findings();
-  law();
+  std::string faults;
+  try {
+    law();
+  } catch (const std::exception& error) {
+    faults = std::string(error.what()) + "\n";
+  }
   emulator::configure(usual);
-  for (const emulator::reported_finding& found : emulator::take_findings()) FAIL(found.text);
+  for (const emulator::reported_finding& found : emulator::take_findings()) faults += found.text;
+  emulator::recover();
+  return faults;
 }
 
 }  // namespace
 
-void for_all_texts(int count, std::size_t longest,
-                   const std::function<void(const text_case&)>& law) {
+void require_that(bool holds, const std::string& otherwise) {
+  if (!holds) throw std::runtime_error(otherwise);
+}
+
+std::string shrink_text(std::string text, const std::function<bool(const std::string&)>& fails) {
+  int tries_left = 2000;  // A fault that needs a long text is slow to try.
+  for (std::size_t cut = text.size(); cut > 0; cut /= 2) {
+    for (std::size_t at = 0; at < text.size() && tries_left-- > 0;) {
+      const std::string shorter = std::string(text).erase(at, cut);
+      if (fails(shorter)) {
+        text = shorter;
+      } else {
+        at += cut;
+      }
+    }
+  }
+  return text;
+}
+
+void for_all_texts(int count, std::size_t longest, const text_law& law) {
   for (int seed = 0; seed < count; ++seed) {
     std::mt19937 random(seed);
     const std::size_t size = seed + longest * seed * seed * seed / (count * count * count);
     const text_case drawn{
         random_text(random, size),
         {.beyond_ascii = random() % 2 == 0},
-        {static_cast<int>(2 + random() % 70), static_cast<int>(1 + random() % 12)}};
-    CAPTURE(size, drawn.letters.beyond_ascii, drawn.shape.threads, drawn.shape.items_per_thread);
-    check_quietly(seed, schedules[seed % schedules.size()], [&] { law(drawn); });
+        {static_cast<int>(2 + random() % 70), static_cast<int>(1 + random() % 12)},
+        seed};
+    const std::string_view schedule = schedules[seed % schedules.size()];
+    const auto faults_with = [&](const std::string& text) {
+      return faults_of(seed, schedule, [&] { law({text, drawn.letters, drawn.shape, seed}); });
+    };
+    if (faults_with(drawn.text).empty()) continue;
+
+    // After a fault on a GPU every text fails, and none would say why.
+    const std::string text = cudaDeviceSynchronize() != cudaSuccess
+                                 ? drawn.text
+                                 : shrink_text(drawn.text, [&](const std::string& each) {
+                                     return !faults_with(each).empty();
+                                   });
+    CAPTURE(text, seed, schedule, drawn.letters.beyond_ascii, drawn.shape.threads,
+            drawn.shape.items_per_thread);
+    FAIL(faults_with(text));
   }
+  SUCCEED();
 }
 
 std::string distinct_words(int count) {
@@ -77,7 +118,8 @@ std::string distinct_words(int count) {
 
 void under_every_schedule(const std::function<void()>& law) {
   for (const std::string_view schedule : schedules) {
-    check_quietly(1, schedule, law);
+    CAPTURE(schedule);
+    if (const std::string faults = faults_of(1, schedule, law); !faults.empty()) FAIL(faults);
     if (!emulator::is_emulated()) return;
   }
 }

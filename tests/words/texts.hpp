@@ -16,12 +16,21 @@ struct text_case {
   std::string text;
   alphabet letters;
   tiling shape;
+  int seed;
 };
 
-/// Checks the law on `count` texts of rising length, so the first that fails is a short one. Case n
-/// has seed n, and a schedule of its own. Any finding of the emulator fails it.
-void for_all_texts(int count, std::size_t longest,
-                   const std::function<void(const text_case&)>& law);
+/// Throws if it does not hold.
+using text_law = std::function<void(const text_case&)>;
+
+/// The assertion of such a law. Catch2's would end the test before the text had shrunk.
+void require_that(bool holds, const std::string& otherwise);
+
+/// Checks the law on `count` texts of rising length. Case n has seed n, and a schedule of its own.
+/// Any finding of the emulator fails it. The first text that fails is shrunk.
+void for_all_texts(int count, std::size_t longest, const text_law& law);
+
+/// The text with as much left out as can be, while it still `fails`.
+std::string shrink_text(std::string text, const std::function<bool(const std::string&)>& fails);
 
 /// Words of five letters, each followed by a space.
 std::string distinct_words(int count);

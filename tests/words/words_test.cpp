@@ -40,18 +40,27 @@ TEST_CASE("the CPU tier finds the words that <cctype> does") {
   for_all_texts(60, 3000, [](const text_case& drawn) {
     const auto expected = occurrences(drawn.text, drawn.letters);
     const word_table table = word_frequency(cpu, drawn.text, drawn.letters);
-    REQUIRE(table.size() == expected.size());
+    require_that(table.size() == expected.size(), "the number of distinct words differs");
     std::size_t total = 0;
     auto row = table.begin();
     for (const auto& [spelling, lines] : expected) {
       const std::string up_to_it = drawn.text.substr(0, row->offset + row->size);
-      REQUIRE(occurrences(up_to_it.substr(row->offset), drawn.letters).contains(spelling));
-      REQUIRE(occurrences(up_to_it, drawn.letters).at(spelling).size() == 1);
-      REQUIRE(row++->count == lines.size());
+      require_that(occurrences(up_to_it.substr(row->offset), drawn.letters).contains(spelling),
+                   "another word has the row of " + spelling);
+      require_that(occurrences(up_to_it, drawn.letters).at(spelling).size() == 1,
+                   "the offset is not the first of " + spelling);
+      require_that(row++->count == lines.size(), "the count differs for " + spelling);
       total += lines.size();
     }
-    REQUIRE(count_on_cpu(drawn.text, drawn.letters) == total);
+    require_that(count_on_cpu(drawn.text, drawn.letters) == total, "the total differs");
   });
+}
+
+TEST_CASE("a failing text shrinks to the bytes that make it fail") {
+  const auto has_b_then_z = [](const std::string& text) {
+    return text.find('z', text.find('b')) != std::string::npos;
+  };
+  CHECK(shrink_text("the quick brown fox jumps over the lazy dog", has_b_then_z) == "bz");
 }
 
 TEST_CASE("word count refuses a count that has no room") {
@@ -60,10 +69,12 @@ TEST_CASE("word count refuses a count that has no room") {
 
 TEMPLATE_TEST_CASE("word count equals the reference, at every alignment", "", naive_policy,
                    optimized_policy) {
-  for_all_texts(102, 70'000, [lead = std::size_t{0}](const text_case& drawn) mutable {
-    const device_text text(drawn.text, lead++ % 17);
-    REQUIRE(word_kernels<TestType>::count({}, text, drawn.letters) ==
-            count_on_cpu(drawn.text, drawn.letters));
+  for_all_texts(102, 70'000, [](const text_case& drawn) {
+    const device_text text(drawn.text, drawn.seed % 17);
+    const std::size_t actual = word_kernels<TestType>::count({}, text, drawn.letters);
+    const std::size_t expected = count_on_cpu(drawn.text, drawn.letters);
+    require_that(actual == expected, "the count is " + std::to_string(actual) + ", and should be " +
+                                         std::to_string(expected));
   });
 }
 
@@ -86,9 +97,10 @@ TEST_CASE("the tuned word count classifies every byte, at every place in a vecto
 TEMPLATE_TEST_CASE("the trie equals the reference, whatever the tiling and the schedule", "",
                    naive_policy, optimized_policy) {
   for_all_texts(120, 5000, [](const text_case& drawn) {
-    REQUIRE(word_kernels<TestType>::tally(TestType{}.with(drawn.shape), device_text(drawn.text, 1),
-                                          drawn.letters) ==
-            word_frequency(cpu, drawn.text, drawn.letters));
+    require_that(word_kernels<TestType>::tally(TestType{}.with(drawn.shape),
+                                               device_text(drawn.text, 1), drawn.letters) ==
+                     word_frequency(cpu, drawn.text, drawn.letters),
+                 "the tables differ");
   });
 }
 
