@@ -19,7 +19,13 @@ constexpr std::size_t longest_quote = 200;
 std::string read_source(const std::string& path) {
   std::error_code is_no_file;
   const std::size_t size = std::filesystem::file_size(path, is_no_file);
-  return is_no_file || size > largest_source ? "" : contents_of(path).value_or("");
+  if (is_no_file || size > largest_source) return {};
+  std::string text = contents_of(path).value_or("");
+  std::erase(text, '\0');  // Code is ASCII, which in UTF-16 has a zero beside each letter.
+  for (const std::string_view mark : {"\xEF\xBB\xBF", "\xFF\xFE", "\xFE\xFF"}) {
+    if (text.starts_with(mark)) text.erase(0, mark.size());
+  }
+  return text;
 }
 
 /// Trimmed, shortened, and with no character that could steer a terminal.

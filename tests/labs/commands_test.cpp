@@ -63,9 +63,9 @@ TEST_CASE("a file as Windows saves it gets the same marks") {
     code += letter == '\n' ? "\r\n" : std::string(1, letter);
   expect(check(code, "--lab " + first_lab), 0, {"Score: 100 / 100"});
 
-  const std::string ascii = solution_of(first_lab);
-  const std::string wide = utf16(u"\uFEFF" + std::u16string(ascii.begin(), ascii.end()), false);
-  expect(check(wide, "--lab " + first_lab), 0, {"Score: 100 / 100"});
+  const std::string racy = first_lab_with("out[0] = i;");
+  const std::string wide = utf16(u"\uFEFF" + std::u16string(racy.begin(), racy.end()), false);
+  expect(check(wide, "--lab " + first_lab), 1, {"fault: race", "out[0] = i;"});
   expect(check(wide, "--as cs149"), 1, {"work.cu: the file is UTF-16"});
   expect(shell("scanlab emulate work.cu"), 2, {"work.cu: the file is UTF-16"});
 }
