@@ -24,7 +24,8 @@ const run_options& options() { return run_options::of_this_run(); }
 /// The one tier that this run is for, or else empty.
 std::string chosen_tier() {
   const char* text = std::getenv("SCANLAB_PROPERTY_TIER");
-  std::string name = options().replay ? options().replay->tier : text == nullptr ? "" : text;
+  std::string name = text == nullptr ? "" : text;
+  if (const auto& replay = options().replay) name = replay->tier;
   if (name.empty() || std::ranges::count(tier_names, name) > 0) return name;
   throw std::invalid_argument("there is no tier called " + name);
 }
