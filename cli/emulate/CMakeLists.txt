@@ -3,6 +3,6 @@ target_compile_options(scanlab_cli_emulate PRIVATE -O1)
 target_link_libraries(scanlab_cli_emulate PUBLIC scanlab_emulator_host
                       PRIVATE scanlab_options scanlab_cli_io scanlab_checkers)
 set_target_properties(scanlab_cli_emulate PROPERTIES UNITY_BUILD ON)
-target_compile_definitions(scanlab_cli_emulate PRIVATE
+set_property(SOURCE toolkit.cpp PROPERTY COMPILE_DEFINITIONS
   SCANLAB_CUDA_MAJOR="${CUDAToolkit_VERSION_MAJOR}"
   SCANLAB_NVCC="${CMAKE_CUDA_COMPILER}" SCANLAB_HOST_CXX="${CMAKE_CUDA_HOST_COMPILER}")
