@@ -10,11 +10,11 @@ __device__ inline bool mutant_keeps(unsigned mutant) {
 }
 
 // A macro, because asm takes only literal text.
-#define MUTANT_ASM(mutant, opcode, order, ...) \
-  do {                                         \
-    if (mutant_keeps(mutant)) {                \
-      asm volatile(opcode order __VA_ARGS__);  \
-    } else {                                   \
-      asm volatile(opcode __VA_ARGS__);        \
-    }                                          \
+#define MUTANT_ASM(kept, opcode, order, ...)  \
+  do {                                        \
+    if (kept) {                               \
+      asm volatile(opcode order __VA_ARGS__); \
+    } else {                                  \
+      asm volatile(opcode __VA_ARGS__);       \
+    }                                         \
   } while (false)

@@ -2,7 +2,7 @@
 # Usage: tools/mutate.sh SCRATCH_DIR [HEADER...]
 # Takes out each barrier, fence, wait and memory order of the GPU tiers in turn (or of the headers
 # named, such as optimized/lookback.cuh), and says whether the tests notice.
-# Exits with 1 if a mutant is not killed. The checkout is left as it is.
+# Exits with 1 if a mutant is neither killed nor equivalent. The checkout is left as it is.
 set -euo pipefail
 export LC_ALL=C
 
@@ -30,7 +30,7 @@ rules=(
   "no acquire" "(${order}_acq_rel)(\)|,\$|, $order)" "mutant_keeps(@) ? \1 : ${order}_release\2"
   "no release" "\? ${order}_acq_rel :" "? mutant_keeps(@) ? ${order}_acq_rel : ${order}_acquire :"
   "made relaxed" "(^ *|[(,] ?)(${order}_(acquire|release|seq_cst))" "\1mutant_keeps(@) ? \2 : ${order}_relaxed"
-  "made plain" 'asm volatile\("(ld|st)(\.(relaxed|acquire|release)\.\w+|\.volatile)' 'MUTANT_ASM(@, "\1", "\2", "'
+  "made plain" 'asm volatile\("(ld|st)(\.(relaxed|acquire|release)\.\w+|\.volatile)' 'MUTANT_ASM(mutant_keeps(@), "\1", "\2", "'
 )
 
 # Puts a switch around every match in a copy of the tiers, and lists them: NUMBER FILE LINE WHAT.
@@ -67,10 +67,14 @@ run_tests() {
     { local status=$? && return $((status == 4 ? 0 : status)); }
 }
 
-# After this, a failure of the program is a mutant's doing.
-prepare() {
+build() {
   logged "$1-build" cmake --build "$scratch" --target "$1" scanlab_emulator \
     --parallel "${SCANLAB_JOBS:-$(nproc)}"
+}
+
+# After this, a failure of the program is a mutant's doing.
+prepare() {
+  build "$1"
   logged "$1-unmutated" run_tests "$1" ""
 }
 
@@ -89,6 +93,29 @@ judge() {
   echo SURVIVED
 }
 
+# write_ptx PROGRAM NUMBER FILE KEPT: builds the program with this mutant's switch replaced by true
+# or false, and the file's others by true. NUMBER-KEPT.ptx then lists each instruction that accesses
+# or orders memory. A mutant can change no other, but the optimizer may word them differently.
+write_ptx() {
+  cp "$copy/$3" "$scratch/switched"
+  sed -i "s/mutant_keeps($2)/$4/; s/mutant_keeps([0-9]*)/true/g" "$copy/$3"
+  build "$1"
+  cp "$scratch/switched" "$copy/$3"
+  grep -aoP '\b(ld|st|atom|red|fence|membar|bar|barrier|mbarrier|cp)\.[\w.:]+' <(
+    grep -aoPz '(?s)\.version \d.*' "$scratch/bin/$1"
+  ) >"$scratch/$2-$4.ptx"
+}
+
+# is_equivalent NUMBER FILE PROGRAM...: whether the mutant leaves those lists as they were.
+is_equivalent() {
+  local number=$1 file=$2 program
+  for program in "${@:3}"; do
+    write_ptx "$program" "$number" "$file" true || return
+    write_ptx "$program" "$number" "$file" false || return
+    cmp -s "$scratch/$number-true.ptx" "$scratch/$number-false.ptx" || return
+  done
+}
+
 report() { printf '%-36s %-16s %s\n' "$@"; }
 
 make_mutants >"$scratch/mutants.txt"
@@ -103,22 +130,31 @@ if ((total == 0)); then
   exit 2
 fi
 
-declare -A verdicts
+declare -A verdicts tried_in
 for program in "${programs[@]}"; do
   ((${#alive[@]} > 0)) || break
   prepare "$program"
   for index in "${!alive[@]}"; do
     read -r number file line what <<<"${alive[index]}"
     grep -q "$number" "$scratch/bin/$program" || continue
+    tried_in[$number]+=" $program"
     verdicts[$number]=$(judge "$program" "$number" "$file")
     [[ ${verdicts[$number]} == killed* ]] || continue
     report "$file:$line" "$what" "${verdicts[$number]}"
     unset "alive[index]"
   done
 done
+equivalent=0
 for mutant in "${alive[@]}"; do
   read -r number file line what <<<"$mutant"
-  report "$file:$line" "$what" "${verdicts[$number]-NOT IN ANY TEST}"
+  read -ra holders <<<"${tried_in[$number]-}"
+  verdict=${verdicts[$number]-NOT IN ANY TEST}
+  if [[ $verdict == SURVIVED ]] && is_equivalent "$number" "$file" "${holders[@]}"; then
+    verdict="equivalent: the same accesses and orders in PTX"
+    equivalent=$((equivalent + 1))
+  fi
+  report "$file:$line" "$what" "$verdict"
 done
-echo "$((total - ${#alive[@]})) of $total mutants were killed. Their logs are in $scratch."
-((${#alive[@]} == 0))
+echo "$total mutants: $((total - ${#alive[@]})) killed, $equivalent equivalent." \
+  "Their logs are in $scratch."
+((${#alive[@]} == equivalent))
