@@ -22,6 +22,8 @@ mkdir -p "$build/tidy" && touch "$build/tidy/curand_mtgp32_kernel.h"
 cuda_flags=(-x cuda --cuda-host-only --cuda-gpu-arch=sm_90 --cuda-path="$cuda" -nocudalib -std=c++20
   -Wno-unknown-cuda-version -I"$root" -I"$root/labs/common" -I"$build/include" -isystem "$cuda/include/cccl"
   -idirafter "$build/tidy" "${host_flags[@]}")
+# A file of a unity build has no command of its own. It borrows another's, which may lack CUDA.
+host_flags+=(-idirafter"$cuda/include")
 
 tidy() {
   case $1 in
