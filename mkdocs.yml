@@ -21,6 +21,9 @@ theme:
     - media: "(prefers-color-scheme: dark)"
       scheme: slate
 
+extra_css:
+  - book.css
+
 markdown_extensions:
   - attr_list
   - pymdownx.highlight
@@ -36,7 +39,7 @@ validation:
 
 # A page of docs/ that is not listed here goes at the end of its section.
 nav:
-  - index.md
+  - Overview: index.md
   - Chapters:
       - chapters/scan.md
       - chapters/reduce.md

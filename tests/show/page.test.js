@@ -206,3 +206,10 @@ test("lab check opens at the student's fault, on the shortest input that has it"
   assert.equal(await count("#listing .at-fault .badge"), 2);
   assert.equal(await count(".pin"), 2);
 });
+
+test("lab check opens a wrong result at its end, under the verdict", async () => {
+  assert.equal(scanlab(["lab", "start", "blelloch", "unsolved"]).status, 0);
+  await openMade(scanlab(["lab", "check", "unsolved", "--show", "page.html"]), 1);
+  assert.match(await tab.textContent("#faults"), /expected/);
+  assert.equal(await tab.textContent("#story"), "The end.");
+});

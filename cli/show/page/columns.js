@@ -7,6 +7,7 @@ import { helperFiles, sectionsOf, stepOf } from "./steps.js";
 /** @typedef {{step: string, cells: SourceLine[][]}} StepRow */
 
 const tierNames = ["CPU reference", "Naive", "Optimized"];
+const longestPreamble = 12;
 const boilerplate = /^(#pragma once|#include|namespace|\} {2}\/\/ namespace)/;
 
 /** A file's sections, with those of its helper after its opening comment. @param {string} file */
@@ -33,6 +34,8 @@ function partsOf(file) {
       loose.push(...lines);
       continue;
     }
+    // Helpers and host code get a row of their own, or they would push the step out of line.
+    if (before && loose.length > longestPreamble) steps.push({ step: "", lines: loose.splice(0) });
     steps.push({ step, lines: before ? [...loose, ...lines] : lines });
     before ??= loose;
     loose = [];
@@ -42,19 +45,22 @@ function partsOf(file) {
   return { idea, head, steps, tail: before ? loose : [] };
 }
 
+/** @param {Section | undefined} left @param {Section | undefined} right */
+const isPair = (left, right) => Boolean(left?.step) && left?.step === right?.step;
+
 /** Merges two lists of steps, keeping the order of each and pairing as many as can be.
  * @param {Section[]} left @param {Section[]} right @returns {StepRow[]} */
 function align(left, right) {
   const pairs = Array.from({ length: left.length + 1 }, () => Array(right.length + 1).fill(0));
   for (let i = left.length - 1; i >= 0; --i) {
     for (let j = right.length - 1; j >= 0; --j) {
-      const same = left[i].step === right[j].step;
+      const same = isPair(left[i], right[j]);
       pairs[i][j] = same ? pairs[i + 1][j + 1] + 1 : Math.max(pairs[i + 1][j], pairs[i][j + 1]);
     }
   }
   const rows = [];
   for (let i = 0, j = 0; i < left.length || j < right.length;) {
-    const same = left[i]?.step === right[j]?.step;
+    const same = isPair(left[i], right[j]);
     const takesRight = same || i === left.length || (j < right.length && pairs[i][j + 1] >= pairs[i + 1][j]);
     const ours = same || !takesRight ? left[i++] : undefined;
     const theirs = takesRight ? right[j++] : undefined;
@@ -66,7 +72,7 @@ function align(left, right) {
 /** The CPU tier is one loop, which stands beside the step that does the same work.
  * @param {StepRow[]} rows */
 function rowOfTheLoop(rows) {
-  const chores = ["Clear", "Open", "Split", "Find", "Load", "Store", "Look back"];
+  const chores = ["Clear", "Open", "Split", "Find", "Load", "Store", "Look back", "Fix up", "Take", ""];
   const work = rows.filter(({ step }) => !chores.includes(step));
   return (
     work.find(({ cells }) => cells[2].some((line) => textAt(line).includes("CPU tier's loop"))) ??
@@ -102,8 +108,9 @@ export function drawColumns() {
     html("div", { class: "step" }, html("h3", {}, "Idea"), ...tiers.map(({ idea }) =>
       html("p", {}, idea.map((line) => textAt(line).slice("//".length)).join("")))),
     row("Set-up", setUp.cells),
-    ...steps.map(({ step, cells }) => row(step, cells, { "data-step": step })),
+    ...steps.map(({ step, cells }) => row(step, cells, step ? { "data-step": step } : {})),
     row("The rest", [[], naive.tail, optimized.tail]));
+  for (const empty of byId("columns").querySelectorAll(".step:has(.code):not(:has(.line))")) empty.remove();
 }
 
 /** Lights the current line, and its step in every tier. @param {SourceLine[]} frames */

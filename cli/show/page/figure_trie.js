@@ -7,6 +7,8 @@ import { widthFor } from "./sketch.js";
 
 const leafPitch = 44;
 const linkLength = 42;
+/** What the first bytes of a longer character decode to. */
+const partOfLetter = "\ufffd";
 
 /** The text of a path of half bytes. @param {number[]} digits */
 const wordOfDigits = (digits) =>
@@ -30,7 +32,8 @@ export function drawTrie(sketch, model) {
     const [before, now, finished] = [position - 1, position, Infinity].map((when) => nodeAt(node, when));
     const textOf = (/** @type {number} */ count) => {
       if (digits.length === 0) return "root";
-      return count > 0 ? `${wordOfDigits(digits)} ×${count}` : ([...wordOfDigits(digits)].at(-1) ?? "");
+      const letter = [...wordOfDigits(digits)].at(-1) ?? "";
+      return count > 0 ? `${wordOfDigits(digits)} ×${count}` : letter.replace(partOfLetter, "…");
     };
     const isLetter = digits.length % 2 === 0;
     const width = isLetter ? widthFor([textOf(countIn(finished, trieNode.count))]) : 0;

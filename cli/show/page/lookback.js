@@ -17,7 +17,7 @@ const moods = {
 const chart = { left: 62, width: 640, margin: 70, top: 10, row: 46, bar: 22 };
 
 /** The contacts of the first launch that looks back. Where each tile has a column of statuses for
- * each digit, they are those of the busiest column that the last tile needs.
+ * each digit, they are those of the most varied column that the last tile needs.
  * @param {Model} model @returns {Contact[]} */
 function contactsOf(model) {
   const region = model.steps.map((step) => step.region).find(isStatus);
@@ -33,11 +33,12 @@ function contactsOf(model) {
   });
   const lastTile = Math.max(...all.map((each) => each.tile));
   const inColumn = (/** @type {Contact} */ { column }) => all.filter((each) => each.column === column);
-  const [busiest] = all.filter((each) => each.tile === lastTile).map(inColumn).sort((a, b) => b.length - a.length);
+  const variety = (/** @type {Contact[]} */ column) => new Set(column.map((each) => each.value)).size;
+  const [mine] = all.filter((each) => each.tile === lastTile).map(inColumn).sort((a, b) => variety(b) - variety(a));
   // A wide status takes several accesses, and a wait many: the first of each kind stands for all.
   const isSame = (/** @type {Contact} */ a, /** @type {Contact} */ b) =>
     a.tile === b.tile && a.other === b.other && a.flag === b.flag;
-  return busiest.filter((each) => busiest.find((first) => isSame(first, each)) === each);
+  return mine.filter((each) => mine.find((first) => isSame(first, each)) === each);
 }
 
 /** @param {number} tile @param {Contact[]} contacts */
@@ -69,7 +70,7 @@ export class Timeline {
       this.cursor);
     const [mood, why] = model.run.flags.startsWith("stalling") ? moods.stalling : moods.calm;
     const first = model.steps[this.contacts[0]?.position - 1];
-    const digit = first?.region?.role === "tally" ? `, for the digit ${this.contacts[0].column}` : "";
+    const digit = first?.region?.role === "tally" ? `, for the digit 0x${this.contacts[0].column.toString(16)}` : "";
     this.element = html("div", { class: "pane" }, html("h3", {}, `${mood}: ${model.run.flags}`),
       html("p", {}, `${why} This is ${first?.pass.launch.name}${digit}.`), picture,
       html("ul", {}, ...tiles.map((tile) => html("li", {}, summaryOf(tile, this.contacts)))));

@@ -34,6 +34,8 @@ function start() {
   const timelines = models.map((model) => new Timeline(model)).filter((each) => each.contacts.length > 0);
   byId("timelines").append(...timelines.map((timeline) => timeline.element));
   if (timelines.length === 0) ["lookback", "status-key"].forEach(leaveOut);
+  const rows = models.flatMap(({ passes }) => passes.flatMap((pass) => pass.rows));
+  if (!rows.some(({ values }) => values[0].text.includes("|"))) leaveOut("struct-key");
   if (page.columns.length > 0) {
     drawColumns();
     byId("counters").append(countersTable(page.runs));

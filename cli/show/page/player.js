@@ -97,7 +97,7 @@ export class Player {
     });
   }
 
-  /** Opens a run at its start, or at its first fault. @param {Model} model */
+  /** Opens a run at its start, its first fault, or the result that a lab found wrong. @param {Model} model */
   choose(model) {
     this.model = model;
     this.tabs.forEach((tab, i) => tab.setAttribute("aria-pressed", `${this.models[i] === model}`));
@@ -106,7 +106,13 @@ export class Player {
     byId("faults").replaceChildren();
     this.goTo(0);
     const faults = model.run.findings.filter((finding) => finding.severity === "fault");
-    if (faults.length > 0) this.openFault(faults, 0);
+    const verdict = model.run.tier ? "" : byId("result").textContent;
+    if (faults.length > 0) {
+      this.openFault(faults, 0);
+    } else if (verdict) {
+      byId("faults").append(html("pre", {}, verdict));
+      this.goTo(this.end);
+    }
   }
 
   /** @param {Finding[]} faults @param {number} which */

@@ -4,16 +4,12 @@ import { byId, entry, html } from "./dom.js";
 /** @type {PageData} */
 export const page = JSON.parse(byId("page-data").textContent ?? "");
 
-/** The last identifier of a name that could not be demangled. @param {string} name */
-const plainName = (name) => /^_Z.*E\d+([a-z_]*[a-z])/.exec(name)?.[1] ?? name;
-
 /** @type {Launch[]} */
 export const launches = page.launches.map(({ files, sites, events, ...header }) => {
   let next = 0;
   return {
     ...header,
     name: header.kernel.replace(/.*::/, ""),
-    arrays: header.arrays.map((array) => ({ ...array, name: plainName(array.name) })),
     sites: sites.map((frames) => frames.map(([file, line]) => ({ file: files[file], line }))),
     events: events.map(([kind, block, warp, site, array, bytes, span, pieces]) => {
       next += pieces.length;
