@@ -54,7 +54,9 @@ target_link_libraries(scanlab_cli
   PRIVATE scanlab_options scanlab::reference_cpu fmt::fmt nlohmann_json::nlohmann_json)
 # The kernels' host code calls back into the library, for the bits of an initial value.
 target_link_libraries(scanlab_cli_kernels PRIVATE scanlab_cli)
-target_include_directories(scanlab_cli SYSTEM PRIVATE ${CUDAToolkit_INCLUDE_DIRS})
+# CUDA 13 keeps CUB's headers in cccl/, which an older CMake does not list.
+list(GET CUDAToolkit_INCLUDE_DIRS 0 cuda_headers)
+target_include_directories(scanlab_cli SYSTEM PRIVATE ${CUDAToolkit_INCLUDE_DIRS} ${cuda_headers}/cccl)
 target_compile_options(scanlab_cli PRIVATE -O1)
 # These hold the CPU tier, which is timed, and which reads an array of numbers as words.
 set_property(SOURCE ${algorithms} PROPERTY COMPILE_OPTIONS -O2 -fno-strict-aliasing)
