@@ -51,6 +51,8 @@ bool case_space::allows(const test_case& c) const {
 }
 
 std::vector<test_case> case_space::at_edges() const {
+  constexpr u64 short_runs = 3;
+  constexpr u64 one_run = 0;
   const u64 tile = limits_.tile;
   // From 33 tiles on, a warp cannot look back at them all. From `tile` tiles on, one block cannot
   // scan their totals.
@@ -61,7 +63,13 @@ std::vector<test_case> case_space::at_edges() const {
   std::vector<test_case> cases;
   for (const u64 length : wanted) {
     if (!cases.empty() && cases.back().length == allowed_near(length)) continue;
-    cases.push_back({.length = allowed_near(length), .scatter = 3});
+    cases.push_back({.length = allowed_near(length), .scatter = short_runs});
+  }
+  // A look-back goes past its first window only if an early tile is late, and a carry goes that
+  // far only if no head stops it.
+  const u64 three_windows = allowed_near(3 * tile * tiling::max_window + 1);
+  for (const u64 scatter : {short_runs, one_run}) {
+    cases.push_back({.length = three_windows, .scatter = scatter, .schedule = stalling_schedule});
   }
   return cases;
 }

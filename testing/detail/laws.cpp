@@ -45,6 +45,19 @@ void require_launched() {
                                                    : ""));
 }
 
+/// What follows an output's first `count` items is the function's own affair, and may be unset.
+void wipe_spare_room(const problem& posed, const call& made) {
+  const auto count = load<std::size_t>(made.result);
+  if (count >= made.length) return;
+  for (std::size_t i = 0; i < posed.out.size(); ++i) {
+    auto* output = static_cast<std::byte*>(made.arrays[posed.in.size() + i].data);
+    const std::size_t size = posed.out[i].type->size;
+    check_cuda(cudaMemset(output + count * size, std::to_integer<int>(poison),
+                          (made.length - count) * size),
+               "wiping the end of an output");
+  }
+}
+
 /// What a call left behind.
 struct answer {
   std::vector<items> out;
@@ -99,6 +112,7 @@ class comparison {
     if (on_device) {
       require_launched();
       check_cuda(cudaDeviceSynchronize(), "a kernel failed");
+      if (posed.result == single_result::count) wipe_spare_room(posed, arguments);
       arrays.download();
     }
     arrays.require_only_outputs_written();

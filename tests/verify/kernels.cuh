@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 
 #include "core/device_array.hpp"
 
@@ -21,6 +22,7 @@ enum class mistake {
   wrong_count,
   unstable,
   unsigned_order,
+  one_window,
 };
 
 constexpr int tile = 64;
@@ -71,6 +73,28 @@ static __global__ void sort_kernel(const int* keys, const int* values, int* out_
 }
 
 // The rest are loops for one thread.
+
+/// A block for each tile of `items`. A status has its flag above its value, and starts as 0.
+static __global__ void lookback_kernel(const unsigned* in, unsigned* out, int n, int items,
+                                       volatile std::uint64_t* statuses, mistake made) {
+  constexpr std::uint64_t aggregate = std::uint64_t{1} << 32;
+  constexpr std::uint64_t prefix = 2 * aggregate;
+  constexpr int window = 32;
+  const int mine = blockIdx.x;
+  const int end = min((mine + 1) * items, n);
+  unsigned total = 0;
+  for (int i = mine * items; i < end; ++i) total += in[i];
+  statuses[mine] = aggregate | total;
+  unsigned carry = 0;
+  for (int earlier = mine - 1; earlier >= 0; --earlier) {
+    std::uint64_t status = 0;
+    while (status == 0) status = statuses[earlier];
+    carry += static_cast<unsigned>(status);
+    if (status >= prefix || (made == mistake::one_window && mine - earlier == window)) break;
+  }
+  statuses[mine] = prefix | (carry + total);
+  for (int i = mine * items; i < end; ++i) out[i] = carry += in[i];
+}
 
 static __global__ void compact_kernel(const int* in, int* kept, int* count, int n, mistake made) {
   *count = 0;

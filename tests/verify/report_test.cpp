@@ -52,6 +52,10 @@ TEST_CASE("a wrong scan shrinks to one item past its tile") {
   check_report("swapped operands", {"n = 65\n", "out[64] is broken, and should be 1..65"});
 }
 
+TEST_CASE("a look-back that is wrong past its first window fails") {
+  check_report("one window", {"the stalling schedule"});
+}
+
 TEST_CASE("a fault that the checkers see has its source line") {
   check_report("missing barrier",
                {"in = [0 0 0]\n", "fault: race",

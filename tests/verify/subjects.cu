@@ -1,7 +1,9 @@
 // A user's tests. The hidden ones must fail, and report_test.cpp reads what they then print.
+#include <algorithm>
 #include <catch2/catch_test_macros.hpp>
 #include <catch2/matchers/catch_matchers_string.hpp>
 #include <set>
+#include <vector>
 
 #include "testing/verify.hpp"
 #include "tests/verify/kernels.cuh"
@@ -18,6 +20,18 @@ auto scan_with(mistake made) {
   return [made](auto* in, auto* out, int n, auto op) {
     scan_kernel<<<1, tile>>>(in, out, n, op, made);
   };
+}
+
+/// With the fixed cases alone, as random ones have so many tiles only if those are small.
+void verify_lookback_with(mistake made) {
+  constexpr int items = 2;
+  const auto scan = [made](const unsigned* in, unsigned* out, int n) {
+    const int tiles = n / items + 1;
+    device_array<std::uint64_t> statuses{std::vector<std::uint64_t>(tiles)};
+    lookback_kernel<<<tiles, 1>>>(in, out, n, items, statuses.data(), made);
+    return cudaDeviceSynchronize();
+  };
+  verify_inclusive_scan(scan, over<unsigned>(), {.tile = items, .random_cases = 0});
 }
 
 auto sort_with(mistake made) {
@@ -68,6 +82,7 @@ const auto reduce_from = []<class T>(const T* in, int n, auto op, T start) {
 TEST_CASE("right scans pass") {
   verify_inclusive_scan(scan_with(mistake::none), over<int>(), short_inputs);
   verify_inclusive_scan(scan_with(mistake::none), hard_operators, short_inputs);
+  verify_lookback_with(mistake::none);
   verify_exclusive_scan(exclusive_scan_from, hard_operators, short_inputs);
   verify_exclusive_scan(exclusive_scan_from, over<int>(maximum{}),
                         {.max_length = 9, .in_place = true, .initial_value = true});
@@ -82,6 +97,27 @@ TEST_CASE("the other right functions pass") {
   verify_compact(compact_with(mistake::none), over<int>(), short_inputs);
   verify_sort_keys(sort_keys_with(mistake::none), over<int>(), one_block);
   verify_sort_pairs(sort_with(mistake::none), over<int>(), one_block);
+}
+
+TEST_CASE("what follows the count may be unset") {
+  const auto through_scratch = [](const int* in, int* kept, int n) {
+    device_array<int> scratch(n);
+    const int count = compact_with(mistake::none)(in, scratch.data(), n);
+    cudaMemcpy(kept, scratch.data(), n * sizeof(int), cudaMemcpyDeviceToDevice);
+    return count;
+  };
+  verify_compact(through_scratch, over<int>(), {.max_length = 9, .in_place = true});
+}
+
+TEST_CASE("one run spans more tiles than a warp can look back at") {
+  int longest = 0;
+  const auto encode = [&](const int* in, int* values, unsigned* lengths, int n) {
+    const int count = run_length_with(mistake::none)(in, values, lengths, n);
+    if (count == 1) longest = std::max(longest, n);
+    return count;
+  };
+  verify_run_length_encode<unsigned>(encode, over<int>(), {.tile = 2, .random_cases = 0});
+  CHECK(longest > 33 * 2);
 }
 
 TEST_CASE("a mistake that does no harm to a sum passes as one") {
@@ -154,6 +190,7 @@ TEST_CASE("unwritten last", "[.]")   { verify_sum_with(mistake::unwritten_last);
 TEST_CASE("changed input", "[.]")    { verify_sum_with(mistake::changed_input); }
 TEST_CASE("swapped operands", "[.]") { verify_generic_with(mistake::swapped_operands); }
 TEST_CASE("zero padding", "[.]")     { verify_generic_with(mistake::zero_padding); }
+TEST_CASE("one window", "[.]")       { verify_lookback_with(mistake::one_window); }
 TEST_CASE("wrong count", "[.]")      { verify_compact(compact_with(mistake::wrong_count), over<int>()); }
 TEST_CASE("unstable", "[.]")         { verify_sort_pairs(sort_with(mistake::unstable), over<int>(), one_block); }
 TEST_CASE("unsigned order", "[.]")   { verify_sort_keys(sort_keys_with(mistake::unsigned_order), over<int>(), one_block); }
