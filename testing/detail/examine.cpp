@@ -1,5 +1,6 @@
 // The search for a case in which a user's function differs from the reference, and its shrinking.
 #include <algorithm>
+#include <cstdlib>
 #include <iostream>
 #include <optional>
 #include <stdexcept>
@@ -105,6 +106,18 @@ class examiner {
   std::string test_name_;
 };
 
+/// A replay skips every verification but one. If it skipped them all, the run must not pass.
+struct replay_watch {
+  bool matched = false;
+
+  ~replay_watch() {
+    if (matched) return;
+    constexpr int all_skipped = 4;  // Catch2's own status for that.
+    std::cout << "No verification that ran matches the replay token.\n" << std::flush;
+    std::_Exit(all_skipped);
+  }
+};
+
 }  // namespace
 
 examination examine(const candidate& who, const testing::options& limits,
@@ -113,8 +126,11 @@ examination examine(const candidate& who, const testing::options& limits,
   require_suitable(who, limits);
   const examiner exam(who, limits, test_name);
   const run_options& run = run_options::of_this_run();
-  if (run.replay && !exam.is_for(*run.replay))
-    return {outcome::not_the_replayed_case, exam.title()};
+  if (run.replay) {
+    static replay_watch watch;
+    if (!exam.is_for(*run.replay)) return {outcome::not_the_replayed_case, exam.title()};
+    watch.matched = true;
+  }
 
   const device_session session;
   const verdict result = run.replay ? exam.try_case(run.replay->recipe) : exam.search(run);

@@ -94,7 +94,9 @@ TEST_CASE("a token keeps its meaning") {
       "SCANLAB_PROPERTY_REPLAY=v1/inclusive_scan/i32/length=65,values=7,bits=4 ";
   CHECK_THAT(transcript_of(replay + this_program() + " 'lost carry'"),
              ContainsSubstring("in = [1 1 2 2 -8 5 -5 -2 -3 -5 3 -3 ...]"));
-  CHECK_THAT(transcript_of(replay + this_program() + " unstable"), ContainsSubstring("is skipped"));
+  CHECK_THAT(
+      transcript_of(replay + this_program() + " unstable"),
+      ContainsSubstring("is skipped") && ContainsSubstring("matches the replay token.\nstatus 4"));
 }
 
 TEST_CASE("a program that is told to use a device that there is not says so") {
