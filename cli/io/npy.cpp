@@ -1,12 +1,14 @@
 #include "cli/io/npy.hpp"
 
 #include <fmt/format.h>
+#include <sys/mman.h>
 
 #include <algorithm>
 #include <array>
 #include <bit>
 #include <cmath>
 #include <cstring>
+#include <memory>
 
 #include "cli/io/error.hpp"
 #include "cli/io/number.hpp"
@@ -204,6 +206,13 @@ T decode(std::uint64_t bits, const dtype& type) {
   }
 }
 
+/// Faulting in a large array page by page takes longer than reading it. This is only a hint.
+void ask_for_huge_pages(void* start, std::size_t bytes) {
+  constexpr std::size_t huge_page = std::size_t{2} << 20;
+  if (std::align(huge_page, huge_page, start, bytes) == nullptr) return;
+  madvise(start, bytes / huge_page * huge_page, MADV_HUGEPAGE);
+}
+
 template <class T>
 void append_items(std::string_view bytes, const array_header& header, std::vector<T>& items) {
   const std::size_t size = header.type.bytes();
@@ -224,6 +233,9 @@ template <class T>
 void read_items(source& file, const array_header& header, std::uint64_t count,
                 std::vector<T>& items) {
   const std::size_t size = header.type.bytes();
+  // Growing would copy the array, and the header alone is not to be trusted with memory.
+  items.reserve(std::min<std::uint64_t>(count, file.expected_bytes() / size));
+  ask_for_huge_pages(items.data(), items.capacity() * sizeof(T));
   while (items.size() < count) {
     const std::string_view bytes = file.peek(items_per_read * size);
     const std::size_t ready = std::min<std::uint64_t>(bytes.size() / size, count - items.size());

@@ -1,6 +1,7 @@
 #include "cli/io/source.hpp"
 
 #include <fmt/format.h>
+#include <sys/stat.h>
 
 #include <algorithm>
 #include <cerrno>
@@ -28,6 +29,12 @@ source::source(const std::string& path) : name_(path == "-" ? "standard input" :
 
 source::source(std::string name, std::string_view bytes)
     : name_(std::move(name)), window_(bytes), ended_(true) {}
+
+std::size_t source::expected_bytes() const {
+  struct stat facts{};
+  const bool regular = file_ && fstat(fileno(file_.get()), &facts) == 0 && S_ISREG(facts.st_mode);
+  return regular ? static_cast<std::size_t>(facts.st_size) : 0;
+}
 
 void source::decode_as_text() {
   decode(0);

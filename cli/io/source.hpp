@@ -22,6 +22,9 @@ class source {
   /// The file as messages name it.
   [[nodiscard]] const std::string& name() const { return name_; }
 
+  /// The size of a regular file, to reserve memory by. For anything else, 0.
+  [[nodiscard]] std::size_t expected_bytes() const;
+
   /// At least `count` unread bytes, or else all that are left. Valid until the next peek.
   std::string_view peek(std::size_t count) {
     if (window_.size() - position_ < count && !ended_) refill(count);
