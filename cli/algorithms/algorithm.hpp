@@ -1,8 +1,6 @@
 // An algorithm's registration. From it come its `run` command, its benchmarks, and the test that
-// its methods agree for every type, operator and variant.
-//
-// To add one: write its call in NAME.hpp and its registration in NAME.cpp, list them in calls.hpp
-// and registry.cpp, and give each of its methods a line in cli/kernels/.
+// its methods agree for every type, operator and variant. docs/adding-an-algorithm.md says how to
+// write one.
 #pragma once
 
 #include <algorithm>
