@@ -1,5 +1,6 @@
 // The vector clocks agree with a plain table of times.
 #include <algorithm>
+#include <array>
 #include <catch2/catch_get_random_seed.hpp>
 #include <catch2/catch_test_macros.hpp>
 #include <random>
