@@ -13,6 +13,7 @@ ITEM_BYTES = 4
 ARRAYS = 3  # One on the host, and two on the device.
 COMPARED_BLOCKS = 2**10
 MANY_BLOCKS = 2**16
+MORE_REPEATS = 7  # For runs of a few milliseconds, which vary by a third.
 
 
 def emulate(setting: Setting, grid: int, checks: bool, repeats: int) -> Cost:
@@ -44,11 +45,12 @@ def measure(setting: Setting) -> None:
     found: Results = {"peer_name": process.version_of("oclgrind-kernel", "--version")}
     few, many = setting.size(COMPARED_BLOCKS), setting.size(MANY_BLOCKS)
     found |= {"items": few * BLOCK_THREADS, "many_items": many * BLOCK_THREADS, "rows": []}
+    repeats = MORE_REPEATS * setting.repeats
     for checks in (False, True):
         row = {
             "checks": checks,
-            "one_block": emulate(setting, 1, checks, setting.repeats),
-            "scanlab": emulate(setting, few, checks, setting.repeats),
+            "one_block": emulate(setting, 1, checks, repeats),
+            "scanlab": emulate(setting, few, checks, repeats),
             "peer": simulate(setting, few, checks),
             "many_blocks": emulate(setting, many, checks, 1),
         }
