@@ -17,6 +17,7 @@
 #include "cli/write_text.hpp"
 #include "emulator/host/control.hpp"
 #include "emulator/host/device.hpp"
+#include "emulator/host/system.hpp"
 
 namespace scanlab::cli {
 namespace {
@@ -32,7 +33,8 @@ std::string probe_emulator() {
   const std::string library = emulator::find_emulator_library();
   const work_folder folder;
   write_text(folder.path() / "numbers", "3 1 4\n");
-  output_of(own_program(), {"run", "scan", "--device", "emulator", folder.path() / "numbers"},
+  output_of(emulator::own_program(),
+            {"run", "scan", "--device", "emulator", folder.path() / "numbers"},
             "Install scanlab again");
   return escape(library);
 }

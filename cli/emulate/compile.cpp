@@ -9,6 +9,7 @@
 #include "cli/emulate/process.hpp"
 #include "cli/emulate/toolkit.hpp"
 #include "cli/io/error.hpp"
+#include "emulator/host/system.hpp"
 
 namespace scanlab::cli {
 namespace {
@@ -40,7 +41,7 @@ std::vector<std::string> arguments_for(const cuda_compiler& tools, const fs::pat
   }
   arguments.push_back(source);
   arguments.insert(arguments.end(), extra.begin(), extra.end());
-  const fs::path headers = own_program().parent_path().parent_path() / "include";
+  const fs::path headers = emulator::own_program().parent_path().parent_path() / "include";
   if (fs::exists(headers / "scanlab")) arguments.push_back("-I" + headers.string());
   return arguments;
 }

@@ -7,6 +7,7 @@
 #include "cli/emulate/process.hpp"
 #include "cli/io/error.hpp"
 #include "emulator/host/device.hpp"
+#include "emulator/host/system.hpp"
 
 namespace scanlab::cli {
 namespace {
@@ -95,7 +96,8 @@ void require_host_compiler(const cuda_compiler& tools) {
 }
 
 nvrtc_files find_nvrtc(const std::vector<fs::path>& candidates) {
-  if (const auto own = nvrtc_under(own_program().parent_path().parent_path())) return *own;
+  if (const auto own = nvrtc_under(emulator::own_program().parent_path().parent_path()))
+    return *own;
   for (const fs::path& nvcc : candidates) {
     std::error_code ignored;
     const fs::path root = fs::weakly_canonical(nvcc, ignored).parent_path().parent_path();
@@ -127,7 +129,5 @@ std::string output_of(const fs::path& tool, const std::vector<std::string>& word
   throw emulator::cannot_run(escape(tool.filename().string()) +
                              " fails: " + escape(said.substr(0, said.find('\n'))) + ". " + advice);
 }
-
-fs::path own_program() { return fs::read_symlink("/proc/self/exe"); }
 
 }  // namespace scanlab::cli

@@ -42,6 +42,4 @@ std::string how_to_install(const std::string& packages);
 std::string output_of(const std::filesystem::path& tool, const std::vector<std::string>& words,
                       const std::string& advice);
 
-std::filesystem::path own_program();
-
 }  // namespace scanlab::cli

@@ -228,12 +228,12 @@ void append_items(std::string_view bytes, const array_header& header, std::vecto
   }
 }
 
-/// Grows with the items that are really there, whatever the header claims.
+/// Takes memory only for the items that are really there, whatever the header claims.
 template <class T>
 void read_items(source& file, const array_header& header, std::uint64_t count,
                 std::vector<T>& items) {
   const std::size_t size = header.type.bytes();
-  // Growing would copy the array, and the header alone is not to be trusted with memory.
+  // Growing would copy the array.
   items.reserve(std::min<std::uint64_t>(count, file.expected_bytes() / size));
   ask_for_huge_pages(items.data(), items.capacity() * sizeof(T));
   while (items.size() < count) {

@@ -7,13 +7,14 @@
 #include "cli/emulate/toolkit.hpp"
 #include "cli/io/error.hpp"
 #include "emulator/host/device.hpp"
+#include "emulator/host/system.hpp"
 
 namespace scanlab::cli::lab {
 namespace {
 
 /// A relative candidate starts from the program's folder.
 fs::path first_that_exists(std::initializer_list<fs::path> candidates) {
-  const fs::path programs = own_program().parent_path();
+  const fs::path programs = emulator::own_program().parent_path();
   for (const fs::path& candidate : candidates) {
     if (fs::exists(programs / candidate)) return (programs / candidate).lexically_normal();
   }

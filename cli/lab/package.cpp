@@ -17,6 +17,7 @@
 #include "cli/lab/start.hpp"
 #include "cli/write_text.hpp"
 #include "emulator/host/device.hpp"
+#include "emulator/host/system.hpp"
 
 namespace scanlab::cli::lab {
 namespace {
@@ -50,7 +51,7 @@ std::vector<fs::path> loaded_libraries() {
 }
 
 void stage_tools(const fs::path& root) {
-  link_as(own_program(), root / "bin/scanlab");
+  link_as(emulator::own_program(), root / "bin/scanlab");
   link_into(runner_program(), root / "lib/scanlab");
   link_as(emulator::find_emulator_library(), root / "lib/scanlab/libscanlab_emulator.so");
   for (const fs::path& library : loaded_libraries()) link_into(library, root / "lib");

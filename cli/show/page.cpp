@@ -7,6 +7,7 @@
 
 #include "cli/emulate/process.hpp"
 #include "cli/show/embedded.hpp"
+#include "emulator/host/system.hpp"
 
 namespace scanlab::cli {
 namespace {
@@ -106,8 +107,7 @@ class source_set {
       const embedded_file* file = embedded(name);
       return file == nullptr ? std::nullopt : std::optional<std::string>(file->text);
     }
-    std::error_code unreadable;  // The size is then the largest there is.
-    return fs::file_size(name, unreadable) <= most_source_bytes ? contents_of(name) : std::nullopt;
+    return emulator::contents_within(name, most_source_bytes);
   }
 
   bool from_disk_;

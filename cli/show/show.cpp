@@ -15,6 +15,7 @@
 #include "cli/show/exhibits.hpp"
 #include "cli/show/page.hpp"
 #include "cli/show/watch.hpp"
+#include "cli/text/text_buffer.hpp"
 #include "emulator/host/control.hpp"
 #include "emulator/host/device.hpp"
 #include "emulator/trace/variables.hpp"
@@ -67,8 +68,7 @@ bool reads_text(const algorithm& subject, const arguments& typed) {
 /// The files as they are. Nothing if one is long, binary or a pipe.
 std::optional<std::string> quoted_files(const arguments& typed, const scratch_file& copy) {
   std::string all;
-  for (const std::string& name :
-       typed.words.empty() ? std::vector<std::string>{"-"} : typed.words) {
+  for (const std::string& name : files_or_standard_input(typed.words)) {
     const std::string path = name == "-" ? copy.path() : name;
     std::error_code no_file;  // The size is then the largest there is.
     if (std::filesystem::file_size(path, no_file) > most_quoted_bytes) return std::nullopt;

@@ -2,20 +2,10 @@
 #pragma once
 
 #include <cstdint>
-#include <cstring>
-#include <string_view>
-#include <vector>
 
 #include "cli/solve/operands.hpp"
 
 namespace scanlab::cli {
-
-inline column pack_text(std::string_view text) {
-  constexpr std::size_t width = sizeof(std::uint32_t);
-  std::vector<std::uint32_t> packed((text.size() + width - 1) / width);
-  if (!text.empty()) std::memcpy(packed.data(), text.data(), text.size());
-  return packed;
-}
 
 /// The first input as a text. Its padding holds no letter, so it changes no word.
 template <memory Memory>

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <cctype>
-#include <filesystem>
 #include <string_view>
 #include <vector>
 
@@ -17,10 +16,7 @@ constexpr std::size_t longest_quote = 200;
 
 /// Empty unless the path names an ordinary file that could be source code.
 std::string read_source(const std::string& path) {
-  std::error_code is_no_file;
-  const std::size_t size = std::filesystem::file_size(path, is_no_file);
-  if (is_no_file || size > largest_source) return {};
-  std::string text = contents_of(path).value_or("");
+  std::string text = contents_within(path, largest_source).value_or("");
   std::erase(text, '\0');  // Code is ASCII, which in UTF-16 has a zero beside each letter.
   for (const std::string_view mark : {"\xEF\xBB\xBF", "\xFF\xFE", "\xFE\xFF"}) {
     if (text.starts_with(mark)) text.erase(0, mark.size());

@@ -25,8 +25,6 @@ void prepend_to_list(const char* name, const std::string& item) {
   setenv(name, (rest.empty() ? item : item + ":" + rest).c_str(), 1);
 }
 
-fs::path this_program() { return fs::read_symlink("/proc/self/exe"); }
-
 /// Empty if there is a GPU. The runtime is looked up by name to keep this library free of CUDA.
 std::string why_no_gpu() {
   const auto count_devices =
@@ -44,7 +42,7 @@ std::string why_no_gpu() {
   preload_in_children(chosen);
   setenv(restarted_variable, "1", 1);
   std::fflush(nullptr);
-  execv(this_program().c_str(), argv);
+  execv(own_program().c_str(), argv);
   throw cannot_run(std::string("cannot restart on the emulator: ") + std::strerror(errno));
 }
 
@@ -85,7 +83,7 @@ std::string find_emulator_library() {
     if (fs::is_regular_file(given, ignored)) return fs::absolute(given);
     throw cannot_run("SCANLAB_EMULATOR_LIBRARY names " + given.string() + ", which is no file");
   }
-  const fs::path programs = this_program().parent_path();
+  const fs::path programs = own_program().parent_path();
   const fs::path built = (programs / SCANLAB_EMULATOR_BUILT).lexically_normal();
   const fs::path installed = (programs / SCANLAB_EMULATOR_INSTALLED).lexically_normal();
   if (fs::is_regular_file(built, ignored)) return built;

@@ -1,9 +1,10 @@
-// Whole files and environment variables, as strings.
+// Whole files, environment variables and the running program's path.
 #pragma once
 
 #include <array>
 #include <cstdio>
 #include <cstdlib>
+#include <filesystem>
 #include <optional>
 #include <string>
 
@@ -22,6 +23,16 @@ inline std::optional<std::string> contents_of(const std::string& path) {
   std::fclose(file);
   if (!complete) return std::nullopt;
   return bytes;
+}
+
+/// The same, for an ordinary file of at most `most_bytes`.
+inline std::optional<std::string> contents_within(const std::string& path, std::size_t most_bytes) {
+  std::error_code no_file;  // The size is then the largest there is.
+  return std::filesystem::file_size(path, no_file) <= most_bytes ? contents_of(path) : std::nullopt;
+}
+
+inline std::filesystem::path own_program() {
+  return std::filesystem::read_symlink("/proc/self/exe");
 }
 
 /// The variable's value; empty if it is unset.

@@ -1,10 +1,9 @@
 #include "testing/detail/verdict.hpp"
 
-#include <filesystem>
-
 #include "core/device_array.hpp"
 #include "emulator/host/control.hpp"
 #include "emulator/host/shell.hpp"
+#include "emulator/host/system.hpp"
 
 namespace scanlab::detail::kit {
 namespace {
@@ -57,8 +56,7 @@ void set_schedule(const test_case& recipe) {
 }
 
 std::string this_program() {
-  static const std::string path =
-      emulator::shell_word(std::filesystem::read_symlink("/proc/self/exe").native());
+  static const std::string path = emulator::shell_word(emulator::own_program().native());
   return path;
 }
 

@@ -1,26 +1,15 @@
 #include "tests/fuzz/targets.hpp"
 
 #include <algorithm>
-#include <cstdlib>
 #include <fstream>
 #include <stdexcept>
+
+#include "cli/emulate/work_folder.hpp"
 
 namespace scanlab::fuzz {
 namespace {
 
 namespace fs = std::filesystem;
-
-struct temporary_folder {
-  temporary_folder() { require(::mkdtemp(path.data()) != nullptr, "there is a temporary folder"); }
-  temporary_folder(const temporary_folder&) = delete;
-  temporary_folder& operator=(const temporary_folder&) = delete;
-  ~temporary_folder() {
-    std::error_code ignored;
-    fs::remove_all(path, ignored);
-  }
-
-  std::string path = fs::temp_directory_path() / "scanlab-fuzz-XXXXXX";
-};
 
 bool is_obeyed_by_terminal(unsigned char byte) {
   return (byte < ' ' && byte != '\n' && byte != '\t') || byte == '\x7F';
@@ -42,8 +31,8 @@ std::string readable(std::string_view message) {
 fs::path source_folder() { return SCANLAB_FUZZ_FOLDER; }
 
 fs::path saved_as(const std::string& name, std::string_view bytes) {
-  static const temporary_folder folder;
-  fs::path file = fs::path(folder.path) / name;
+  static const cli::work_folder folder;
+  fs::path file = folder.path() / name;
   std::ofstream(file, std::ios::binary) << bytes;
   return file;
 }

@@ -1,7 +1,11 @@
 // The laws of MapReduce: on the two jobs that the program ships, and on one made to be awkward.
 #include <algorithm>
 #include <catch2/catch_test_macros.hpp>
+#include <cstdint>
+#include <cstring>
 #include <string>
+#include <string_view>
+#include <vector>
 
 #include "cli/algorithms/text_jobs.hpp"
 #include "cli/solve/outputs.hpp"
@@ -12,14 +16,20 @@
 namespace scanlab::testing {
 namespace {
 
+cli::column pack_text(std::string_view text) {
+  constexpr std::size_t width = sizeof(std::uint32_t);
+  std::vector<std::uint32_t> packed((text.size() + width - 1) / width);
+  if (!text.empty()) std::memcpy(packed.data(), text.data(), text.size());
+  return packed;
+}
+
 using numbered_words = std::vector<std::pair<std::string, std::vector<std::size_t>>>;
 
 template <class Call>
 numbered_words run_text_job(const text_case& drawn, cli::method by) {
   const Call call{drawn.letters, cli::delivery::to_host()};
-  const std::vector inputs{
-      cli::pack_text(drawn.text),
-      cli::pack_passages(examples::cut_into_passages(drawn.text, drawn.shape.items_per_thread))};
+  const std::vector inputs{pack_text(drawn.text), cli::pack_passages(examples::cut_into_passages(
+                                                      drawn.text, drawn.shape.items_per_thread))};
   const cli::plan planned = cli::make_plan(call, {});
   if (by == cli::method::cpu) {
     planned.on_cpu(cli::host_outputs(planned).beside(inputs));
