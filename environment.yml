@@ -22,9 +22,11 @@ dependencies:
   - zstd
   - lz4-c
   - libutf8proc
+  - libiconv
+  - zlib
   - zip
   # Tests
-  - catch2
+  - catch2>=3.7.1
   - rapidcheck
   - unzip
   # Lint
