@@ -1,0 +1,1 @@
+__global__ void twice(const int* in, int* out, int n) {}
