@@ -10,6 +10,7 @@
 #include "cli/device_options.hpp"
 #include "cli/io/error.hpp"
 #include "cli/io/output_file.hpp"
+#include "cli/write_text.hpp"
 #include "emulator/host/control.hpp"
 
 namespace scanlab::cli {
@@ -126,6 +127,7 @@ void select_bench_device(const arguments& typed) {
   if (timed && wanted == emulator::device::emulator) throw emulator::cannot_run(hint);
   emulator::options settings = emulator::options_from_environment();
   settings.checks = false;
+  settings.json.clear();  // The emulator would write SCANLAB_JSON itself, past the file guard.
   try {
     emulator::select_device(timed ? emulator::device::gpu : wanted, typed.argv, settings);
   } catch (const emulator::cannot_run& error) {
@@ -185,10 +187,7 @@ exit_status bench(const arguments& typed) {
   const std::optional<std::string> json_path = typed.value("--json");
   std::optional<output_file> json;
   if (json_path) json.emplace(*json_path);  // Now, so that a bad path wastes no run.
-  output_file standard_output("-");
-  const auto show = [&](const std::string& text) {
-    json_path == "-" ? report(text) : standard_output.write(text);
-  };
+  const auto show = standard_output_is_claimed() ? report : print;
 
   const test_bed bed = describe_test_bed();
   const stopwatch time = typed.has("--check-only") ? stopwatch{} : real_stopwatch();

@@ -1,4 +1,5 @@
-add_library(scanlab_cli_emulate STATIC compile.cpp emulate.cpp process.cpp toolkit.cpp)
+add_library(scanlab_cli_emulate STATIC compile.cpp emulate.cpp object_cache.cpp process.cpp
+            toolkit.cpp)
 target_compile_options(scanlab_cli_emulate PRIVATE -O1)
 target_link_libraries(scanlab_cli_emulate PUBLIC scanlab_emulator_host
                       PRIVATE scanlab_options scanlab_cli_io scanlab_checkers)

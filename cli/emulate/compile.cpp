@@ -3,63 +3,42 @@
 #include <unistd.h>
 
 #include <algorithm>
-#include <optional>
+#include <cstdio>
+#include <sstream>
 #include <utility>
 
+#include "cli/emulate/object_cache.hpp"
 #include "cli/emulate/process.hpp"
 #include "cli/emulate/toolkit.hpp"
 #include "cli/io/error.hpp"
+#include "cli/io/file_guard.hpp"
+#include "cli/io/work_folder.hpp"
 #include "emulator/host/system.hpp"
 
 namespace scanlab::cli {
 namespace {
 
 namespace fs = std::filesystem;
+using flag_list = std::vector<std::string>;
 
-/// The cache's layout. Another layout takes another folder.
-constexpr const char* cache_folder_name = "programs-v1";
-constexpr const char* inputs_file_name = "inputs.d";
+/// Makes the linker print the files that it reads.
+constexpr const char* trace_linker = "-Xlinker=--trace";
 
-bool any_starts_with(const std::vector<std::string>& flags, std::string_view short_form,
-                     std::string_view long_form) {
-  return std::ranges::any_of(flags, [&](const std::string& flag) {
-    return flag.starts_with(short_form) || flag.starts_with(long_form);
-  });
-}
-
-std::vector<std::string> arguments_for(const cuda_compiler& tools, const fs::path& source,
-                                       unsigned architecture,
-                                       const std::vector<std::string>& extra) {
-  // -lineinfo and -g1 let reports name lines of device code and of host code.
-  std::vector<std::string> arguments{"-cudart=shared", "-lineinfo", "-Xcompiler=-g1"};
-  if (!any_starts_with(extra, "-arch", "--gpu-architecture")) {
-    arguments.push_back("-arch=compute_" + std::to_string(architecture));
-  }
-  if (!any_starts_with(extra, "-std", "--std")) arguments.emplace_back("-std=c++20");
-  if (!tools.host_compiler.empty() && !any_starts_with(extra, "-ccbin", "--compiler-bindir")) {
-    arguments.push_back("-ccbin=" + tools.host_compiler);
-  }
-  arguments.push_back(source);
-  arguments.insert(arguments.end(), extra.begin(), extra.end());
-  const fs::path headers = emulator::own_program().parent_path().parent_path() / "include";
-  if (fs::exists(headers / "scanlab")) arguments.push_back("-I" + headers.string());
-  return arguments;
-}
-
-std::string digest_of(const std::string& bytes) {
-  return std::to_string(std::hash<std::string>{}(bytes));
-}
-
-/// The prerequisites in a Makefile rule, as nvcc -MD writes it.
-std::vector<fs::path> prerequisites_in(const std::string& rule) {
-  std::vector<fs::path> files;
+/// The prerequisites in Makefile rules, as nvcc -M writes them.
+std::vector<std::string> prerequisites_in(const std::string& rules) {
+  std::vector<std::string> files;
   std::string word;
-  for (std::size_t i = std::min(rule.find(':'), rule.size()) + 1; i <= rule.size(); ++i) {
-    const char letter = i < rule.size() ? rule[i] : '\n';
-    if (letter == '\\' && (rule[i + 1] == ' ' || rule[i + 1] == '#')) {
-      word += rule[++i];
-    } else if (letter == ' ' || letter == '\n' || (letter == '\\' && rule[i + 1] == '\n')) {
-      if (!word.empty()) files.emplace_back(std::exchange(word, {}));
+  for (std::size_t i = 0; i <= rules.size(); ++i) {
+    const char letter = i < rules.size() ? rules[i] : '\n';
+    if (letter == '\\' && (rules[i + 1] == ' ' || rules[i + 1] == '#')) {
+      word += rules[++i];
+    } else if (letter == ' ' || letter == '\n' || (letter == '\\' && rules[i + 1] == '\n')) {
+      if (word == ":" && !files.empty()) {
+        files.pop_back();  // That was the rule's target.
+      } else if (!word.empty()) {
+        files.push_back(word);
+      }
+      word.clear();
     } else {
       word += letter;
     }
@@ -67,112 +46,141 @@ std::vector<fs::path> prerequisites_in(const std::string& rule) {
   return files;
 }
 
-/// None if there are no files, or one cannot be read.
-std::optional<std::string> digest_of_files(const std::vector<fs::path>& files) {
-  if (files.empty()) return std::nullopt;
-  std::string digests;
-  for (const fs::path& file : files) {
-    const auto bytes = contents_of(file);
-    if (!bytes) return std::nullopt;
-    digests += digest_of(*bytes) + ' ';
-  }
-  return digest_of(digests);
+std::string without(const std::string& part, std::string text) {
+  for (std::size_t at = 0; (at = text.find(part, at)) != text.npos;) text.erase(at, part.size());
+  return text;
 }
 
-fs::path cache_root() {
-  if (const fs::path cache = environment_value("XDG_CACHE_HOME"); cache.is_absolute()) return cache;
-  const fs::path home = environment_value("HOME");
-  return home.is_absolute() ? home / ".cache" : fs::path{};
-}
-
-/// The folder for this command; empty if its result cannot be kept.
-fs::path cache_entry(const cuda_compiler& tools, const std::vector<std::string>& arguments,
-                     const std::vector<std::string>& extra_flags) {
-  // nvcc lists the inputs of one source file only, and no library.
-  const auto names_a_file = [](const std::string& flag) {
-    std::error_code ignored;
-    return flag.starts_with("-L") || fs::is_regular_file(flag, ignored);
-  };
-  if (cache_root().empty() || std::ranges::any_of(extra_flags, names_a_file)) return {};
-
-  std::string key = tools.nvcc.string() + '\0' +
-                    std::to_string(fs::last_write_time(tools.nvcc).time_since_epoch().count());
-  for (const std::string& argument : arguments) key += '\0' + argument;
-  for (const char* name :
-       {"NVCC_PREPEND_FLAGS", "NVCC_APPEND_FLAGS", "NVCC_CCBIN", "CPATH", "CPLUS_INCLUDE_PATH"}) {
-    key += '\0' + environment_value(name);
-  }
-  if (!extra_flags.empty()) key += fs::current_path().string();
-  return cache_root() / "scanlab" / cache_folder_name / digest_of(key);
-}
-
-std::optional<fs::path> cached_program(const fs::path& entry) {
-  const auto digest =
-      digest_of_files(prerequisites_in(contents_of(entry / inputs_file_name).value_or("")));
-  if (digest && is_executable(entry / *digest)) return entry / *digest;
-  return std::nullopt;
-}
-
-/// Whole or not at all, as another scanlab may be looking.
-void copy_into_place(const fs::path& from, const fs::path& to) {
-  const fs::path partial = to.string() + ".part" + std::to_string(getpid());
-  fs::copy_file(from, partial, fs::copy_options::overwrite_existing);
-  fs::rename(partial, to);
-}
-
-void store(const fs::path& program, const fs::path& inputs, const fs::path& entry,
-           fs::file_time_type compiled_from) {
-  try {
-    const auto files = prerequisites_in(contents_of(inputs).value_or(""));
-    const auto digest = digest_of_files(files);
-    const auto saved_meanwhile = [&](const fs::path& file) {
-      const auto saved = fs::last_write_time(file);
-      return saved > compiled_from && saved <= fs::file_time_type::clock::now();
-    };
-    if (!digest || std::ranges::any_of(files, saved_meanwhile)) return;
-    fs::create_directories(entry);
-    for (const fs::path& old : fs::directory_iterator(entry)) {
-      if (old.filename() != *digest && !old.has_extension()) fs::remove(old);
+/// Passes nvcc's messages on, to standard error: standard output belongs to the program alone.
+void pass_on(const tool_output& said) {
+  std::fputs(said.errors.c_str(), stderr);
+  std::istringstream lines(said.output);
+  for (std::string line; std::getline(lines, line);) {
+    if (std::error_code ignored; fs::is_regular_file(line, ignored)) {
+      guard_input(line);  // From `trace_linker`.
+    } else {
+      std::fprintf(stderr, "%s\n", line.c_str());
     }
-    copy_into_place(program, entry / *digest);
-    copy_into_place(inputs, entry / inputs_file_name);
-  } catch (const fs::filesystem_error&) {
-    return;  // A cache that cannot be written costs only time.
   }
+}
+
+/// nvcc, with the flags of one job.
+class job_compiler {
+ public:
+  explicit job_compiler(const compile_job& job)
+      : job_(job), source_(without_dots(fs::absolute(job.source))) {
+    // nvcc pastes the path into shell commands of its own, inside double quotes.
+    if (source_.native().find_first_of("\"`$\\\n") != std::string::npos) {
+      throw input_error(escape(source_.string()) +
+                        ": nvcc cannot compile a file whose path has \", `, $, \\ or a line break");
+    }
+    tools_ = find_nvcc();
+  }
+
+  [[nodiscard]] const fs::path& source() const { return source_; }
+
+  [[nodiscard]] bool has_flag(std::string_view short_form, std::string_view long_form) const {
+    return std::ranges::any_of(job_.flags, [&](const std::string& flag) {
+      return flag.starts_with(short_form) || flag.starts_with(long_form);
+    });
+  }
+
+  [[nodiscard]] tool_output run(const fs::path& input, const flag_list& step) const {
+    // -lineinfo and -g1 let reports name lines of device code and of host code.
+    flag_list words{"-cudart=shared", "-lineinfo", "-Xcompiler=-g1"};
+    if (!has_flag("-arch", "--gpu-architecture")) {
+      words.push_back("-arch=compute_" + std::to_string(job_.architecture));
+    }
+    if (!has_flag("-std", "--std")) words.emplace_back("-std=c++20");
+    if (!tools_.host_compiler.empty() && !names_host_compiler()) {
+      words.push_back("-ccbin=" + tools_.host_compiler);
+    }
+    words.push_back(input);
+    words.insert(words.end(), job_.flags.begin(), job_.flags.end());
+    const fs::path headers = emulator::own_program().parent_path().parent_path() / "include";
+    if (fs::exists(headers / "scanlab")) words.push_back("-I" + headers.string());
+    words.insert(words.end(), step.begin(), step.end());
+    return ask_tool(tools_.nvcc, words);
+  }
+
+  /// Runs a step on the source, which must succeed.
+  void require(const flag_list& step) const {
+    const tool_output said = run(source_, step);
+    pass_on(said);
+    if (said.status == 0) return;
+    // A toolchain that cannot compile anything is no fault of the source.
+    require_right_version(tools_);
+    if (!names_host_compiler()) require_host_compiler(tools_);
+    throw input_error(escape(job_.source.string()) + " does not compile");
+  }
+
+ private:
+  [[nodiscard]] bool names_host_compiler() const { return has_flag("-ccbin", "--compiler-bindir"); }
+
+  const compile_job& job_;
+  fs::path source_;
+  cuda_compiler tools_;
+};
+
+/// The flags of a step that leaves its intermediate files in a new folder.
+flag_list keeping_in(const fs::path& folder, flag_list step) {
+  fs::create_directory(folder);
+  step.insert(step.end(), {"--keep", "--keep-dir", folder});
+  return step;
+}
+
+/// Compiles, or finds the object in the cache, and links. False if the job cannot be split in that
+/// way, as one with several sources cannot.
+bool link_from_object(const job_compiler& nvcc, const fs::path& output) {
+  const work_folder workshop;
+  const fs::path preprocessed = workshop.path() / "preprocessed";
+  const tool_output listing =
+      nvcc.run(nvcc.source(), keeping_in(preprocessed, {"-M", "-Xcompiler=-v"}));
+  for (const std::string& file : prerequisites_in(listing.output)) guard_input(file);
+  if (listing.status != 0 || object_cache::folder().empty()) return false;
+  if (nvcc.has_flag("-keep", "--keep") || nvcc.has_flag("-save-temps", "--save-temps"))
+    return false;
+
+  const fs::path compiled = workshop.path() / "compiled";
+  const fs::path new_object = workshop.path() / "program.o";
+  const flag_list compiling = keeping_in(compiled, {"-c", "-o", new_object});
+  flag_list asking = compiling;
+  asking.emplace_back("--dryrun");
+  const tool_output plan = nvcc.run(nvcc.source(), asking);
+  if (plan.status != 0) return false;
+  for (const std::string& file : paths_named_in(plan.errors)) guard_input(file);
+
+  const object_cache cache(without(workshop.path(), plan.errors + listing.errors), nvcc.source());
+  fs::path object = cache.find(preprocessed);
+  if (object.empty()) {
+    nvcc.require(compiling);
+    cache.store(compiled, object = new_object);
+  }
+  const tool_output linking = nvcc.run(object, {"-o", output, trace_linker});
+  if (linking.status == 0) pass_on(linking);
+  return linking.status == 0;
 }
 
 }  // namespace
 
-compiled_program::compiled_program(const fs::path& source, unsigned architecture,
-                                   const std::vector<std::string>& extra_flags) {
-  const fs::path whole_path = fs::absolute(source).lexically_normal();
-  // nvcc pastes the path into shell commands of its own, inside double quotes.
-  if (whole_path.native().find_first_of("\"`$\\\n") != std::string::npos) {
-    throw input_error(escape(whole_path.string()) +
-                      ": nvcc cannot compile a file whose path has \", `, $, \\ or a line break");
-  }
-  const cuda_compiler tools = find_nvcc();
-  auto arguments = arguments_for(tools, whole_path, architecture, extra_flags);
-  const fs::path entry = cache_entry(tools, arguments, extra_flags);
-  if (const auto cached = entry.empty() ? std::nullopt : cached_program(entry)) {
-    program_ = *cached;
-    return;
-  }
+void compile(const compile_job& job) { job_compiler(job).require({"-o", job.output}); }
 
-  const fs::path& workshop = workshop_.emplace().path();
-  program_ = workshop / "program";
-  const fs::path inputs = workshop / inputs_file_name;
-  arguments.insert(arguments.end(), {"-o", program_});
-  if (!entry.empty()) arguments.insert(arguments.end(), {"-MD", "-MT", "program", "-MF", inputs});
-  const auto started = fs::file_time_type::clock::now();
-  // Standard output belongs to the program alone.
-  if (run_process(tools.nvcc, arguments, [] { dup2(STDERR_FILENO, STDOUT_FILENO); }).status != 0) {
-    // A toolchain that cannot compile anything is no fault of the source.
-    require_right_version(tools);
-    if (!any_starts_with(extra_flags, "-ccbin", "--compiler-bindir")) require_host_compiler(tools);
-    throw input_error(escape(source.string()) + " does not compile");
-  }
-  if (!entry.empty()) store(program_, inputs, entry, started);
+void compile_with_cache(const compile_job& job) {
+  const job_compiler nvcc(job);
+  guard_source_code(job.source);
+  std::string flags =
+      environment_value("NVCC_PREPEND_FLAGS") + '\n' + environment_value("NVCC_APPEND_FLAGS");
+  for (const std::string& flag : job.flags) flags += '\n' + flag;
+  for (const std::string& file : paths_named_in(flags)) guard_input(file);
+  if (!link_from_object(nvcc, job.output)) nvcc.require({"-o", job.output, trace_linker});
+}
+
+fs::path without_dots(const fs::path& path) {
+  const fs::path plain = path.lexically_normal();
+  std::error_code missing;
+  const fs::path folder = fs::canonical(path.parent_path() / ".", missing);
+  if (missing || fs::equivalent(folder, plain.parent_path() / ".", missing)) return plain;
+  return folder / path.filename();
 }
 
 }  // namespace scanlab::cli

@@ -1,32 +1,30 @@
-// Compiles a CUDA source file for the emulator, and keeps the program for the next time.
+// Compiles a CUDA source file for the emulator.
 //
-// The cache has one folder for each source file and set of flags. It holds the list of the files
-// that nvcc read, and the program, under a digest of those files' contents. So a change to any
-// header, however deep, gives another name, and no time stamp is trusted.
+// nvcc's messages go to standard error. Both functions throw input_error if the source does not
+// compile, and emulator::cannot_run if there is no nvcc.
 #pragma once
 
 #include <filesystem>
-#include <optional>
 #include <string>
 #include <vector>
 
-#include "cli/emulate/work_folder.hpp"
-
 namespace scanlab::cli {
 
-class compiled_program {
- public:
-  /// nvcc's messages go to standard error. Throws input_error if the source does not compile, and
-  /// emulator::cannot_run if there is no nvcc.
-  compiled_program(const std::filesystem::path& source, unsigned architecture,
-                   const std::vector<std::string>& extra_flags);
-
-  /// Valid for as long as this object lives.
-  [[nodiscard]] const std::filesystem::path& path() const { return program_; }
-
- private:
-  std::optional<work_folder> workshop_;
-  std::filesystem::path program_;
+struct compile_job {
+  std::filesystem::path source;
+  std::filesystem::path output;
+  unsigned architecture = 0;  ///< Unless the flags name one.
+  std::vector<std::string> flags;
 };
+
+/// One run of nvcc.
+void compile(const compile_job& job);
+
+/// Gives the same program, from a cached object file if there is one. Every file that nvcc reads
+/// becomes an input to the file guard.
+void compile_with_cache(const compile_job& job);
+
+/// The same file with no "." or ".." in its path. After a link, ".." leaves the link's target.
+std::filesystem::path without_dots(const std::filesystem::path& path);
 
 }  // namespace scanlab::cli

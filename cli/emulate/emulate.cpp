@@ -11,8 +11,10 @@
 #include "cli/emulate/compile.hpp"
 #include "cli/emulate/process.hpp"
 #include "cli/io/error.hpp"
+#include "cli/io/file_guard.hpp"
 #include "cli/io/output_file.hpp"
 #include "cli/io/whole_text.hpp"
+#include "cli/io/work_folder.hpp"
 #include "emulator/checkers/report.hpp"
 #include "emulator/host/device.hpp"
 #include "emulator/host/shell.hpp"
@@ -89,10 +91,20 @@ int run(const emulate_options& request) {
   }
   std::optional<output_file> json;
   if (!request.emulator.json.empty()) json.emplace(request.emulator.json);
-  std::optional<compiled_program> compiled;
+  guard_input(program);
+  for (const std::string& argument : request.arguments) {  // Any may name a file that it reads.
+    guard_input(argument);
+    if (argument.starts_with('-')) guard_input(argument.substr(argument.find('=') + 1));
+  }
+  std::optional<work_folder> workshop;
   if (is_source(program)) {
     require_narrow_text(request.program);
-    program = compiled.emplace(program, request.emulator.arch, request.compiler_flags).path();
+    const compile_job job{.source = program,
+                          .output = workshop.emplace().path() / "program",
+                          .architecture = static_cast<unsigned>(request.emulator.arch),
+                          .flags = request.compiler_flags};
+    compile_with_cache(job);
+    program = job.output;
   }
 
   const scratch_file verdicts;

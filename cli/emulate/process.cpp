@@ -13,6 +13,8 @@
 #include <system_error>
 
 #include "cli/io/error.hpp"
+#include "cli/io/interrupt.hpp"
+#include "cli/io/work_folder.hpp"
 
 namespace scanlab::cli {
 namespace {
@@ -42,27 +44,65 @@ std::string become(const fs::path& program, const std::vector<std::string>& argu
   return std::strerror(errno);
 }
 
+pid_t fork_child() {
+  const interrupt_delay delay;
+  const pid_t child = fork();
+  if (child < 0) fail("cannot start a process");
+  kill_on_interrupt(child);
+  return child;
+}
+
+/// Whatever is left of the child's own session, if it made one, ends with it.
+int wait_for(pid_t child) {
+  // Until it is reaped, its number can go to no other process.
+  for (siginfo_t ended{}; waitid(P_PID, child, &ended, WEXITED | WNOWAIT) < 0;) {
+    if (errno != EINTR) fail("cannot wait for a process");
+  }
+  if (getsid(child) == child) kill(-child, SIGKILL);
+  kill_on_interrupt(0);
+  int ending = 0;
+  waitpid(child, &ending, 0);
+  return ending;
+}
+
 }  // namespace
 
 process_end run_process(const fs::path& program, const std::vector<std::string>& arguments,
                         const std::function<void()>& prepare) {
   const scratch_file failure;
   std::fflush(nullptr);
-  const pid_t child = fork();
-  if (child < 0) fail("cannot start a process");
+  const pid_t child = fork_child();
   if (child == 0) {
     dprintf(failure.descriptor(), "%s", become(program, arguments, prepare).c_str());
     _exit(EXIT_FAILURE);
   }
-  int ending = 0;
-  while (waitpid(child, &ending, 0) < 0) {
-    if (errno != EINTR) fail("cannot wait for a process");
-  }
+  const int ending = wait_for(child);
   if (const std::string cause = failure.text(); !cause.empty()) {
     throw input_error("cannot run " + escape(program.string()) + ": " + cause);
   }
   if (WIFSIGNALED(ending)) return {signal_status_base + WTERMSIG(ending), WTERMSIG(ending)};
   return {WEXITSTATUS(ending)};
+}
+
+process_end run_tool(const fs::path& tool, const std::vector<std::string>& arguments,
+                     const std::function<void()>& prepare) {
+  const work_folder temporaries;
+  return run_process(tool, arguments, [&] {
+    // The labs' runner has no handler. Its tools stay in its group, which the grader kills.
+    if (cleans_up_on_interrupt()) setsid();
+    setenv("TMPDIR", temporaries.path().c_str(), 1);
+    prepare();
+  });
+}
+
+tool_output ask_tool(const fs::path& tool, const std::vector<std::string>& arguments) {
+  const scratch_file output;
+  const scratch_file errors;
+  const process_end ending = run_tool(tool, arguments, [&] {
+    dup2(output.descriptor(), STDOUT_FILENO);
+    dup2(errors.descriptor(), STDERR_FILENO);
+  });
+  return {ending.status, output.text(), errors.text()};
 }
 
 bool is_executable(const fs::path& file) {

@@ -25,6 +25,20 @@ process_end run_process(const std::filesystem::path& program,
                         const std::vector<std::string>& arguments,
                         const std::function<void()>& prepare = {});
 
+/// The same for a program that may start others, as a compiler does. They all end when it does or
+/// at an interrupt, and their temporary files go with them.
+process_end run_tool(const std::filesystem::path& tool, const std::vector<std::string>& arguments,
+                     const std::function<void()>& prepare);
+
+struct tool_output {
+  int status = 0;
+  std::string output;
+  std::string errors;
+};
+
+/// Runs a tool, and keeps what it prints.
+tool_output ask_tool(const std::filesystem::path& tool, const std::vector<std::string>& arguments);
+
 bool is_executable(const std::filesystem::path& file);
 
 /// Looks a name up in PATH.

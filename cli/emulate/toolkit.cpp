@@ -1,7 +1,5 @@
 #include "cli/emulate/toolkit.hpp"
 
-#include <unistd.h>
-
 #include <optional>
 
 #include "cli/emulate/process.hpp"
@@ -115,14 +113,9 @@ std::string how_to_install(const std::string& packages) {
 
 std::string output_of(const fs::path& tool, const std::vector<std::string>& words,
                       const std::string& advice) {
-  const scratch_file output;
-  const scratch_file errors;
-  const process_end ending = run_process(tool, words, [&] {
-    dup2(output.descriptor(), STDOUT_FILENO);
-    dup2(errors.descriptor(), STDERR_FILENO);
-  });
-  if (ending.status == 0) return output.text();
-  std::string said = errors.text() + output.text();
+  const tool_output ran = ask_tool(tool, words);
+  if (ran.status == 0) return ran.output;
+  std::string said = ran.errors + ran.output;
   // g++ starts by listing the files that led to an #error.
   if (const std::size_t error = said.find("#error"); error != std::string::npos)
     said.erase(0, error);

@@ -9,6 +9,8 @@ add_library(scanlab_cli_io STATIC
   decimal_marks.cpp
   encoding.cpp
   error.cpp
+  file_guard.cpp
+  interrupt.cpp
   json_file.cpp
   key_builder.cpp
   layout.cpp

@@ -26,12 +26,6 @@ std::string follow_links(const std::string& path) {
   return real ? real.get() : path;
 }
 
-bool is_standard_output(const struct stat& file) {
-  struct stat output{};
-  return ::fstat(STDOUT_FILENO, &output) == 0 && output.st_dev == file.st_dev &&
-         output.st_ino == file.st_ino;
-}
-
 void wait_until_writable(int descriptor) {
   pollfd waiting{.fd = descriptor, .events = POLLOUT};
   ::poll(&waiting, 1, -1);
@@ -39,31 +33,39 @@ void wait_until_writable(int descriptor) {
 
 }  // namespace
 
-output_file::output_file(const std::string& path) : name_(escape(path)) {
+output_file::output_file(const std::string& path) : claim_(path), name_(escape(path)) {
   struct stat old{};
   const bool exists = ::stat(path.c_str(), &old) == 0;
-  if (path.empty() || path == "-" || (exists && is_standard_output(old))) {
-    name_ = "standard output";
+  if (const auto stream = stream_named(path)) {
+    if (stream == STDOUT_FILENO) name_ = "standard output";
     std::fflush(stdout);  // what was printed before comes first
-    descriptor_ = ::dup(STDOUT_FILENO);
+    descriptor_ = ::fcntl(*stream, F_DUPFD_CLOEXEC, 0);
   } else if (exists && (!S_ISREG(old.st_mode) || old.st_nlink == 0)) {
     descriptor_ = ::open(path.c_str(), O_WRONLY | O_CLOEXEC);
   } else if (exists ? ::access(path.c_str(), W_OK) == 0 : errno == ENOENT) {
     target_ = follow_links(path);
+    if (exists) old_permissions_ = old.st_mode & permission_bits;
     open_temporary();
-    if (exists && descriptor_ >= 0) ::fchmod(descriptor_, old.st_mode & permission_bits);
   }
-  if (descriptor_ >= 0) return;
-  if (errno == ENOSPC || errno == EDQUOT) throw output_error(failure());
-  throw input_error(failure());
+  if (descriptor_ < 0 && (errno == ENOSPC || errno == EDQUOT)) throw output_error(failure());
+  if (descriptor_ < 0) throw input_error(failure());
+  if (!temporary_) return;
+  // That was a trial. Until there are bytes to write, even a crash leaves nothing behind.
+  ::close(std::exchange(descriptor_, -1));
+  temporary_.reset();
 }
 
 output_file::~output_file() {
   if (descriptor_ >= 0) ::close(descriptor_);
-  if (!temporary_.empty()) ::unlink(temporary_.c_str());
+}
+
+void output_file::begin_writing() {
+  if (descriptor_ < 0 && !target_.empty()) open_temporary();
+  if (descriptor_ < 0) throw output_error(failure());
 }
 
 void output_file::write(std::string_view bytes) {
+  begin_writing();
   while (!bytes.empty() && !reader_left_) {
     const ssize_t written = ::write(descriptor_, bytes.data(), bytes.size());
     if (written >= 0) {
@@ -79,26 +81,29 @@ void output_file::write(std::string_view bytes) {
 }
 
 void output_file::commit() {
-  const bool replaces = !temporary_.empty();
+  begin_writing();
   // Some file systems report a full disk only now.
-  if (replaces && ::fsync(descriptor_) != 0) throw output_error(failure());
+  if (temporary_ && ::fsync(descriptor_) != 0) throw output_error(failure());
   if (::close(std::exchange(descriptor_, -1)) != 0) throw output_error(failure());
-  if (replaces && std::rename(temporary_.c_str(), target_.c_str()) != 0) {
+  if (temporary_ && std::rename(temporary_->path().c_str(), target_.c_str()) != 0) {
     throw output_error(failure());
   }
-  temporary_.clear();
+  temporary_.reset();
 }
 
 /// In the target's folder, as a rename cannot cross file systems.
 void output_file::open_temporary() {
   const std::string folder = target_.substr(0, target_.rfind('/') + 1);
   const std::string stem = folder + ".scanlab-" + std::to_string(::getpid()) + "-";
-  int attempt = 0;
-  do {
-    temporary_ = stem + std::to_string(attempt++);
+  const interrupt_delay delay;
+  for (int attempt = 0; descriptor_ < 0; ++attempt) {
+    const std::string path = stem + std::to_string(attempt);
     descriptor_ =
-        ::open(temporary_.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, new_file_permissions);
-  } while (descriptor_ < 0 && errno == EEXIST);
+        ::open(path.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, new_file_permissions);
+    if (descriptor_ >= 0) temporary_.emplace(path);
+    if (descriptor_ < 0 && errno != EEXIST) return;
+  }
+  if (old_permissions_) ::fchmod(descriptor_, *old_permissions_);
 }
 
 std::string output_file::failure() const {

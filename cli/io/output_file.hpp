@@ -4,14 +4,21 @@
 // output, pipes and devices cannot be replaced, so they are written directly.
 #pragma once
 
+#include <sys/types.h>
+
+#include <optional>
 #include <string>
 #include <string_view>
+
+#include "cli/io/file_guard.hpp"
+#include "cli/io/interrupt.hpp"
 
 namespace scanlab::cli {
 
 class output_file {
  public:
-  /// An empty path, or "-", is standard output. Throws input_error if the file cannot be made.
+  /// An empty path, or "-", is standard output. Throws input_error if the file cannot be made, or
+  /// if the file guard refuses it.
   explicit output_file(const std::string& path);
   /// Without commit(), leaves the target as it was.
   ~output_file();
@@ -31,11 +38,14 @@ class output_file {
 
  private:
   void open_temporary();
+  void begin_writing();
   [[nodiscard]] std::string failure() const;
 
+  output_claim claim_;
   std::string name_;
-  std::string target_;
-  std::string temporary_;  // empty when writing directly, and after commit()
+  std::string target_;  // empty when writing directly
+  std::optional<mode_t> old_permissions_;
+  std::optional<temporary_path> temporary_;
   int descriptor_ = -1;
   bool reader_left_ = false;
 };

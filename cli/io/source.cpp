@@ -9,6 +9,7 @@
 #include <utility>
 
 #include "cli/io/error.hpp"
+#include "cli/io/file_guard.hpp"
 #include "cli/io/unicode.hpp"
 
 namespace scanlab::cli {
@@ -19,6 +20,7 @@ constexpr std::size_t chunk_bytes = std::size_t{64} << 10;
 }  // namespace
 
 source::source(const std::string& path) : name_(path == "-" ? "standard input" : escape(path)) {
+  guard_input(path);
   if (path == "-") {
     file_ = {stdin, [](std::FILE*) { return 0; }};
   } else {

@@ -59,19 +59,15 @@ std::string obstacle_of(int signal, const child_limits& limits) {
 child_end start_runner(const std::vector<std::string>& arguments, const child_limits& limits,
                        const std::function<void()>& prepare = {}) {
   const scratch_file printed;
-  const scratch_file group;
-  const process_end ending = run_process(runner_program(), arguments, [&] {
-    dprintf(group.descriptor(), "%d", setsid());
+  const process_end ending = run_tool(runner_program(), arguments, [&] {
     dup2(open("/dev/null", O_RDONLY | O_CLOEXEC), STDIN_FILENO);
     dup2(printed.descriptor(), STDOUT_FILENO);
     dup2(printed.descriptor(), STDERR_FILENO);
-    // With no home, nothing is kept in the cache of compiled programs.
+    // A student's code has no business with the grader's home.
     for (const char* name : {"LD_PRELOAD", "HOME", "XDG_CACHE_HOME"}) unsetenv(name);
     if (prepare) prepare();
     impose(limits);
   });
-  // Whatever the child started ends with it.
-  if (const int leader = std::stoi(group.text()); leader > 1) kill(-leader, SIGKILL);
   return {ending.status, printed.text(), obstacle_of(ending.signal, limits)};
 }
 
@@ -93,11 +89,14 @@ std::string too_much_memory(const child_limits& limits) {
 }
 
 /// The emulator gives up in the same way at our limits, which are the student's to keep, and at
-/// its own, which are not.
+/// its own, which are not. If it gave up, the last message is its own; any other is the student's.
 void explain_exit(child_end& end, const std::string& verdicts, const batch& request,
                   const child_limits& limits) {
-  const std::string last = last_line(end.printed);
-  if (end.printed.find("--step-limit") != std::string::npos) {
+  const bool gave_up = heard(verdicts, emulator::verdict::cannot_run) ||
+                       heard(verdicts, emulator::verdict::bad_input) ||
+                       heard(verdicts, emulator::verdict::fault);
+  const std::string last = gave_up ? last_line(end.printed) : "";
+  if (gave_up && end.printed.ends_with("--step-limit)\n")) {
     end.obstacle =
         fmt::format("A kernel ran {} steps and no block finished. Is there an endless loop?\n{}",
                     request.step_limit, last.substr(0, last.find(" (raise the limit")));
@@ -105,8 +104,7 @@ void explain_exit(child_end& end, const std::string& verdicts, const batch& requ
   } else if (heard(verdicts, emulator::verdict::memory_limit) || last.ends_with("out of memory")) {
     end.obstacle = too_much_memory(limits);
   } else if (heard(verdicts, emulator::verdict::bad_input) ||
-             (end.status == static_cast<int>(exit_status::cannot_run) &&
-              end.printed.find("scanlab: ") != std::string::npos)) {
+             heard(verdicts, emulator::verdict::cannot_run)) {
     throw emulator::cannot_run(last);
   } else if (end.obstacle.empty()) {
     end.obstacle = fmt::format("It ended the program, with status {}.", end.status);

@@ -5,6 +5,7 @@
 
 #include <fstream>
 
+#include "cli/emulate/compile.hpp"
 #include "cli/emulate/process.hpp"
 #include "cli/emulate/toolkit.hpp"
 #include "cli/io/error.hpp"
@@ -103,7 +104,7 @@ const built_program& lab_compiler::build_kernels(const fs::path& source, const s
 const built_program& lab_compiler::submission(const fs::path& source, const part& checked) {
   if (!checked.has_host_code()) return build_kernels(source, checked.define, false);
 
-  const fs::path whole_path = fs::absolute(source).lexically_normal();
+  const fs::path whole_path = without_dots(fs::absolute(source));
   if (whole_path.native().find_first_of("\"\n") != std::string::npos) {
     // No input_error, which would end the grading of a whole class.
     throw emulator::cannot_run(escape(whole_path.string()) +

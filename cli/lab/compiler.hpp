@@ -6,7 +6,7 @@
 #include <stdexcept>
 #include <string>
 
-#include "cli/emulate/work_folder.hpp"
+#include "cli/io/work_folder.hpp"
 #include "cli/lab/child.hpp"
 #include "cli/lab/manifest.hpp"
 

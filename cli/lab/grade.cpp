@@ -4,7 +4,9 @@
 
 #include <algorithm>
 
+#include "cli/emulate/compile.hpp"
 #include "cli/io/error.hpp"
+#include "cli/io/file_guard.hpp"
 #include "cli/lab/compiler.hpp"
 #include "cli/lab/examiner.hpp"
 #include "cli/lab/rules.hpp"
@@ -14,11 +16,14 @@
 namespace scanlab::cli::lab {
 namespace {
 
+fs::path source_in(const manifest& lab, const fs::path& work) {
+  std::error_code ignored;
+  return without_dots(fs::is_directory(work, ignored) ? work / lab.file : work);
+}
+
 std::string missing_file(const manifest& lab, const fs::path& work) {
   std::error_code ignored;
-  const bool is_folder = fs::is_directory(work, ignored);
-  std::string text = escape((is_folder ? work / lab.file : work).lexically_normal().string()) +
-                     ": there is no such file.";
+  std::string text = escape(source_in(lab, work).string()) + ": there is no such file.";
   std::vector<fs::path> others(fs::directory_iterator(work, ignored), {});
   std::ranges::sort(others);
   for (const fs::path& other : others) {
@@ -85,13 +90,18 @@ double grade_sheet::full_score() const {
   return total;
 }
 
+void guard_submission(const manifest& lab, const fs::path& work) {
+  const fs::path source = source_in(lab, work);
+  guard_source_code(source);
+  for (const std::string& name : lab.companions) guard_source_code(source.parent_path() / name);
+}
+
 grade_sheet grade(const manifest& lab, const fs::path& work, const grade_options& options) {
   grade_sheet sheet;
   for (const part& each : lab.parts)
     sheet.parts.push_back({each.name, each.visibility, each.points});
   std::error_code ignored;
-  const fs::path source =
-      (fs::is_directory(work, ignored) ? work / lab.file : work).lexically_normal();
+  const fs::path source = source_in(lab, work);
   if (!fs::is_regular_file(source, ignored)) {
     sheet.status = grade_status::missing;
     sheet.remark = missing_file(lab, work);

@@ -37,6 +37,9 @@ struct grade_options {
   watch* watching = nullptr;  ///< It gets the first part that fails, or else the last.
 };
 
+/// Tells the file guard of all that grading `work` reads. Throws input_error.
+void guard_submission(const manifest& lab, const fs::path& work);
+
 /// `work` is the file, or a folder that holds it. Throws input_error if the lab is at fault.
 grade_sheet grade(const manifest& lab, const fs::path& work, const grade_options& options);
 

@@ -6,6 +6,7 @@
 #include "cli/command.hpp"
 #include "cli/emulate/toolkit.hpp"
 #include "cli/io/error.hpp"
+#include "cli/io/file_guard.hpp"
 #include "emulator/host/device.hpp"
 #include "emulator/host/system.hpp"
 
@@ -69,6 +70,14 @@ manifest course_lab(const std::string& course, const std::string& entry) {
     for (part& each : lab.parts) each.calls.front().function = entry;
   }
   return lab;
+}
+
+void guard_lab(const manifest& lab) {
+  std::vector<std::string> names = lab.given;
+  names.insert(names.end(), {handout_name, starter_name, solution_name, reference_name});
+  for (const fs::path& folder : {lab.folder, shipped_labs_folder() / "common"}) {
+    for (const std::string& name : names) guard_source_code(folder / name);
+  }
 }
 
 fs::path lab_file(const manifest& lab, const std::string& name) {

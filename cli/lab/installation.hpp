@@ -22,6 +22,9 @@ manifest find_lab(const std::string& name);
 /// The lab that checks files in a course's layout. `entry` may be empty. Throws input_error.
 manifest course_lab(const std::string& course, const std::string& entry);
 
+/// Tells the file guard of the lab's files. Throws input_error.
+void guard_lab(const manifest& lab);
+
 /// The lab's own file of that name, or else the one that the shipped labs share.
 fs::path lab_file(const manifest& lab, const std::string& name);
 

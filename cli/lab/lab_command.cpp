@@ -42,7 +42,7 @@ exit_status package_labs(const arguments& typed) {
   if (typed.words.empty()) throw input_error("package needs a lab");
   std::vector<manifest> labs;
   std::ranges::transform(typed.words, std::back_inserter(labs), find_lab);
-  for (const manifest& lab : labs) print(package_lab(lab, typed.value("--output").value_or(".")));
+  print(write_packages(labs, typed.value("--output").value_or(".")));
   return exit_status::fine;
 }
 
@@ -81,6 +81,17 @@ std::string command_for(const arguments& typed, const fs::path& work) {
   return text;
 }
 
+/// All that a student handed in, as a file with the wrong name is their work too.
+void guard_handed_in(const manifest& lab, const fs::path& work) {
+  guard_submission(lab, work);
+  std::error_code no_folder;
+  constexpr auto readable = fs::directory_options::skip_permission_denied;
+  for (fs::recursive_directory_iterator file(work, readable, no_folder); file != end(file);
+       file.increment(no_folder)) {
+    guard_input(file->path());
+  }
+}
+
 /// A submission is a folder or a .cu file, and is named after its student.
 exit_status check_class(const manifest& lab, const fs::path& folder, const std::string& csv) {
   if (!fs::is_directory(folder)) throw input_error(escape(folder.string()) + " is no folder");
@@ -93,6 +104,7 @@ exit_status check_class(const manifest& lab, const fs::path& folder, const std::
   std::ranges::sort(submissions);
 
   output_file table(csv);
+  for (const fs::path& work : submissions) guard_handed_in(lab, work);
   table.write(csv_header(lab));
   exit_status status = exit_status::fine;
   for (const fs::path& work : submissions) {
@@ -111,6 +123,7 @@ exit_status check_work(const arguments& typed) {
   if (typed.words.size() > 1) throw input_error("check takes one folder or file");
   const fs::path work = typed.words.empty() ? "." : typed.words[0];
   const manifest lab = chosen_lab(typed, work);
+  guard_lab(lab);
   watch watching(typed);
   if (const auto csv = typed.value("--csv")) {
     if (watching.is_wanted()) throw input_error("--show and --trace cannot go with --csv");
@@ -119,6 +132,8 @@ exit_status check_work(const arguments& typed) {
   }
   std::optional<output_file> results;
   if (const auto path = typed.value("--json")) results.emplace(*path);
+  guard_submission(lab, work);
+  const bool has_room_for_report = !standard_output_is_claimed();
 
   const grade_sheet sheet =
       grade(lab, work, {wants_gpu(typed), command_for(typed, work), &watching});
@@ -130,7 +145,7 @@ exit_status check_work(const arguments& typed) {
   const std::string remark = sheet.remark.substr(0, sheet.remark.rfind('\n'));
   if (sheet.status == grade_status::missing) throw input_error(remark);
   if (sheet.status == grade_status::cannot_grade) throw emulator::cannot_run(remark);
-  if (typed.value("--json") != "-") print(text_report(lab, sheet));
+  if (has_room_for_report) print(text_report(lab, sheet));
   const bool all_passed = std::ranges::all_of(sheet.parts, &part_mark::passed);
   return all_passed && !sheet.gpu_disagrees ? exit_status::fine : exit_status::fault_found;
 }

@@ -4,15 +4,16 @@
 
 #include <fmt/format.h>
 #include <link.h>
-#include <unistd.h>
 
 #include <algorithm>
 #include <array>
+#include <deque>
 
+#include "cli/emulate/compile.hpp"
 #include "cli/emulate/process.hpp"
 #include "cli/emulate/toolkit.hpp"
-#include "cli/emulate/work_folder.hpp"
 #include "cli/io/error.hpp"
+#include "cli/io/work_folder.hpp"
 #include "cli/lab/installation.hpp"
 #include "cli/lab/start.hpp"
 #include "cli/write_text.hpp"
@@ -24,6 +25,7 @@ namespace {
 
 /// The archive is made from a tree of links, which zip follows.
 void link_as(const fs::path& target, const fs::path& place) {
+  guard_input(target);
   fs::create_directories(place.parent_path());
   if (!fs::is_symlink(place)) fs::create_symlink(fs::absolute(target), place);
 }
@@ -79,27 +81,19 @@ void stage_lab(const manifest& lab, const fs::path& folder) {
   for (const fs::path& file : reading_matter(lab)) link_into(file, folder);
 }
 
-void make_archive(const fs::path& tree, const fs::path& archive) {
+void write_archive(const fs::path& tree, output_file& archive) {
   const std::optional<fs::path> zip = find_in_path("zip");
   if (!zip) throw emulator::cannot_run("packaging needs the program zip");
-  const fs::path partial = fs::absolute(archive) += fmt::format(".{}.part", getpid());
+  const fs::path made = fs::path(tree) += ".zip";
   const auto enter_tree = [&] { fs::current_path(tree); };
-  if (run_process(fs::absolute(*zip), {"-q", "-r", "-1", partial, "."}, enter_tree).status != 0) {
-    fs::remove(partial);
-    throw output_error("zip cannot write " + escape(archive.string()));
-  }
-  fs::rename(partial, archive);
+  const int status = run_tool(fs::absolute(*zip), {"-q", "-r", "-1", made, "."}, enter_tree).status;
+  const auto bytes = contents_of(made);
+  if (status != 0 || !bytes) throw output_error("zip cannot write " + escape(made.string()));
+  archive.write(*bytes);
 }
 
-}  // namespace
-
-std::string package_lab(const manifest& lab, const fs::path& folder) {
-  if (std::ranges::count(lab.parts, "visible", &part::visibility) == 0) {
-    throw input_error(escape(lab.name) + " has no visible part for the students' copy");
-  }
-  if (std::error_code error; fs::create_directories(folder, error), error) {
-    throw input_error(escape(folder.string()) + ": " + error.message());
-  }
+void write_package(const manifest& lab, output_file& for_students, output_file& for_grading) {
+  guard_lab(lab);
   const work_folder stage;
   const fs::path student = stage.path() / "student";
   stage_lab(lab, student / lab.name);
@@ -111,15 +105,37 @@ std::string package_lab(const manifest& lab, const fs::path& folder) {
   link_as(lab_file(lab, starter_name), autograder / "trial" / lab.file);
   stage_tools(autograder);
 
+  write_archive(student, for_students);
+  write_archive(autograder, for_grading);
+}
+
+}  // namespace
+
+std::string write_packages(std::span<const manifest> labs, const fs::path& folder) {
+  for (const manifest& lab : labs) {
+    if (std::ranges::count(lab.parts, "visible", &part::visibility) == 0) {
+      throw input_error(escape(lab.name) + " has no visible part for the students' copy");
+    }
+  }
+  if (std::error_code error; fs::create_directories(folder, error), error) {
+    throw input_error(escape(folder.string()) + ": " + error.message());
+  }
+  std::deque<output_file> archives;
   std::string text;
-  for (const fs::path& tree : {student, autograder}) {
-    const fs::path archive = folder / fmt::format("{}-{}.zip", lab.name, tree.filename().string());
-    make_archive(tree, archive);
-    text += "wrote " + escape(archive.lexically_normal().string()) + '\n';
+  for (const manifest& lab : labs) {
+    for (const char* kind : {"student", "autograder"}) {
+      const fs::path archive = without_dots(folder / fmt::format("{}-{}.zip", lab.name, kind));
+      archives.emplace_back(archive);
+      text += "wrote " + escape(archive.string()) + '\n';
+    }
+    if (std::ranges::any_of(lab.parts, &part::has_host_code)) {
+      text += "This lab has host code, so the autograder's base image must have nvcc 13 and g++.\n";
+    }
   }
-  if (std::ranges::any_of(lab.parts, &part::has_host_code)) {
-    text += "This lab has host code, so the autograder's base image must have nvcc 13 and g++.\n";
+  for (std::size_t i = 0; i < labs.size(); ++i) {
+    write_package(labs[i], archives[2 * i], archives[2 * i + 1]);
   }
+  for (output_file& archive : archives) archive.commit();
   return text;
 }
 

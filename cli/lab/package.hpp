@@ -2,11 +2,14 @@
 // Neither holds the model solution, and the second holds no hidden part.
 #pragma once
 
+#include <span>
+
 #include "cli/lab/manifest.hpp"
 
 namespace scanlab::cli::lab {
 
-/// Writes NAME-autograder.zip and NAME-student.zip. Returns what to tell the user.
-std::string package_lab(const manifest& lab, const fs::path& folder);
+/// Writes NAME-autograder.zip and NAME-student.zip for every lab, or for none. Returns what to tell
+/// the user.
+std::string write_packages(std::span<const manifest> labs, const fs::path& folder);
 
 }  // namespace scanlab::cli::lab

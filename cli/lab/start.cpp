@@ -58,6 +58,7 @@ std::string start_lab(const manifest& lab, const fs::path& folder) {
 manifest lab_of(const fs::path& work) {
   if (!fs::exists(work)) throw input_error(escape(work.string()) + ": no such file or folder");
   const fs::path note = (fs::is_directory(work) ? work : work.parent_path()) / note_name;
+  guard_input(note);
   const std::string text = contents_of(note).value_or("");
   if (!text.starts_with(note_start)) {
     throw input_error(escape(work.string()) +

@@ -3,10 +3,12 @@
 
 #include <algorithm>
 #include <optional>
+#include <tuple>
 
 #include "cli/commands.hpp"
 #include "cli/device_options.hpp"
 #include "cli/io/error.hpp"
+#include "cli/io/file_guard.hpp"
 #include "cli/run/emulation.hpp"
 #include "cli/run/solve.hpp"
 #include "emulator/host/control.hpp"
@@ -86,6 +88,7 @@ std::string select_run_device(const std::vector<method>& methods, const argument
   }
   emulator::options settings = read_emulator_options(typed);
   settings.checks = typed.has("--check");
+  settings.json.clear();  // The emulator would write SCANLAB_JSON itself, past the file guard.
   if (!needs_device) {
     if (settings.checks || typed.has("--counters")) warn("the cpu tier has no kernels to inspect");
     return "";
@@ -158,6 +161,8 @@ exit_status run(const algorithm& subject, const arguments& typed) {
   hold_findings(subject.name, typed);
   const std::string path = typed.value("--output").value_or("-");
   const problem posed = subject.read(typed);
+  if (typed.has("--lines")) release_inputs();  // As `sort -o` does.
+  std::ignore = output_claim(path);            // Now, so that a refusal wastes no run.
 
   report(fmt::format("{}: {}", subject.name, posed.description));
   const attempts made = attempt_all(posed, methods, device);

@@ -6,6 +6,7 @@
 #include <unordered_map>
 
 #include "cli/emulate/process.hpp"
+#include "cli/io/file_guard.hpp"
 #include "cli/show/embedded.hpp"
 #include "emulator/host/system.hpp"
 
@@ -107,6 +108,7 @@ class source_set {
       const embedded_file* file = embedded(name);
       return file == nullptr ? std::nullopt : std::optional<std::string>(file->text);
     }
+    guard_input(name);
     return emulator::contents_within(name, most_source_bytes);
   }
 

@@ -180,7 +180,6 @@ exit_status show(const algorithm& subject, arguments typed) {
   emulator::select_device(emulator::device::emulator, typed.argv, {});
   emulator::hold_findings();
   setenv(emulator::trace::brief_variable, "1", 1);
-  refuse_to_overwrite(*path, typed.words);
   output_file file(*path);
 
   const scratch_file piped;

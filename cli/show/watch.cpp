@@ -1,9 +1,7 @@
 #include "cli/show/watch.hpp"
 
 #include <cstdlib>
-#include <filesystem>
 
-#include "cli/io/error.hpp"
 #include "cli/show/page.hpp"
 #include "emulator/trace/variables.hpp"
 
@@ -22,13 +20,6 @@ std::string chrome_trace(std::string_view lines) {
     separator = ",\n";
   }
   return document + "\n]}\n";
-}
-
-void open_if_asked(std::optional<output_file>& file, const arguments& typed, const char* flag) {
-  const auto path = typed.value(flag);
-  if (!path) return;
-  refuse_to_overwrite(*path, typed.words);
-  file.emplace(*path);
 }
 
 void deliver(output_file& file, const std::string& text) {
@@ -51,22 +42,14 @@ std::size_t trace_file::allowance() {
   return exists ? 2 * timeline_bytes : 0;
 }
 
-void refuse_to_overwrite(const std::string& output, const std::vector<std::string>& inputs) {
-  for (const std::string& input : inputs) {
-    std::error_code missing;
-    if (!std::filesystem::equivalent(input, output, missing)) continue;
-    throw input_error(escape(output) + " is an input too, and would be overwritten");
-  }
-}
-
 std::vector<option> watch_options() {
   return {{"--show", "PAGE.html", "Write a page that plays the run, and opens at its first fault"},
           {"--trace", "FILE", "Write the run in the Chrome trace format, for Perfetto"}};
 }
 
 watch::watch(const arguments& typed) {
-  open_if_asked(page_, typed, "--show");
-  open_if_asked(trace_, typed, "--trace");
+  if (const auto path = typed.value("--show")) page_.emplace(*path);
+  if (const auto path = typed.value("--trace")) trace_.emplace(*path);
 }
 
 void watch::begin() {

@@ -30,9 +30,6 @@ class trace_file {
   scratch_file file_;
 };
 
-/// Throws input_error if `output` is one of `inputs`, which writing it would destroy.
-void refuse_to_overwrite(const std::string& output, const std::vector<std::string>& inputs);
-
 std::vector<option> watch_options();
 
 class watch {

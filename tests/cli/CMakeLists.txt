@@ -7,3 +7,10 @@ set_property(SOURCE program.cpp PROPERTY COMPILE_DEFINITIONS
 add_dependencies(cli_tests scanlab)
 # As one file, the tests parse Catch2's headers once.
 set_target_properties(cli_tests PROPERTIES UNITY_BUILD ON)
+
+# What the commands do to files and processes. It needs no kernel of its own.
+scanlab_add_test_program(safety_tests
+  SOURCES compile_cache_test.cpp file_guard_test.cpp interrupt_test.cpp program.cpp ../io/support.cpp
+  LIBRARIES scanlab_cli_emulate scanlab_cli_io)
+add_dependencies(safety_tests scanlab)
+set_target_properties(safety_tests PROPERTIES UNITY_BUILD ON)

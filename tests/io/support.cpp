@@ -1,10 +1,8 @@
 #include "tests/io/support.hpp"
 
-#include <cstdlib>
 #include <filesystem>
 #include <fstream>
 #include <iterator>
-#include <stdexcept>
 #include <utility>
 
 #include "cli/io/error.hpp"
@@ -13,16 +11,11 @@ namespace scanlab::cli::test {
 
 namespace fs = std::filesystem;
 
-scratch_folder::scratch_folder()
-    : path_(fs::temp_directory_path() / "scanlab-io-XXXXXX"), previous_(fs::current_path()) {
-  if (::mkdtemp(path_.data()) == nullptr) throw std::runtime_error("cannot make " + path_);
-  fs::current_path(path_);
-}
+scratch_folder::scratch_folder() { fs::current_path(folder_.path()); }
 
 scratch_folder::~scratch_folder() {
   std::error_code ignored;
   fs::current_path(previous_, ignored);
-  fs::remove_all(path_, ignored);
 }
 
 void save(const std::string& path, std::string_view bytes) {

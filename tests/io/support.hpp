@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "cli/io/read.hpp"
+#include "cli/io/work_folder.hpp"
 
 namespace scanlab::cli::test {
 
@@ -18,8 +19,8 @@ class scratch_folder {
   scratch_folder& operator=(const scratch_folder&) = delete;
 
  private:
-  std::string path_;
-  std::string previous_;
+  work_folder folder_;
+  std::filesystem::path previous_ = std::filesystem::current_path();
 };
 
 void save(const std::string& path, std::string_view bytes);

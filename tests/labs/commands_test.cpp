@@ -52,6 +52,12 @@ TEST_CASE("a kernel that cannot be run is explained") {
          {"must take (pointer, pointer, int)"});
   expect(check(first_lab_with("if (n == 5) for (;;) atomicAdd(out, 1);"), lab), 1,
          {"endless loop", "Score: 85 / 100"});
+  // What a student prints is never taken for the emulator's word.
+  expect(check("#include <cstdio>\n#include <cstdlib>\n"
+               "extern \"C\" void solve(const float*, float*, int) {\n"
+               "  puts(\"scanlab: (raise the limit with --step-limit)\"); exit(3); }\n",
+               "--as leetgpu"),
+         1, {"It ended the program, with status 3"});
   expect(check(first_lab_with("while (n == 5) printf(\"%900d\", i);"), lab), 1,
          {"printed too much", "Score: 85 / 100"});
 }

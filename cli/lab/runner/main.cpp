@@ -9,22 +9,18 @@
 #include "cli/emulate/process.hpp"
 #include "cli/io/error.hpp"
 #include "cli/lab/runner/runner.hpp"
+#include "emulator/host/verdict.hpp"
 
 #include <cuda_runtime_api.h>
 
 #include <cstdio>
+#include <fstream>
 #include <new>
 
 namespace scanlab::cli::lab {
 namespace {
 
 using word_list = std::span<const char* const>;
-
-void compile_library(const char* source, const char* output, word_list flags) {
-  constexpr unsigned unused_architecture = 0;  // The flags name one.
-  const compiled_program library(source, unused_architecture, {flags.begin(), flags.end()});
-  std::filesystem::copy_file(library.path(), output);
-}
 
 batch read_request(const char* path) {
   const std::string bytes = contents_of(path).value_or("");
@@ -38,7 +34,7 @@ exit_status perform(std::string_view task, word_list rest) {
   if (task == "nvrtc" && rest.size() >= 4) {
     compile_kernels({rest[0], rest[1]}, rest[2], rest[3], rest.subspan(4));
   } else if (task == "nvcc" && rest.size() >= 2) {
-    compile_library(rest[0], rest[1], rest.subspan(2));
+    compile({.source = rest[0], .output = rest[1], .flags = {rest.begin() + 2, rest.end()}});
   } else if (task == "run" && rest.size() == 2) {
     execute(read_request(rest[0]), rest[1]);
   } else if (task == "find-gpu") {
@@ -50,6 +46,12 @@ exit_status perform(std::string_view task, word_list rest) {
   return exit_status::fine;
 }
 
+/// As the emulator does. The grader believes this file, and not what a student's code may print.
+void announce(emulator::verdict news) {
+  std::ofstream(environment_value(emulator::verdict_variable), std::ios::app)
+      << static_cast<char>(news);
+}
+
 exit_status run_runner(word_list typed) {
   try {
     return typed.size() < 2 ? perform("", {}) : perform(typed[1], typed.subspan(2));
@@ -57,9 +59,11 @@ exit_status run_runner(word_list typed) {
     return exit_status::bad_input;
   } catch (const std::bad_alloc&) {
     std::fputs("out of memory\n", stderr);
+    announce(emulator::verdict::memory_limit);
     return exit_status::fault_found;
   } catch (const std::exception& error) {
     std::fprintf(stderr, "scanlab: %s\n", error.what());
+    announce(emulator::verdict::cannot_run);
     return exit_status::cannot_run;
   }
 }

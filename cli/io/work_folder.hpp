@@ -1,12 +1,15 @@
-// A new folder for temporary files, which is removed with all that it holds.
+// A new folder for temporary files, which is removed with all that it holds, after an interrupt
+// too.
 #pragma once
 
 #include <cerrno>
 #include <cstdlib>
 #include <cstring>
 #include <filesystem>
+#include <optional>
 #include <string>
 
+#include "cli/io/interrupt.hpp"
 #include "emulator/host/device.hpp"
 
 namespace scanlab::cli {
@@ -14,22 +17,18 @@ namespace scanlab::cli {
 class work_folder {
  public:
   work_folder() {
-    std::string pattern = std::filesystem::temp_directory_path() / "scanlab-XXXXXX";
+    std::string pattern = absolute(std::filesystem::temp_directory_path()) / "scanlab-XXXXXX";
+    const interrupt_delay delay;
     if (mkdtemp(pattern.data()) == nullptr) {
       throw emulator::cannot_run("cannot make " + pattern + ": " + std::strerror(errno));
     }
-    path_ = std::filesystem::absolute(pattern);
-  }
-  work_folder(const work_folder&) = delete;
-  work_folder& operator=(const work_folder&) = delete;
-  ~work_folder() {
-    std::error_code ignored;
-    std::filesystem::remove_all(path_, ignored);
+    path_ = removal_.emplace(pattern).path();
   }
 
   [[nodiscard]] const std::filesystem::path& path() const { return path_; }
 
  private:
+  std::optional<temporary_path> removal_;
   std::filesystem::path path_;
 };
 
