@@ -1,6 +1,8 @@
 #include "emulator/search/planned_schedule.hpp"
 
 #include <algorithm>
+#include <array>
+#include <string_view>
 #include <utility>
 
 namespace scanlab::emulator {
@@ -23,6 +25,7 @@ planned_schedule::planned_schedule(machine& device, run_plan plan, run_record& r
     : device_(device), plan_(std::move(plan)), record_(record) {
   record_.size = 0;
   record_.gap = search_gap::none;
+  record_.digest = 0;
   device_.set_strategy(this);
   device_.add_observer(*this);
 }
@@ -40,7 +43,12 @@ void planned_schedule::begin(const launch_view& launch) {
     record_.gap = search_gap::too_many_warps;
     searching_ = false;
   }
-  ++launches_;
+  if (launches_++ == 0) launcher_ = std::this_thread::get_id();
+  if (launcher_ != std::this_thread::get_id()) record_.gap = search_gap::several_threads;
+  // Not the parameters: their padding holds whatever was on the host's stack.
+  const std::array<std::uint64_t, 3> shape{blocks, launch.shape.block.count(),
+                                           launch.kernel->code.size()};
+  digest(std::as_bytes(std::span(shape)));
   past_.assign(searching_ ? warps : 0, {});
   stood_at_.assign(past_.size(), nullptr);
   running_.reset();
@@ -119,7 +127,30 @@ warp_turn planned_schedule::turn_in_rotation(const schedule_choices& choices) {
   return {.warp = rotation_++ % choices.runnable.size(), .steps = longest_turn};
 }
 
+void planned_schedule::digest(std::span<const std::byte> bytes) {
+  constexpr std::uint64_t odd_factor = 31;
+  const std::string_view text(reinterpret_cast<const char*>(bytes.data()), bytes.size());
+  record_.digest = record_.digest * odd_factor + std::hash<std::string_view>{}(text);
+}
+
+void planned_schedule::digest_last_access() {
+  for (const auto bytes : last_access_) digest(bytes);
+  last_access_.clear();
+}
+
+void planned_schedule::on_free(const device_allocation& /*allocation*/) { digest_last_access(); }
+
+void planned_schedule::on_launch_end(const launch_view& /*launch*/, bool /*completed*/) {
+  digest_last_access();
+}
+
 void planned_schedule::on_access(const warp_view& warp, const memory_access& access) {
+  digest_last_access();
+  if (access.space == state_space::global || access.space == state_space::constant) {
+    for (const unsigned lane : each_lane(access.lanes)) {
+      last_access_.emplace_back(access.data[lane], access.size);
+    }
+  }
   const bool is_shared = access.space == state_space::shared;
   if (step_ == nullptr || access.order == memory_order::weak) return;
   if (!is_shared && access.space != state_space::global) return;

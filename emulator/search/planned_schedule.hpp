@@ -6,6 +6,7 @@
 #pragma once
 
 #include <optional>
+#include <thread>
 #include <vector>
 
 #include "emulator/machine/machine.hpp"
@@ -24,10 +25,14 @@ class planned_schedule final : public schedule_strategy, public observer {
   void begin(const launch_view& launch) override;
   warp_turn next_turn(const schedule_choices& choices) override;
 
+  void on_free(const device_allocation& allocation) override;
+  void on_launch_end(const launch_view& launch, bool completed) override;
   void on_access(const warp_view& warp, const memory_access& access) override;
   void on_barrier_release(const block_view& block, const barrier_release& release) override;
 
  private:
+  void digest(std::span<const std::byte> bytes);
+  void digest_last_access();
   void end_turn(const schedule_choices& choices);
   void check_wakes(const schedule_choices& choices, bool may_wake);
   warp_number choose(const warp_set& ready);
@@ -38,6 +43,9 @@ class planned_schedule final : public schedule_strategy, public observer {
   run_plan plan_;
   run_record& record_;
   std::uint32_t launches_ = 0;
+  std::thread::id launcher_;
+  /// Digested at the next event, as an observer hears of a store before its bytes are there.
+  std::vector<std::span<const std::byte>> last_access_;
   bool searching_ = false;  ///< Whether this launch's steps are planned and recorded.
 
   std::vector<step_set> past_;  ///< By warp: what its next step follows.

@@ -6,21 +6,19 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include <algorithm>
+#include <array>
 #include <cerrno>
 #include <csignal>
 #include <cstdio>
 #include <new>
-#include <system_error>
 
 #include "emulator/machine/support.hpp"
 #include "emulator/search/explorer.hpp"
+#include "emulator/search/repeated_input.hpp"
 
 namespace scanlab::emulator {
 namespace {
-
-void require(bool succeeded, const char* action) {
-  if (!succeeded) throw std::system_error(errno, std::generic_category(), action);
-}
 
 run_record* record_shared_with_copies() {
   void* memory =
@@ -29,21 +27,16 @@ run_record* record_shared_with_copies() {
   return new (memory) run_record;
 }
 
-void disconnect(int descriptor) {
-  const int nothing = open("/dev/null", O_RDWR);
-  require(nothing >= 0 && dup2(nothing, descriptor) >= 0, "the search cannot open /dev/null");
-  if (nothing != descriptor) close(nothing);
-}
-
 void become_silent_copy() {
   prctl(PR_SET_PDEATHSIG, SIGKILL);
   disconnect(STDOUT_FILENO);
   disconnect(STDERR_FILENO);
 }
 
-bool succeeds(pid_t copy) {
+bool succeeds(const repeated_input::forked& copy, repeated_input& input) {
+  input.feed(copy);
   int status = 0;
-  while (waitpid(copy, &status, 0) < 0) require(errno == EINTR, "the search cannot wait");
+  while (waitpid(copy.process, &status, 0) < 0) require(errno == EINTR, "the search cannot wait");
   return status == 0;
 }
 
@@ -65,43 +58,78 @@ std::string explain(search_gap gap) {
       return "a run went on past " + counted(max_searched_steps, "synchronising step") +
              ". Make the launch smaller. A wait that counts its rounds has endless schedules";
     case search_gap::not_repeatable:
-      return "the program did not repeat itself under the same schedule";
+      return "the program did not repeat itself under the same schedule. Give it the same input "
+             "each time: no random numbers, and no clock";
+    case search_gap::several_threads:
+      return "several host threads launch kernels, in an order that the search cannot vary";
     default:
       return "a kernel waits in a way that the search cannot reorder: through a barrier, on the "
              "clock, for a plain store, or with only a part of a busy warp";
   }
 }
 
-}  // namespace
-
-search_result search_program(std::uint64_t schedule_limit) {
-  // Every run must read the same input. A file can be rewound; a pipe or a terminal cannot.
-  const off_t input_start = lseek(STDIN_FILENO, 0, SEEK_CUR);
-  if (input_start < 0) disconnect(STDIN_FILENO);
-  std::fflush(nullptr);
-
-  search_result result{.record = record_shared_with_copies()};
+/// Runs the schedules. Returns in each copy, and last in the original.
+search_result explore(std::uint64_t schedule_limit, run_record* record, repeated_input& input,
+                      std::uint64_t& first_digest) {
+  search_result result{.record = record};
   explorer search;
-  for (std::optional<run_plan> plan = run_plan{}; plan; plan = search.after(*result.record)) {
+  for (std::optional<run_plan> plan = run_plan{}; plan; plan = search.after(*record)) {
     if (result.schedules == schedule_limit) {
       result.gap = search_gap::schedule_limit;
       break;
     }
-    const pid_t copy = fork();
-    require(copy >= 0, "the search cannot start a process");
-    if (copy == 0) {
+    input.rewind();
+    const repeated_input::forked copy = input.fork_reader();
+    if (copy.process == 0) {
       become_silent_copy();
-      return {.is_copy = true, .plan = *plan, .record = result.record};
+      return {.is_copy = true, .plan = *plan, .record = record};
     }
-    ++result.schedules;
-    result.failed = !succeeds(copy) && result.record->gap != search_gap::not_repeatable;
-    if (input_start >= 0) lseek(STDIN_FILENO, input_start, SEEK_SET);
+    result.failed = !succeeds(copy, input) && record->gap != search_gap::not_repeatable;
+    if (result.schedules++ == 0) first_digest = record->digest;
     if (result.failed) {
-      result.plan.order = order_of(*result.record);
+      result.plan.order = order_of(*record);
       return result;
     }
   }
   if (search.gap() != search_gap::none) result.gap = search.gap();
+  return result;
+}
+
+}  // namespace
+
+search_result search_program(std::uint64_t schedule_limit) {
+  repeated_input input;
+  std::fflush(nullptr);
+  run_record* const record = record_shared_with_copies();
+
+  // The first schedule runs again at the end, to show that the program was the same throughout.
+  // That copy is made now, so that even its unset memory is like the first copy's.
+  std::array<int, 2> signal{};
+  require(pipe2(signal.data(), O_CLOEXEC) == 0, "the search cannot make a pipe");
+  const repeated_input::forked repeat = input.fork_reader();
+  const auto close_signal = [&] { std::ranges::for_each(signal, close); };
+  char go = 0;
+  if (repeat.process == 0) {
+    become_silent_copy();
+    while (read(signal[0], &go, 1) < 0) require(errno == EINTR, "the search cannot wait");
+    close_signal();
+    return {.is_copy = true, .record = record};
+  }
+
+  std::uint64_t first_digest = 0;
+  search_result result = explore(schedule_limit, record, input, first_digest);
+  if (result.is_copy) {
+    close_signal();
+    return result;
+  }
+  const bool is_complete = !result.failed && result.gap == search_gap::none;
+  input.rewind();
+  require(is_complete ? write(signal[1], &go, 1) == 1 : kill(repeat.process, SIGKILL) == 0,
+          "the search cannot reach its copy");
+  const bool repeats = succeeds(repeat, input) && record->digest == first_digest;
+  if (is_complete && !repeats) result.gap = search_gap::not_repeatable;
+  close_signal();
+  input.read_here();
   return result;
 }
 

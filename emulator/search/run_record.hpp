@@ -83,12 +83,15 @@ enum class search_gap : std::uint8_t {
   too_many_warps,
   too_many_steps,
   not_repeatable,
+  several_threads,
   unusual_wait,
 };
 
 struct run_record {
   std::size_t size = 0;
   search_gap gap = search_gap::none;
+  /// Of the launches, and of what they read and wrote. Two runs of one schedule must agree in it.
+  std::uint64_t digest = 0;
   std::array<search_step, max_searched_steps> steps;
 };
 

@@ -6,6 +6,7 @@
 #include <filesystem>
 #include <fstream>
 
+#include "cli/io/work_folder.hpp"
 #include "emulator/host/device.hpp"
 #include "tests/emulator/runtime/captured_run.hpp"
 
@@ -37,11 +38,7 @@ struct folder_fixture {
   }
   folder_fixture(const folder_fixture&) = delete;
   folder_fixture& operator=(const folder_fixture&) = delete;
-  ~folder_fixture() {
-    unsetenv("SCANLAB_EMULATOR_LIBRARY");
-    std::error_code ignored;
-    fs::remove_all(folder, ignored);
-  }
+  ~folder_fixture() { unsetenv("SCANLAB_EMULATOR_LIBRARY"); }
 
   std::string write(const std::string& name, const std::string& text, bool executable = false) {
     std::ofstream(folder / name, std::ios::binary) << text;
@@ -49,7 +46,8 @@ struct folder_fixture {
     return folder / name;
   }
 
-  fs::path folder = fs::temp_directory_path() / ("scanlab test " + std::to_string(getpid()));
+  scanlab::cli::work_folder temporary;
+  fs::path folder = temporary.path() / "a test";
 };
 
 }  // namespace
@@ -212,6 +210,30 @@ TEST_CASE("a program that fails in the search and passes its replay is inconclus
     CHECK(searched.status == 3);
     CHECK_THAT(searched.err, ContainsSubstring("passed when that schedule ran again"));
   }
+}
+
+TEST_CASE("a search of a program that does not repeat itself is inconclusive") {
+  for (const auto& [trouble, cause] : {std::pair{"new-data", "did not repeat itself"},
+                                       {"new-parameter", "did not repeat itself"},
+                                       {"two-threads", "several host threads"}}) {
+    CHECK(run_trouble(trouble).status == 0);
+    const captured_run searched = run_trouble(trouble, {.schedule = "exhaustive"});
+    CHECK(searched.status == 3);
+    CHECK_THAT(searched.err, ContainsSubstring(cause));
+  }
+}
+
+TEST_CASE("every run of a search reads the whole of a pipe, and no run waits for an idle one") {
+  const auto search = [](const std::string& script) {
+    const std::string definition = "search() { SCANLAB_SCHEDULE=exhaustive \"$0\" $1; }; ";
+    return emulate_captured(
+        {.program = "sh", .arguments = {"-c", definition + script, SCANLAB_TROUBLES}});
+  };
+  const captured_run counted = search("yes | head -c 100000 | search count-input");
+  CHECK(counted.status == 0);
+  CHECK(counted.out == "100000");
+  CHECK(search("yes | head -c 99999 | search count-input").status == 1);
+  CHECK(search("echo unread | { search big-block; cat; }").out.ends_with("unread\n"));
 }
 
 TEST_CASE("a limit of zero is refused") {

@@ -6,8 +6,13 @@
 #include <cstdio>
 #include <cstdlib>
 #include <string_view>
+#include <thread>
 
 __global__ void store(int* item) { *item = threadIdx.x; }
+__global__ void store_value(int* item, int value) { *item = value; }
+__global__ void print_if_negative(const int* item) {
+  if (*item < 0) printf("negative\n");
+}
 __global__ void greet() { printf("kernel\n"); }
 __global__ void fail_assertion(const int* item) { assert(item == nullptr); }
 __global__ void trap() { __trap(); }
@@ -82,6 +87,23 @@ int main(int argc, char** argv) {
     const int status = writes_to_a_file() ? 0 : 1;
     if (trouble == "flaky-and-quick") _exit(status);
     return status;
+  }
+  if (trouble == "new-data") {
+    const int process = getpid();
+    cudaMemcpy(item, &process, sizeof process, cudaMemcpyHostToDevice);
+    print_if_negative<<<1, 1>>>(item);
+  }
+  if (trouble == "new-parameter") store_value<<<1, 1>>>(item, getpid());
+  if (trouble == "two-threads") {
+    const std::jthread other([item] { store<<<1, 1>>>(item); });
+    store<<<1, 1>>>(item + 1);
+  }
+  if (trouble == "count-input") {
+    int bytes = 0;
+    while (std::getchar() != EOF) ++bytes;
+    store_value<<<1, 1>>>(item, bytes);
+    std::printf("%d", bytes);
+    return bytes == 100'000 ? 0 : 1;
   }
   if (trouble == "device-pointer") return *item;
   print_errors(item);
