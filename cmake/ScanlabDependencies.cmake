@@ -42,7 +42,8 @@ if(SCANLAB_PROGRAM)
   scanlab_require(CLI11 2.1 CLI11::CLI11 CLIUtils/CLI11 v2.5.0)
 endif()
 if(SCANLAB_TESTS)
-  scanlab_require(Catch2 3 Catch2::Catch2 catchorg/Catch2 v3.8.1)
+  # An older one exits with the number of failures, which CTest would take for a skip code.
+  scanlab_require(Catch2 3.7.1 Catch2::Catch2 catchorg/Catch2 v3.8.1)
   # It has no releases.
   scanlab_require(rapidcheck "" rapidcheck emil-e/rapidcheck ff6af6fc683159deb51c543b065eba14dfcf329b)
 endif()

@@ -92,8 +92,7 @@ void top_k_equals_reference(trial& trial) {
   require_same(actual.second, expected.second, "places");
 }
 
-// The emulator counts the windows of a warp's look-back, not of a thread's, so the sorts have a
-// test of their own for stalled tiles.
+// A sort looks back once for each digit, so its test for stalled tiles, below, has fewer of them.
 const equivalence_tests key_tests({.algorithm = "sort_keys",
                                    .tag = "[sort][compute_90]",
                                    .equals_reference = keys_equal_reference,
@@ -182,8 +181,8 @@ TEST_CASE("sort_pairs: a digit's look-back may cross many stalled tiles", "[sort
     }
     return made;
   };
-  for_each(subjects::of("sort_pairs").in({tier::optimized}).over({i8_sum::name}), cases,
-           pairs_equal_reference);
+  for_each_far_look_back(subjects::of("sort_pairs").in({tier::optimized}).over({i8_sum::name}),
+                         cases, pairs_equal_reference);
 }
 
 TEST_CASE("sort and top_k refuse outputs that are short or that overlap", "[sort]") {

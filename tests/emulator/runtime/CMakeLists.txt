@@ -29,10 +29,10 @@ target_compile_definitions(emulate_test PRIVATE
   SCANLAB_STATIC_RUNTIME="$<TARGET_FILE:static_runtime>")
 
 # The CMake function. The program itself exits with 0 each time.
-scanlab_add_emulated_test(NAME emulated_race_fails COMMAND troubles race)
-set_tests_properties(emulated_race_fails PROPERTIES WILL_FAIL ON)
+set(expect_race ${CMAKE_CURRENT_SOURCE_DIR}/expect_race.sh)
+scanlab_add_emulated_test(NAME emulated_race_fails
+  COMMAND ${expect_race} "^fault: race" $<TARGET_FILE:troubles> race)
 scanlab_add_emulated_test(NAME emulated_race_passes_unchecked COMMAND troubles race NO_CHECKS)
-scanlab_add_emulated_test(NAME emulated_test_takes_options COMMAND troubles race
-                          SEED 7 SCHEDULE stalling ARCH 80)
-set_tests_properties(emulated_test_takes_options PROPERTIES
-                     PASS_REGULAR_EXPRESSION "--seed 7 --schedule stalling --arch 80 [^\n]*troubles'? -- race\n")
+scanlab_add_emulated_test(NAME emulated_test_takes_options SEED 7 SCHEDULE stalling ARCH 80
+  COMMAND ${expect_race} "--seed 7 --schedule stalling --arch 80 .*troubles'? -- race$"
+          $<TARGET_FILE:troubles> race)

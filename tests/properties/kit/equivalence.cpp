@@ -78,10 +78,7 @@ void stalled_cases(const equivalence& spec) {
     }
     return made;
   };
-  const counting counters;
-  for_each(plain_subjects(spec).in({tier::optimized}), cases, spec.equals_reference);
-  const std::uint64_t most_windows = counters.take_most_windows();
-  if (emulator::is_emulated() && !run_is_narrowed()) CHECK(most_windows > 1);
+  for_each_far_look_back(plain_subjects(spec).in({tier::optimized}), cases, spec.equals_reference);
 }
 
 /// Few and short enough for compute-sanitizer's slowest tool.
@@ -119,6 +116,13 @@ equivalence_tests::equivalence_tests(const equivalence& spec) {
   add("the shipped tuning equals the reference across 35 tiles", "[shipped]", shipped_cases);
   if (spec.looks_back) add("a look-back may cross several windows", "[windows]", stalled_cases);
   if (spec.has_witness) add("the stock library equals the reference", "[witness]", witness_cases);
+}
+
+void for_each_far_look_back(const subjects& all, const cases_for& cases, const law& claim) {
+  const counting counters;
+  for_each(all, cases, claim);
+  const std::uint64_t most_windows = counters.take_most_windows();
+  if (emulator::is_emulated() && !run_is_narrowed()) CHECK(most_windows > 1);
 }
 
 test_case case_of_tiles(const subject& who, std::size_t tiles, std::optional<tiling> shape) {

@@ -33,6 +33,9 @@ struct equivalence_tests {
   explicit equivalence_tests(const equivalence& spec);
 };
 
+/// As for_each. On the emulator, some thread must also have read more than one earlier tile.
+void for_each_far_look_back(const subjects& all, const cases_for& cases, const law& claim);
+
 /// `tiles` tiles of this shape, the last of them short, with runs that cross them.
 test_case case_of_tiles(const subject& who, std::size_t tiles, std::optional<tiling> shape);
 
