@@ -6,12 +6,13 @@
 
 #include <cstddef>
 #include <limits>
-#include <memory>
+#include <optional>
 #include <type_traits>
 #include <utility>
 #include <vector>
 
-#include "cuda_error.hpp"
+#include "device_memory.hpp"
+#include "lender.hpp"
 #include "span.hpp"
 
 namespace scanlab {
@@ -27,15 +28,7 @@ class device_array {
   explicit device_array(std::size_t size) : size_(size) {
     constexpr std::size_t most = std::numeric_limits<std::size_t>::max();
     if (size > most / sizeof(T)) throw out_of_device_memory(most);
-    if (size == 0) return;
-    void* data = nullptr;
-    const cudaError_t status = cudaMalloc(&data, bytes());
-    if (status == cudaErrorMemoryAllocation) {
-      cudaGetLastError();
-      throw out_of_device_memory(bytes());
-    }
-    check_cuda(status, "allocating device memory");
-    data_.reset(static_cast<T*>(data));
+    data_ = detail::allocate_on_device(bytes());
   }
 
   /// A copy of `items`.
@@ -57,6 +50,8 @@ class device_array {
     return *this;
   }
 
+  /// Throws a `data_error` of this thread's calls that no `check()` has thrown: the items may be
+  /// wrong because of it.
   [[nodiscard]] std::vector<T> to_host() const {
     if constexpr (std::is_same_v<T, bool>) {
       const std::vector<char> unpacked = download<char>();
@@ -66,18 +61,13 @@ class device_array {
     }
   }
 
-  [[nodiscard]] T* data() { return data_.get(); }
-  [[nodiscard]] const T* data() const { return data_.get(); }
+  [[nodiscard]] T* data() { return static_cast<T*>(data_.get()); }
+  [[nodiscard]] const T* data() const { return static_cast<const T*>(data_.get()); }
   [[nodiscard]] std::size_t size() const { return size_; }
   [[nodiscard]] device_span<T> view() { return {data(), size_}; }
   [[nodiscard]] device_span<const T> view() const { return {data(), size_}; }
 
  private:
-  struct release {
-    // A destructor cannot throw, and an error here is an earlier one that the next call reports.
-    void operator()(T* items) const { cudaFree(items); }
-  };
-
   [[nodiscard]] std::size_t bytes() const { return size_ * sizeof(T); }
 
   void copy(void* to, const void* from, cudaMemcpyKind kind) const {
@@ -94,10 +84,12 @@ class device_array {
     alignas(Item) const std::byte zeros[sizeof(Item)]{};
     std::vector<Item> items(size_, *reinterpret_cast<const Item*>(zeros));
     copy(items.data(), data(), cudaMemcpyDeviceToHost);
+    if (size_ == 0) check_cuda(cudaStreamSynchronize(nullptr), "waiting for the stream");
+    detail::lender::get().throw_fault(detail::caller::here(std::nullopt));
     return items;
   }
 
-  std::unique_ptr<T, release> data_;
+  detail::device_memory data_;
   std::size_t size_ = 0;
 };
 

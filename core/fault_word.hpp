@@ -6,8 +6,7 @@
 #include <cstddef>
 #include <cstdint>
 
-#include "copy.hpp"
-#include "cuda_error.hpp"
+#include "error.hpp"
 
 namespace scanlab::detail {
 
@@ -16,12 +15,15 @@ namespace scanlab::detail {
 /// it is the last kind in `data_fault`'s order, at its lowest index.
 class fault_word {
  public:
-  explicit fault_word(std::uint64_t* word) : word_(word) {}
+  /// `raised` is host memory. It tells the host, with no copy, whether the word is worth reading.
+  fault_word(std::uint64_t* word, volatile bool* raised) : word_(word), raised_(raised) {}
 
 #ifdef __CUDACC__
   __device__ void report(data_fault fault, std::size_t index) const {
     const std::uint64_t kind = static_cast<std::uint64_t>(fault) << index_bits;
-    atomicMax(reinterpret_cast<unsigned long long*>(word_), kind | (~index & index_mask));
+    const std::uint64_t before =
+        atomicMax(reinterpret_cast<unsigned long long*>(word_), kind | (~index & index_mask));
+    if (before == 0) *raised_ = true;
   }
 
   __device__ void require_room(std::size_t room, std::size_t needed) const {
@@ -29,14 +31,8 @@ class fault_word {
   }
 #endif
 
-  /// Throws the recorded fault, if there is one, and forgets it.
-  void throw_if_set(cudaStream_t stream) const {
-    const std::uint64_t word = read_back(stream, word_);
-    if (word == 0) return;
-    constexpr const char* action = "clearing the fault word";
-    check_cuda(cudaMemsetAsync(word_, 0, sizeof word, stream), action);
-    check_cuda(cudaStreamSynchronize(stream), action);
-    throw data_error(static_cast<data_fault>(word >> index_bits), ~word & index_mask);
+  static data_error decode(std::uint64_t word) {
+    return {static_cast<data_fault>(word >> index_bits), ~word & index_mask};
   }
 
  private:
@@ -44,6 +40,7 @@ class fault_word {
   static constexpr std::uint64_t index_mask = (std::uint64_t{1} << index_bits) - 1;
 
   std::uint64_t* word_;
+  volatile bool* raised_;
 };
 
 }  // namespace scanlab::detail

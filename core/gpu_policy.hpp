@@ -3,6 +3,7 @@
 
 #include <cuda_runtime_api.h>
 
+#include <cstddef>
 #include <optional>
 
 #include "cuda_error.hpp"
@@ -56,10 +57,11 @@ class gpu_policy {
     return policy;
   }
 
-  /// Waits for the stream, then throws what went wrong on it: a `cuda_error` or a `data_error`.
+  /// Waits for the stream, then throws what went wrong: a `cuda_error`, or a `data_error` of this
+  /// thread's calls on the stream or in a graph.
   void check() const {
     check_cuda(cudaStreamSynchronize(stream_), "waiting for the stream");
-    pool().throw_fault(stream_);
+    detail::lender::get().throw_fault(detail::caller::here(detail::named(stream_)));
   }
 
   [[nodiscard]] cudaStream_t stream() const { return stream_; }
@@ -78,7 +80,11 @@ struct blelloch_tier {};
 struct optimized_tier {};
 struct cub_lookback_tier {};
 struct atomics_tier {};
+/// `Count` is the type in which CUB gets the number of items. It tunes for each width apart.
+template <class Count>
 struct cub_tier {};
+template <class Count>
+using cub_counting = gpu_policy<cub_tier<Count>>;
 }  // namespace detail
 
 using naive_policy = gpu_policy<detail::naive_tier>;
@@ -86,7 +92,7 @@ using blelloch_policy = gpu_policy<detail::blelloch_tier>;
 using optimized_policy = gpu_policy<detail::optimized_tier>;
 using cub_lookback_policy = gpu_policy<detail::cub_lookback_tier>;
 using atomics_policy = gpu_policy<detail::atomics_tier>;
-using cub_policy = gpu_policy<detail::cub_tier>;
+using cub_policy = detail::cub_counting<std::size_t>;
 
 /// Hillis-Steele in shared memory, in several passes.
 inline constexpr naive_policy naive{};

@@ -12,15 +12,23 @@ cudaStreamCaptureStatus status_of(context& state, cudaStream_t stream) {
   return active->invalidated ? cudaStreamCaptureStatusInvalidated : cudaStreamCaptureStatusActive;
 }
 
-void replay(context& state, const graph& operations) {
-  for (const operation& work : operations) {
+void replay(context& state, const graph& launched) {
+  for (const operation& work : launched.operations) {
     if (state.device.fault == cudaSuccess) work.run();
   }
 }
 
 bool same_types(const graph& a, const graph& b) {
-  return std::equal(a.begin(), a.end(), b.begin(), b.end(),
-                    [](const operation& x, const operation& y) { return x.type == y.type; });
+  return std::ranges::equal(a.operations, b.operations, {}, &operation::type, &operation::type);
+}
+
+/// The program's references to a user object, of which it must hold at least `count`.
+std::vector<std::shared_ptr<void>>& references(context& state, cudaUserObject_t object,
+                                               unsigned count) {
+  auto& held = state.streams.user_objects.at(object);
+  require(count > 0 && count <= held.size(), cudaErrorInvalidValue,
+          "the program does not hold that many references to the user object");
+  return held;
 }
 
 }  // namespace
@@ -34,7 +42,7 @@ cudaError_t cudaStreamBeginCapture(cudaStream_t stream, cudaStreamCaptureMode mo
 cudaError_t cudaStreamEndCapture(cudaStream_t stream, cudaGraph_t* captured) {
   return device_call([&](context& state) {
     deref(captured) = nullptr;
-    *captured = state.streams.graphs.add(state.streams.end_capture(stream));
+    *captured = state.streams.end_capture(stream);
   });
 }
 
@@ -49,10 +57,11 @@ cudaError_t cudaStreamGetCaptureInfo(cudaStream_t stream, cudaStreamCaptureStatu
   return device_call([&](context& state) {
     deref(status) = status_of(state, stream);
     if (*status != cudaStreamCaptureStatusActive) return;
-    if (partial != nullptr || dependencies != nullptr || count != nullptr) {
-      throw unsupported("the emulator's cudaStreamGetCaptureInfo gives only the status and the id");
+    if (dependencies != nullptr || count != nullptr) {
+      throw unsupported("the emulator's cudaStreamGetCaptureInfo gives no dependencies");
     }
     if (id != nullptr) *id = state.streams.capture_of(stream)->id;
+    if (partial != nullptr) *partial = state.streams.capture_of(stream)->made;
   });
 }
 
@@ -65,7 +74,7 @@ cudaError_t cudaThreadExchangeStreamCaptureMode(cudaStreamCaptureMode* mode) {
 
 cudaError_t cudaGraphGetNodes(cudaGraph_t handle, cudaGraphNode_t* nodes, std::size_t* count) {
   return device_call([&](context& state) {
-    graph& operations = state.streams.graphs.at(handle);
+    std::vector<operation>& operations = state.streams.graphs.at(handle).operations;
     const std::size_t room = nodes == nullptr ? 0 : deref(count);
     for (std::size_t i = 0; i < room; ++i) {
       nodes[i] =
@@ -130,6 +139,40 @@ cudaError_t cudaGraphLaunch(cudaGraphExec_t executable, cudaStream_t stream) {
 
 cudaError_t cudaGraphExecDestroy(cudaGraphExec_t executable) {
   return device_call([&](context& state) { state.streams.executables.remove(executable); });
+}
+
+cudaError_t cudaUserObjectCreate(cudaUserObject_t* object, void* pointer, cudaHostFn_t destroy,
+                                 unsigned count, unsigned flags) {
+  return device_call([&](context& state) {
+    require(object != nullptr && destroy != nullptr && count > 0 &&
+            flags == cudaUserObjectNoDestructorSync);
+    const std::shared_ptr<void> reference(pointer, destroy);
+    *object = state.streams.user_objects.add(std::vector(count, reference));
+  });
+}
+
+cudaError_t cudaUserObjectRetain(cudaUserObject_t object, unsigned count) {
+  return device_call([&](context& state) {
+    auto& held = references(state, object, 1);
+    held.resize(held.size() + count, held.front());
+  });
+}
+
+cudaError_t cudaUserObjectRelease(cudaUserObject_t object, unsigned count) {
+  return device_call([&](context& state) {
+    auto& held = references(state, object, count);
+    held.resize(held.size() - count);
+    if (held.empty()) state.streams.user_objects.remove(object);
+  });
+}
+
+cudaError_t cudaGraphRetainUserObject(cudaGraph_t handle, cudaUserObject_t object, unsigned count,
+                                      unsigned flags) {
+  const cudaError_t status = device_call([&](context& state) {
+    state.streams.graphs.at(handle).user_objects.push_back(references(state, object, 1).front());
+  });
+  if (status != cudaSuccess || flags != cudaGraphUserObjectMove) return status;
+  return cudaUserObjectRelease(object, count);
 }
 
 }  // extern "C"

@@ -2,6 +2,7 @@
 #include "emulator/runtime/streams.hpp"
 
 #include <algorithm>
+#include <utility>
 
 #include "emulator/runtime/context.hpp"
 
@@ -78,6 +79,12 @@ stream stream_set::properties(cudaStream_t handle) {
   return created.contains(resolve(handle)) ? created.at(handle) : stream{};
 }
 
+unsigned long long stream_set::id_of(cudaStream_t handle) {
+  constexpr int address_bits = 48;
+  forbid_capture(handle);
+  return resets_ << address_bits | address_of(resolve(handle));
+}
+
 template <typename Predicate>
 void stream_set::spoil_if(Predicate affected, cudaError_t error) {
   for (const auto& active : captures_) {
@@ -129,14 +136,17 @@ void stream_set::begin_capture(cudaStream_t handle, cudaStreamCaptureMode mode) 
   require(capture_of(handle) == nullptr, cudaErrorIllegalState);
   captures_.push_back(std::make_shared<capture>(
       capture{++captures_begun_, name, mode, std::this_thread::get_id()}));
+  captures_.back()->made = graphs.add({});
   captures_.back()->members[name] = {};
 }
 
-graph stream_set::end_capture(cudaStream_t handle) {
+cudaGraph_t stream_set::end_capture(cudaStream_t handle) {
   const auto active = capture_of(handle);
   require(active != nullptr, cudaErrorIllegalState);
   if (active->origin != resolve(handle)) spoil(*active, cudaErrorStreamCaptureUnmatched);
   std::erase(captures_, active);
+  // If the capture fails, the graph is destroyed here.
+  graph made = std::exchange(graphs.at(active->made), {});
   require(
       active->mode == cudaStreamCaptureModeRelaxed || active->thread == std::this_thread::get_id(),
       cudaErrorStreamCaptureWrongThread);
@@ -145,7 +155,9 @@ graph stream_set::end_capture(cudaStream_t handle) {
   for (const auto& [member, count] : active->members[active->origin]) joined += count;
   require(joined == active->operations.size(), cudaErrorStreamCaptureUnjoined,
           "a forked stream has work that the first stream never waited for");
-  return std::move(active->operations);
+  made.operations = std::move(active->operations);
+  graphs.at(active->made) = std::move(made);
+  return active->made;
 }
 
 void stream_set::forbid_capture(cudaStream_t handle) {
@@ -176,6 +188,7 @@ void stream_set::clear() {
   graphs.clear();
   executables.clear();
   captures_.clear();
+  ++resets_;
 }
 
 extern "C" {
@@ -217,8 +230,7 @@ cudaError_t cudaStreamGetPriority(cudaStream_t handle, int* priority) {
 }
 
 cudaError_t cudaStreamGetId(cudaStream_t handle, unsigned long long* id) {
-  return device_call(
-      [&](context& state) { deref(id) = address_of(state.streams.resolve(handle)); });
+  return device_call([&](context& state) { deref(id) = state.streams.id_of(handle); });
 }
 
 cudaError_t cudaStreamGetDevice(cudaStream_t handle, int* device) {

@@ -21,8 +21,10 @@ struct operation {
   std::function<void()> run;
 };
 
-/// In the order of capture, which respects every dependency.
-using graph = std::vector<operation>;
+struct graph {
+  std::vector<operation> operations;  ///< In the order of capture, which respects every dependency.
+  std::vector<std::shared_ptr<void>> user_objects;  ///< A reference each, which copies share.
+};
 
 /// For each stream of a capture, how many of its operations come before some point.
 using capture_clock = std::map<cudaStream_t, std::size_t>;
@@ -33,7 +35,8 @@ struct capture {
   cudaStreamCaptureMode mode = cudaStreamCaptureModeGlobal;
   std::thread::id thread;
   bool invalidated = false;
-  graph operations;
+  cudaGraph_t made = nullptr;  ///< The graph, which has no operations until the capture ends.
+  std::vector<operation> operations;
   std::map<cudaStream_t, capture_clock> members;  ///< What each stream's next operation follows.
 };
 
@@ -56,10 +59,15 @@ class stream_set {
   handle_table<cudaEvent_t, event> events;
   handle_table<cudaGraph_t, graph, cudaErrorInvalidValue> graphs;
   handle_table<cudaGraphExec_t, graph, cudaErrorInvalidValue> executables;
+  /// The references that the program holds to each.
+  handle_table<cudaUserObject_t, std::vector<std::shared_ptr<void>>, cudaErrorInvalidValue>
+      user_objects;
 
   /// Checks the handle, and gives each default stream one name.
   cudaStream_t resolve(cudaStream_t handle);
   stream properties(cudaStream_t handle);
+  /// No two streams ever have the same, not even the default streams across a reset.
+  unsigned long long id_of(cudaStream_t handle);
 
   /// Runs the operation now, or adds it to the stream's capture.
   void submit(cudaStream_t handle, operation work);
@@ -69,7 +77,7 @@ class stream_set {
   std::shared_ptr<capture> capture_of(cudaStream_t handle);
 
   void begin_capture(cudaStream_t handle, cudaStreamCaptureMode mode);
-  graph end_capture(cudaStream_t handle);
+  cudaGraph_t end_capture(cudaStream_t handle);
   /// Whether the legacy stream would have to wait for a stream that is being captured.
   [[nodiscard]] bool legacy_is_blocked();
 
@@ -88,6 +96,7 @@ class stream_set {
 
   std::vector<std::shared_ptr<capture>> captures_;
   unsigned long long captures_begun_ = 0;
+  unsigned long long resets_ = 0;
 };
 
 /// True on this thread during a call from code built with `--default-stream per-thread`.

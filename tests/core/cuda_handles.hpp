@@ -4,15 +4,12 @@
 #include <cuda_runtime_api.h>
 
 #include <functional>
-#include <memory>
-#include <type_traits>
 
-#include "core/cuda_error.hpp"
+#include "core/device_memory.hpp"
 
 namespace scanlab::testing {
 
-template <class Handle>
-using owned = std::unique_ptr<std::remove_pointer_t<Handle>, cudaError_t (*)(Handle)>;
+using detail::owned;
 
 /// A stream that keeps its order with the default stream, where device_array's copies run.
 inline owned<cudaStream_t> make_stream() {
@@ -41,8 +38,10 @@ class captured_graph {
     executable_.reset(executable);
   }
 
-  void launch() const {
-    check_cuda(cudaGraphLaunch(executable_.get(), stream_), "launching a graph");
+  void launch() const { launch(stream_); }
+
+  void launch(cudaStream_t stream) const {
+    check_cuda(cudaGraphLaunch(executable_.get(), stream), "launching a graph");
   }
 
  private:

@@ -7,10 +7,12 @@
 namespace scanlab {
 namespace {
 
-TEST_CASE("each thread's null stream has a pool of its own") {
-  const scratch_pool* theirs = nullptr;
-  std::thread([&] { theirs = &optimized.pool(); }).join();
-  CHECK(&optimized.pool() != theirs);
+TEST_CASE("each thread's null stream has scratch of its own") {
+  detail::scratch mine(optimized);
+  const void* block = mine.take<int>(1).data();
+  const void* theirs = nullptr;
+  std::thread([&] { theirs = detail::scratch(optimized).take<int>(1).data(); }).join();
+  CHECK(block != theirs);
   CHECK(&optimized.pool() == &optimized.on(cudaStreamPerThread).pool());
 }
 
