@@ -23,8 +23,8 @@ struct selects {
 
 }  // namespace witness
 
-template <class T, class Keep>
-void split(const cub_policy& policy, device_span<const T> in, device_span<T> kept,
+template <class Count, class T, class Keep>
+void split(const cub_counting<Count>& policy, device_span<const T> in, device_span<T> kept,
            maybe<device_span<T>> rest, std::size_t* count, Keep keep) {
   if (in.empty()) return write_zero(policy.stream(), count);
   if (in_place(in, kept)) throw unavailable_error("the cub witness does not compact in place");

@@ -23,9 +23,9 @@ struct transformed {
 
 }  // namespace witness
 
-template <class Out, class Op, class Acc, class Transform, class In, class... More>
-void reduce(const cub_policy& policy, Out* out, Op op, maybe<Acc> init, Transform transform,
-            device_span<const In> in, device_span<const More>... more) {
+template <class Count, class Out, class Op, class Acc, class Transform, class In, class... More>
+void reduce(const cub_counting<Count>& policy, Out* out, Op op, maybe<Acc> init,
+            Transform transform, device_span<const In> in, device_span<const More>... more) {
   if constexpr (has_identity<Op, Acc>) {
     if (!init) init = identity_of<Acc>(op);
   }
@@ -39,7 +39,8 @@ void reduce(const cub_policy& policy, Out* out, Op op, maybe<Acc> init, Transfor
     }
   }();
   witness::run(policy, [&](void* scratch, std::size_t& bytes) {
-    return ::cub::DeviceReduce::Reduce(scratch, bytes, items, out, in.size(),
+    return ::cub::DeviceReduce::Reduce(scratch, bytes, items, out,
+                                       witness::count_as<Count, In>(in.size()),
                                        witness::stock<Acc>(op), *init, policy.stream());
   });
 }

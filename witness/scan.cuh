@@ -8,22 +8,23 @@
 
 namespace scanlab::detail {
 
-template <class In, class Out, class Op, class Acc>
-void scan(const cub_policy& policy, device_span<const In> in, device_span<Out> out, Op op,
+template <class Count, class In, class Out, class Op, class Acc>
+void scan(const cub_counting<Count>& policy, device_span<const In> in, device_span<Out> out, Op op,
           scan_mode<Acc> mode) {
   using stock_scan = ::cub::DeviceScan;
   const auto items = witness::items_as<Acc>(in);
   const auto stock = witness::stock<Acc>(op);
+  const auto count = witness::count_as<Count, In>(in.size());
   witness::run(policy, [&](void* scratch, std::size_t& bytes) {
     if (mode.exclusive) {
-      return stock_scan::ExclusiveScan(scratch, bytes, items, out.data(), stock, *mode.init,
-                                       in.size(), policy.stream());
+      return stock_scan::ExclusiveScan(scratch, bytes, items, out.data(), stock, *mode.init, count,
+                                       policy.stream());
     }
     if (mode.init) {
       return stock_scan::InclusiveScanInit(scratch, bytes, items, out.data(), stock, *mode.init,
-                                           in.size(), policy.stream());
+                                           count, policy.stream());
     }
-    return stock_scan::InclusiveScan(scratch, bytes, items, out.data(), stock, in.size(),
+    return stock_scan::InclusiveScan(scratch, bytes, items, out.data(), stock, count,
                                      policy.stream());
   });
 }

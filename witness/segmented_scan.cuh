@@ -8,8 +8,8 @@
 
 namespace scanlab::detail {
 
-template <class Mark, class IsHead, class In, class Out, class Op, class Acc>
-void segmented_scan(const cub_policy& policy, device_segments<Mark, IsHead> heads,
+template <class Count, class Mark, class IsHead, class In, class Out, class Op, class Acc>
+void segmented_scan(const cub_counting<Count>& policy, device_segments<Mark, IsHead> heads,
                     device_span<const In> in, device_span<Out> out, Op op, scan_mode<Acc> mode) {
   if (mode.init && !mode.exclusive) {
     throw unavailable_error("CUB's inclusive scan by key takes no initial value");
@@ -17,7 +17,7 @@ void segmented_scan(const cub_policy& policy, device_segments<Mark, IsHead> head
   const auto items = witness::items_as<Acc>(in);
   const auto stock = witness::stock<Acc>(op);
   const witness::same_segment<IsHead> same{heads.is_head};
-  const int count = witness::short_length(in.size());
+  const auto count = witness::count_as<Count, In>(in.size());
   witness::run(policy, [&](void* scratch, std::size_t& bytes) {
     if (mode.exclusive) {
       return ::cub::DeviceScan::ExclusiveScanByKey(scratch, bytes, heads.marks.data(), items,

@@ -21,11 +21,11 @@ const T* apart_from(device_span<T> out, device_span<const T> in, cudaStream_t st
   return copy.data();
 }
 
-template <class Key, class Value>
-void sort_integers(const cub_policy& policy, device_pairs<const Key, const Value> in,
+template <class Count, class Key, class Value>
+void sort_integers(const cub_counting<Count>& policy, device_pairs<const Key, const Value> in,
                    device_pairs<Key, Value> out) {
   constexpr int bits = 8 * sizeof(Key);
-  const int count = short_length(in.size());
+  const auto count = count_as<Count>(in.size());
   scratch copies(policy);
   const Key* keys = apart_from(out.keys, in.keys, policy.stream(), copies);
   const Value* values = apart_from(out.values, in.values, policy.stream(), copies);
@@ -47,10 +47,11 @@ __global__ void rank_kernel(device_span<const Key> keys, rank_t<Order, Key>* ran
 }
 
 /// The places of the keys, in sorted order, in scratch.
-template <class Key, class Order>
-const std::uint32_t* sorted_places(const cub_policy& policy, scratch& scratch,
+template <class Count, class Key, class Order>
+const std::uint32_t* sorted_places(const cub_counting<Count>& policy, scratch& scratch,
                                    device_span<const Key> keys, Order order) {
   using Rank = rank_t<Order, Key>;
+  count_as<int>(keys.size());  // A place has 32 bits.
   const device_pairs<Rank, std::uint32_t> ranked{
       scratch.take<Rank>(keys.size()),
       all_places<std::uint32_t>(policy.stream(), scratch, keys.size())};
@@ -62,8 +63,8 @@ const std::uint32_t* sorted_places(const cub_policy& policy, scratch& scratch,
 
 }  // namespace witness
 
-template <class Key, class Value, class Order>
-void radix_sort(const cub_policy& policy, device_pairs<const Key, const Value> in,
+template <class Count, class Key, class Value, class Order>
+void radix_sort(const cub_counting<Count>& policy, device_pairs<const Key, const Value> in,
                 device_pairs<Key, Value> out, Order order) {
   if constexpr (std::integral<Key> && std::same_as<Order, ascending> &&
                 (std::is_arithmetic_v<Value> || !has_values<Value>)) {

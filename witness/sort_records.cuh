@@ -24,9 +24,10 @@ struct entry_order {
 
 }  // namespace witness
 
-template <class Less>
-void sort_index(const cub_policy& policy, device_records in, device_span<record> out, Less less) {
-  const int count = witness::short_length(in.size());
+template <class Count, class Less>
+void sort_index(const cub_counting<Count>& policy, device_records in, device_span<record> out,
+                Less less) {
+  const auto count = witness::count_as<Count>(in.size());
   copy_on(policy.stream(), in.index, out);
   witness::run(policy, [&](void* scratch, std::size_t& bytes) {
     return ::cub::DeviceMergeSort::StableSortKeys(scratch, bytes, out.data(), count,

@@ -17,9 +17,9 @@ template <class Index>
 constexpr cusparseIndexType_t index_type =
     sizeof(Index) == 4 ? CUSPARSE_INDEX_32I : CUSPARSE_INDEX_64I;
 
-template <class Offset, class Index, class T>
-void cusparse_spmv(const cub_policy& policy, device_csr<Offset, Index, T> a, device_span<const T> x,
-                   device_span<T> y) {
+template <class Count, class Offset, class Index, class T>
+void cusparse_spmv(const cub_counting<Count>& policy, device_csr<Offset, Index, T> a,
+                   device_span<const T> x, device_span<T> y) {
   const cusparseHandle_t handle = cusparse_handle();
   SCANLAB_CUSPARSE(cusparseSetStream, handle, policy.stream());
   // cuSPARSE refuses more entries than a matrix has places, which repeated columns can make. It
@@ -57,9 +57,9 @@ void cusparse_spmv(const cub_policy& policy, device_csr<Offset, Index, T> a, dev
 
 }  // namespace witness
 
-template <class Offset, class Index, class T>
-void multiply(const cub_policy& policy, device_csr<Offset, Index, T> a, device_span<const T> x,
-              device_span<T> y) {
+template <class Count, class Offset, class Index, class T>
+void multiply(const cub_counting<Count>& policy, device_csr<Offset, Index, T> a,
+              device_span<const T> x, device_span<T> y) {
   if (sizeof(Offset) != sizeof(Index) || sizeof(Index) < 4) {
     throw unavailable_error(
         "cuSPARSE takes offsets and columns that are both 32-bit or both 64-bit");
@@ -76,8 +76,8 @@ void multiply(const cub_policy& policy, device_csr<Offset, Index, T> a, device_s
 
 namespace scanlab::detail {
 
-template <class Offset, class Index, class T>
-void multiply(const cub_policy&, device_csr<Offset, Index, T>, device_span<const T>,
+template <class Count, class Offset, class Index, class T>
+void multiply(const cub_counting<Count>&, device_csr<Offset, Index, T>, device_span<const T>,
               device_span<T>) {
   throw unavailable_error("this program was built without cuSPARSE's header");
 }

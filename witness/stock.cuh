@@ -18,8 +18,8 @@
 namespace scanlab::detail::witness {
 
 /// CUB's calls run twice: once to say how much scratch they need, and once with it.
-template <class Call>
-void run(const cub_policy& policy, Call call) {
+template <class Count, class Call>
+void run(const cub_counting<Count>& policy, Call call) {
   std::size_t bytes = 0;
   check_cuda(call(nullptr, bytes), "sizing CUB's scratch");
   scratch scratch(policy);
@@ -71,12 +71,15 @@ struct same_segment {
   }
 };
 
-/// CUB's keyed algorithms are tuned for 32-bit lengths, and some take nothing else.
-inline int short_length(std::size_t count) {
-  if (count > std::numeric_limits<int>::max()) {
+/// The number of items, as the policy wants it passed. Benchmarks time numbers alone, so one kernel
+/// serves both widths for the other items.
+template <class Count, class Item = int>
+auto count_as(std::size_t count) {
+  using Passed = std::conditional_t<std::is_arithmetic_v<Item>, Count, std::size_t>;
+  if (count > static_cast<std::size_t>(std::numeric_limits<Passed>::max())) {
     throw unavailable_error("the cub witness takes fewer than 2^31 items here");
   }
-  return static_cast<int>(count);
+  return static_cast<Passed>(count);
 }
 
 /// CUB does not know where an output ends.

@@ -15,8 +15,8 @@ __global__ void widen_kernel(const Narrow* in, device_span<std::size_t> out) {
 
 }  // namespace witness
 
-template <class T, class Order>
-void select_best(const cub_policy& policy, device_span<const T> in, device_span<T> best,
+template <class Count, class T, class Order>
+void select_best(const cub_counting<Count>& policy, device_span<const T> in, device_span<T> best,
                  device_span<std::size_t> places, Order order) {
   scratch scratch(policy);
   const std::uint32_t* sorted = witness::sorted_places(policy, scratch, in, order);

@@ -29,7 +29,8 @@ __global__ void add_first_word_kernel(text_view text, Count later_words, Count* 
 
 }  // namespace witness
 
-inline void count_words(const cub_policy& policy, text_view text, std::size_t* count) {
+template <class Count>
+void count_words(const cub_counting<Count>& policy, text_view text, std::size_t* count) {
   if (text.size == 0) return write_zero(policy.stream(), count);
   scratch scratch(policy);
   witness::pool_allocator allocator{&scratch};

@@ -46,7 +46,8 @@ struct contestant {
 
   entrant who;
   entry row;
-  scratch_pool pool;  ///< Its own, so that its size is this method's scratch.
+  bool short_count = false;  ///< The peer's second call, which has no row of its own.
+  scratch_pool pool;         ///< Its own, so that its size is this method's scratch.
 };
 
 /// A result that is kept on the device, for others to be compared with.
@@ -102,6 +103,9 @@ class contest {
         outputs_(problem_.planned),
         data_(outputs_.beside(problem_.inputs)) {
     for (const entrant& who : entrants) field_.emplace_back(who);
+    for (const entrant& who : entrants) {
+      if (who.kind == method::cub) field_.emplace_back(who).short_count = true;
+    }
   }
 
   void check_results() {
@@ -159,20 +163,32 @@ class contest {
       if (is_floating(input.type())) make_fractional(input);
     }
     for (contestant& each : field_) {
-      if (each.is_sound() && each.who.kind != method::cpu) repeat(each);
+      if (each.is_sound() && each.who.kind != method::cpu && !each.short_count) repeat(each);
     }
   }
 
   [[nodiscard]] measurement findings() const {
     measurement measured{.bytes = bytes_};
-    for (const contestant& each : field_) measured.entries.push_back(each.row);
+    for (const contestant& each : field_) {
+      if (!each.short_count) {
+        measured.entries.push_back(each.row);
+        continue;
+      }
+      // CUB's speed depends on the width of its count, and the peer is CUB at its fastest.
+      entry& peer = *std::ranges::find(measured.entries, peer_name, &entry::name);
+      if (each.row.checked == check_result::wrong) peer = each.row;
+      if (each.row.time && peer.time && each.row.time->median_ms < peer.time->median_ms) {
+        peer.time = each.row.time;
+        peer.scratch_bytes = each.row.scratch_bytes;
+      }
+    }
     if (copy_) measured.entries.push_back(*copy_);
     return measured;
   }
 
  private:
   void launch(contestant& each) {
-    problem_.planned.on_gpu(each.who.kind, {&each.pool, each.who.shape}, data_);
+    problem_.planned.on_gpu(each.who.kind, {&each.pool, each.who.shape, each.short_count}, data_);
   }
 
   void solve(contestant& each) {

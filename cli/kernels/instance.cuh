@@ -15,6 +15,9 @@ using policies = std::tuple<cpu_policy, naive_policy, blelloch_policy, optimized
 template <class Call, method Method>
 void instance<Call, Method>::launch(const Call& call, const gpu_setup& setup,
                                     const operands<memory::device>& data) {
+  if constexpr (Method == method::cub) {
+    if (setup.short_count) return call(detail::cub_counting<int>{}.with(*setup.pool), data);
+  }
   const auto policy =
       std::tuple_element_t<static_cast<std::size_t>(Method), policies>{}.with(*setup.pool);
   call(setup.shape ? policy.with(*setup.shape) : policy, data);

@@ -15,6 +15,7 @@ namespace scanlab::cli {
 struct gpu_setup {
   scratch_pool* pool;
   std::optional<tiling> shape;
+  bool short_count = false;  ///< The peer gets the number of items in 32 bits, not 64.
 };
 
 template <class Call, method Method>

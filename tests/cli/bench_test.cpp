@@ -77,6 +77,25 @@ TEST_CASE("floats that vary are reported, and are wrong where the same bits were
   CHECK(!found.entries[2].repeats.value_or(repeatability{}).same_bits);
 }
 
+TEST_CASE("the peer's time is that of the faster width of count") {
+  for (const bool short_is_faster : {false, true}) {
+    double pretended_ms = 0;
+    benchmark_problem timed = meddled_scan([](method /*by*/, float* /*output*/) {});
+    timed.planned.on_gpu = [&, honest = timed.planned.on_gpu](method by, const gpu_setup& setup,
+                                                              const auto& data) {
+      honest(by, setup, data);
+      pretended_ms = setup.short_count == short_is_faster ? 60 : 90;
+    };
+    const measurement found =
+        hold_contest(std::move(timed), {{method::cub}}, [&](const work& piece) {
+          piece.start();
+          return pretended_ms;
+        });
+    REQUIRE(found.entries.size() == 2);  // The peer and the copy.
+    CHECK(found.entries[0].time.value_or(timing{}).median_ms == 60);
+  }
+}
+
 TEST_CASE("times become ratios to the peer and to a copy of as many bytes") {
   double pretended_ms = 0;
   const auto meddle = [&](method by, float* /*output*/) {
