@@ -19,18 +19,37 @@ concept float_like =
 template <class T>
 concept numeric = std::integral<T> || float_like<T>;
 
-template <class In, class Out>
-constexpr bool input_is_wider = numeric<In> != numeric<Out>         ? numeric<Out>
-                                : float_like<In> != float_like<Out> ? float_like<In>
-                                                                    : sizeof(In) > sizeof(Out);
+/// Too few digits to hold a sum: in `__half`, 2048 + 1 is 2048.
+template <class T>
+concept short_float =
+    sizeof(T) < sizeof(float) && float_like<T> && requires(const T& x) { x.operator float(); };
+
+/// A struct beats a number, floating beats integer, then the larger size wins, and then `B`.
+template <class A, class B>
+using wider = std::conditional_t<numeric<A> != numeric<B>         ? numeric<B>
+                                 : float_like<A> != float_like<B> ? float_like<A>
+                                                                  : (sizeof(A) > sizeof(B)),
+                                 A, B>;
+
+/// An initial value that is a number only ever widens the accumulator, so a plain `0` is safe. Any
+/// other, and a number that is no value of the items' struct, says what the accumulator is.
+template <class Init, class Items>
+using with_initial_value =
+    std::conditional_t<numeric<Init> && !std::same_as<Init, bool> &&
+                           (numeric<Items> || std::is_convertible_v<Init, Items>),
+                       wider<Init, Items>, Init>;
+
+template <class T>
+using at_least_float = std::conditional_t<short_float<T>, float, T>;
 
 }  // namespace detail
 
-/// With no initial value, sums are held in the wider of the input's and the output's type:
-/// floating beats integer, then the larger size, then the output's. A sum of numbers that is
-/// written as a struct, or the reverse, is held in the struct.
-template <class In, class Out>
-using accumulator_t = std::conditional_t<detail::input_is_wider<In, Out>, In, Out>;
+/// Sums are held in the widest of the input's, the output's and the initial value's type: floating
+/// beats integer, then the larger size, then the output's. An initial value that is a struct or a
+/// bool decides alone. Half and bfloat16 are held in float.
+template <class In, class Out, class Init = detail::wider<In, Out>>
+using accumulator_t =
+    detail::at_least_float<detail::with_initial_value<Init, detail::wider<In, Out>>>;
 
 namespace detail {
 
@@ -44,7 +63,9 @@ constexpr T highest = std::numeric_limits<T>::max();
 /// CPUs and GPUs differ, so here it saturates, and a NaN gives 0.
 template <class To, class From>
 SCANLAB_HOST_DEVICE constexpr To convert(const From& value) {
-  if constexpr (std::floating_point<From> && std::integral<To> && !std::same_as<To, bool>) {
+  if constexpr (short_float<From> && std::integral<To>) {
+    return convert<To>(static_cast<float>(value));
+  } else if constexpr (std::floating_point<From> && std::integral<To> && !std::same_as<To, bool>) {
     if (value >= static_cast<From>(highest<To>)) return highest<To>;
     if (value > static_cast<From>(lowest<To>)) return static_cast<To>(value);
     return value < 0 ? lowest<To> : To{0};

@@ -31,10 +31,11 @@ enum class data_fault : std::uint8_t {
   row_out_of_range,
   column_out_of_range,
   bad_row_offset,
+  row_comes_back,
 };
 
 /// The CPU tier throws this at the call. A kernel cannot throw: it skips the access and records
-/// the fault, and the policy's `check()` throws it.
+/// the fault, and `check()` or `to_host()` throws it.
 class data_error : public error {
  public:
   data_error(data_fault fault, std::size_t index)
@@ -42,7 +43,8 @@ class data_error : public error {
 
   [[nodiscard]] data_fault fault() const { return fault_; }
 
-  /// The first place at fault. For `output_too_short`, the length that the output needs.
+  /// The first place at fault. For `output_too_short`, the length that the output needs, and for
+  /// `row_comes_back`, the lowest such row.
   [[nodiscard]] std::size_t index() const { return index_; }
 
  private:
@@ -57,6 +59,8 @@ class data_error : public error {
       case data_fault::bad_row_offset:
         return "row offset " + index +
                " is wrong: offsets start at 0, never fall, and end at the number of entries";
+      case data_fault::row_comes_back:
+        return "row " + index + " comes back after another row: a row's pairs must be adjacent";
     }
     return "unknown fault at " + index;
   }

@@ -6,8 +6,13 @@
 #pragma once
 
 #include <concepts>
+#include <functional>
 #include <limits>
 #include <type_traits>
+
+#ifdef __CUDACC__
+#include <cuda/std/functional>
+#endif
 
 #include "accumulator.hpp"
 #include "host_device.hpp"
@@ -114,6 +119,29 @@ concept has_identity = requires(const Op& op) {
   { op.template identity<T>() } -> std::convertible_to<T>;
 };
 
+namespace detail {
+
+/// Is `Op` the addition of T's, under any of its usual names?
+template <class Op, class T>
+constexpr bool adds =
+#ifdef __CUDACC__
+    std::same_as<Op, cuda::std::plus<>> || std::same_as<Op, cuda::std::plus<T>> ||
+#endif
+    std::same_as<Op, std::plus<>> || std::same_as<Op, std::plus<T>> || std::same_as<Op, plus>;
+
+template <class Op, class T>
+constexpr bool multiplies_items =
+#ifdef __CUDACC__
+    std::same_as<Op, cuda::std::multiplies<>> || std::same_as<Op, cuda::std::multiplies<T>> ||
+#endif
+    std::same_as<Op, std::multiplies<>> || std::same_as<Op, std::multiplies<T>> ||
+    std::same_as<Op, multiplies>;
+
+/// Sums that round, and that must still never fall.
+template <class Op, class T>
+constexpr bool adds_floats = std::floating_point<T> && adds<Op, T>;
+
+}  // namespace detail
 }  // namespace scanlab
 
 #ifdef __NVCC_DIAG_PRAGMA_SUPPORT__

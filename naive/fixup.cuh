@@ -5,6 +5,7 @@
 #pragma once
 
 #include "../core/interface/fixup.hpp"
+#include "../core/row_claims.cuh"
 #include "segments.cuh"
 
 namespace scanlab::detail {
@@ -13,12 +14,13 @@ namespace naive {
 template <class Row, class IsHead, class Out, class Op, class Acc>
 __global__ void scatter_rows_kernel(device_segments<Row, IsHead> heads,
                                     const segment_sum<bool, Acc>* sums, device_span<Out> y, Op op,
-                                    fault_word faults) {
+                                    row_claims<Row> claims, fault_word faults) {
   const std::size_t i = grid_index();
   if (i >= heads.marks.size()) return;
   const Row row = heads.marks[i];
   if (!in_range(row, y.size())) return faults.report(data_fault::row_out_of_range, i);
-  if (tail_at(heads, i)) y[row] = convert<Out, Acc>(op(convert<Acc>(y[row]), sums[i].open));
+  if (!tail_at(heads, i) || !claims.claim(row)) return;
+  y[row] = convert<Out, Acc>(op(convert<Acc>(y[row]), sums[i].open));
 }
 
 }  // namespace naive
@@ -31,7 +33,8 @@ void fixup(const naive_policy& policy, device_segments<Row, IsHead> heads, devic
   scratch scratch(policy);
   const auto* sums = scan_segments<bool, Acc>(policy, scratch, heads, in, op);
   launch(policy.stream(), thread_per_item(in.size()),
-         scatter_rows_kernel<Row, IsHead, Out, Op, Acc>, heads, sums, y, op, scratch.faults());
+         scatter_rows_kernel<Row, IsHead, Out, Op, Acc>, heads, sums, y, op,
+         row_claims(scratch, heads.marks, y.size()), scratch.faults());
 }
 
 }  // namespace scanlab::detail

@@ -5,6 +5,7 @@
 // commute, the hardware must have it, and a float sum may differ from run to run.
 #pragma once
 
+#include <algorithm>
 #include <concepts>
 #include <cuda/atomic>
 
@@ -23,10 +24,28 @@ concept has_atomic =
 namespace detail {
 namespace optimized {
 
+__device__ inline void add_tiny(float& target, float value) {
+  auto* bits = reinterpret_cast<unsigned*>(&target);
+  // Zeros are common, and change no number but -0.0. So try that first, and do not wait for it.
+  unsigned expected = __float_as_uint(-0.0F);
+  if (value == 0) return static_cast<void>(atomicCAS(bits, expected, __float_as_uint(value)));
+  for (;;) {
+    const unsigned found =
+        atomicCAS(bits, expected, __float_as_uint(__uint_as_float(expected) + value));
+    if (found == expected) return;
+    expected = found;
+  }
+}
+
 template <class Op, class T>
 __device__ void atomic_fold(T& target, T value) {
   // Relaxed is enough: nothing reads y until the kernel has ended.
   const cuda::atomic_ref<T, cuda::thread_scope_device> atomic(target);
+  if constexpr (std::same_as<T, float>) {
+    // The hardware's float addition takes subnormals for zeros. Beside a value of this size or
+    // more, they round away anyhow, and no sum is subnormal.
+    if (fabsf(value) < 0x1p-101F) return add_tiny(target, value);
+  }
   if constexpr (std::same_as<Op, plus>) atomic.fetch_add(value, cuda::memory_order_relaxed);
   if constexpr (std::same_as<Op, minimum>) atomic.fetch_min(value, cuda::memory_order_relaxed);
   if constexpr (std::same_as<Op, maximum>) atomic.fetch_max(value, cuda::memory_order_relaxed);
@@ -35,7 +54,8 @@ __device__ void atomic_fold(T& target, T value) {
 template <class Row, class IsHead, class In, class T, class Op>
 __global__ void __launch_bounds__(tiling::max_threads)
     atomic_fixup_kernel(device_segments<Row, IsHead> segments, device_span<const In> in,
-                        device_span<T> y, Op op, tiling shape, fault_word faults) {
+                        device_span<T> y, Op op, tiling shape, row_claims<Row> claims,
+                        fault_word faults) {
   // Load.
   shared_memory shared;
   const tile tile(blockIdx.x, in.size(), shape);
@@ -45,18 +65,31 @@ __global__ void __launch_bounds__(tiling::max_threads)
   wait_for_loads();
 
   // Reduce.
-  const chunk_marks heads = rows.heads(tile);
+  bool falls = false;
+  const chunk_marks heads = heads_of_rows(tile, rows, falls);
   const auto sums = block_scan(tile, close_runs(tile, heads, items, op), segmented<Op>{op});
   complete_first_run(tile, heads, items, op, carry_of(sums.before));
   heads.list(places + heads_in(sums.before));
-  __syncthreads();  // Each thread's heads and totals, before another thread reads them.
+  // Each thread's heads and totals, before another thread reads them.
+  if (__syncthreads_or(falls) && threadIdx.x == 0) claims.announce_fall(0);
 
   // Scatter. Each head closes the row before it, and the end of the tile closes the last.
-  const auto fold_into = [&](Row row, T total) {
+  const auto fold_into = [&](Row row, T total, std::size_t /*end*/) {
     if (in_range(row, y.size())) atomic_fold<Op>(y[row], total);
   };
   scatter_rows(tile, places, sums.aggregate.heads, rows, items, false, y.size(), faults, fold_into);
-  if (threadIdx.x == 0) fold_into(rows[tile.size - 1], sums.aggregate.open);
+  if (threadIdx.x == 0) fold_into(rows[tile.size - 1], sums.aggregate.open, in.size());
+}
+
+/// Atomics cannot race, so the check may come afterwards. It does nothing unless a row fell.
+template <class Row>
+__global__ void claim_rows_kernel(device_span<const Row> rows, std::size_t y_size,
+                                  row_claims<Row> claims) {
+  if (!claims.announced()) return;
+  const std::size_t stride = std::size_t{gridDim.x} * blockDim.x;
+  for (std::size_t i = grid_index(); i < rows.size(); i += stride) {
+    if ((i == 0 || rows[i] != rows[i - 1]) && in_range(rows[i], y_size)) claims.claim(rows[i]);
+  }
 }
 
 }  // namespace optimized
@@ -71,8 +104,13 @@ void fixup(const atomics_policy& policy, device_segments<Row, IsHead> heads,
   const tiling shape = tiling_for(policy, algorithm::segmented_scan, in.size(),
                                   sizeof(Row) + sizeof(T) + sizeof(place));
   scratch scratch(policy);
+  const row_claims claims(scratch, heads.marks, y.size());
   launch(policy.stream(), block_per_tile<Row, T, place>(in.size(), shape),
-         atomic_fixup_kernel<Row, IsHead, In, T, Op>, heads, in, y, op, shape, scratch.faults());
+         atomic_fixup_kernel<Row, IsHead, In, T, Op>, heads, in, y, op, shape, claims,
+         scratch.faults());
+  constexpr std::size_t most_threads = 1 << 17;  // They fill a GPU, and can all end at once.
+  launch(policy.stream(), thread_per_item(std::min(in.size(), most_threads)),
+         claim_rows_kernel<Row>, heads.marks, y.size(), claims);
 }
 
 }  // namespace detail

@@ -7,6 +7,7 @@
 #include <cub/block/block_scan.cuh>
 
 #include "../core/interface/fixup.hpp"
+#include "../core/row_claims.cuh"
 #include "../core/segment_sum.cuh"
 #include "cub_tile_state.cuh"
 
@@ -21,7 +22,7 @@ template <class Row, class In, class Out, class Op, class Acc>
 __global__ void __launch_bounds__(cub_fixup_threads)
     cub_fixup_kernel(device_span<const Row> rows, device_span<const In> in, device_span<Out> y,
                      Op op, ::cub::ScanTileState<segment_sum<bool, Acc>> statuses,
-                     fault_word faults) {
+                     row_claims<Row> claims, fault_word faults) {
   using pair = segment_sum<bool, Acc>;
   using block_scan = ::cub::BlockScan<pair, cub_fixup_threads, ::cub::BLOCK_SCAN_WARP_SCANS>;
   using look_back = ::cub::TilePrefixCallbackOp<pair, segmented<Op>, ::cub::ScanTileState<pair>>;
@@ -54,7 +55,7 @@ __global__ void __launch_bounds__(cub_fixup_threads)
   for (int k = 0; k < cub_fixup_items && first + k < in.size(); ++k) {
     const Row row = rows[first + k];
     const bool ends_row = first + k + 1 == in.size() || rows[first + k + 1] != row;
-    if (ends_row && in_range(row, y.size()))
+    if (ends_row && in_range(row, y.size()) && claims.claim(row))
       y[row] = convert<Out, Acc>(op(convert<Acc>(y[row]), pairs[k].open));
   }
 }
@@ -70,7 +71,7 @@ void fixup(const cub_lookback_policy& policy, device_segments<Row, IsHead> heads
   scratch scratch(policy);
   launch(policy.stream(), grid, cub_fixup_kernel<Row, In, Out, Op, Acc>, heads.marks, in, y, op,
          cleared_statuses<segment_sum<bool, Acc>>(scratch, policy.stream(), grid.blocks),
-         scratch.faults());
+         row_claims(scratch, heads.marks, y.size()), scratch.faults());
 }
 
 }  // namespace scanlab::detail

@@ -4,6 +4,8 @@
 // Work O(n). Each head writes its own key and the total of the run before it.
 #pragma once
 
+#include <cuda/std/functional>
+
 #include "../core/interface/reduce_by_key.hpp"
 #include "lookback.cuh"
 #include "segments.cuh"
@@ -19,15 +21,17 @@ struct tile_runs {
 };
 
 /// Called by the whole block. Lists the tile's heads in `places`, and leaves at each head's place
-/// in `items` the total of the run that ends before it.
-template <class Acc, class Op>
+/// in `items` the total of the run that ends before it. The look-back adds up
+/// `as_count(heads)` over the tiles.
+template <class Acc, class Op, class AsCount = cuda::std::identity>
 __device__ tile_runs<Acc> total_runs(const tile& tile, chunk_marks heads, Acc* items, place* places,
-                                     Op op, const lookback<segment_sum<std::size_t, Acc>>& tiles) {
+                                     Op op, const lookback<segment_sum<std::size_t, Acc>>& tiles,
+                                     AsCount as_count = {}) {
   // Reduce. Within a tile, an int counts the heads.
   segmented<Op> pair_op{op};
   const auto sums = block_scan(tile, close_runs(tile, heads, items, op), pair_op);
-  const segment_sum<std::size_t, Acc> aggregate{static_cast<std::size_t>(sums.aggregate.heads),
-                                                sums.aggregate.open};
+  const segment_sum<std::size_t, Acc> aggregate{
+      as_count(static_cast<std::size_t>(sums.aggregate.heads)), sums.aggregate.open};
   tiles.publish(tile, aggregate, pair_op);
   heads.list(places + heads_in(sums.before));
 

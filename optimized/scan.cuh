@@ -8,6 +8,7 @@
 #include "../core/interface/scan.hpp"
 #include "block_scan.cuh"
 #include "lookback.cuh"
+#include "running_sum.cuh"
 
 namespace scanlab::detail {
 namespace optimized {
@@ -24,18 +25,23 @@ __global__ void __launch_bounds__(tiling::max_threads)
 
   // Reduce.
   const slot<Acc> total = fold(tile.begin, tile.end, op, [&](int i) { return items[i]; });
-  const block_sums<Acc> sums = block_scan(tile, total, op);
+  const block_sums<Acc> sums = block_scan<Acc, adds_floats<Op, Acc>>(tile, total, op);
   tiles.publish(tile, sums.aggregate, op, mode.init);
 
   // Look back.
   const maybe<Acc> prefix = tiles.look_back(tile, sums.aggregate, op, mode.init);
 
   // Scan: the CPU tier's loop, over this thread's chunk.
-  maybe<Acc> carry = join(op, prefix, sums.before);
-  for (int i = tile.begin; i < tile.end; ++i) {
-    const Acc inclusive = join(op, carry, items[i]);
-    items[i] = mode.exclusive ? *carry : inclusive;
-    carry = inclusive;
+  if constexpr (adds_floats<Op, Acc>) {
+    running_sum<Acc> sum(prefix, sums.warps, sums.lanes);
+    for (int i = tile.begin; i < tile.end; ++i) items[i] = sum.add(items[i], mode.exclusive);
+  } else {
+    maybe<Acc> carry = join(op, prefix, sums.before);
+    for (int i = tile.begin; i < tile.end; ++i) {
+      const Acc inclusive = join(op, carry, items[i]);
+      items[i] = mode.exclusive ? *carry : inclusive;
+      carry = inclusive;
+    }
   }
 
   // Store.

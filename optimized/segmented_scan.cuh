@@ -6,6 +6,7 @@
 
 #include "../core/interface/segmented_scan.hpp"
 #include "lookback.cuh"
+#include "running_sum.cuh"
 #include "segments.cuh"
 
 namespace scanlab::detail {
@@ -36,20 +37,33 @@ __global__ void __launch_bounds__(tiling::max_threads)
   // Reduce.
   const segmented<Op> pair_op{op};
   const chunk_marks heads = marks.heads(tile);
-  const auto sums = block_scan(tile, open_sum(tile, heads, items, op, mode.init), pair_op);
+  const auto sums = block_scan<segment_sum<bool, Acc>, adds_floats<Op, Acc>>(
+      tile, open_sum(tile, heads, items, op, mode.init), pair_op);
   tiles.publish(tile, sums.aggregate, pair_op);
 
   // Look back.
   const auto prefix = tiles.look_back(tile, sums.aggregate, pair_op);
 
   // Scan: the CPU tier's loop, over this thread's chunk.
-  maybe<Acc> carry = carry_of(join(pair_op, prefix, sums.before));
-  heads.walk(tile.begin, [&](int i, bool head) {
-    if (head) carry = mode.init;
-    const Acc inclusive = join(op, carry, items[i]);
-    items[i] = mode.exclusive ? *carry : inclusive;
-    carry = inclusive;
-  });
+  if constexpr (adds_floats<Op, Acc>) {
+    // A head cuts off all that came before it.
+    running_sum<Acc> sum(heads_in(sums.before) ? maybe<Acc>() : carry_of(prefix),
+                         heads_in(sums.lanes) ? maybe<Acc>() : carry_of(sums.warps),
+                         carry_of(sums.lanes));
+    const running_sum<Acc> from_head({}, {}, mode.init);
+    heads.walk(tile.begin, [&](int i, bool head) {
+      if (head) sum = from_head;
+      items[i] = sum.add(items[i], mode.exclusive);
+    });
+  } else {
+    maybe<Acc> carry = carry_of(join(pair_op, prefix, sums.before));
+    heads.walk(tile.begin, [&](int i, bool head) {
+      if (head) carry = mode.init;
+      const Acc inclusive = join(op, carry, items[i]);
+      items[i] = mode.exclusive ? *carry : inclusive;
+      carry = inclusive;
+    });
+  }
 
   // Store.
   store(items, tile.of(out));

@@ -30,10 +30,17 @@ class tile_segments {
   }
 
   [[nodiscard]] __device__ chunk_marks heads(const tile& tile) {
+    return heads(tile, [](const Mark& /*before*/, const Mark& /*mark*/) {});
+  }
+
+  /// The same, and shows `inspect` each mark and the one before it while they are in registers.
+  template <class Inspect>
+  [[nodiscard]] __device__ chunk_marks heads(const tile& tile, Inspect inspect) {
     slot<Mark> previous;
     if (tile.begin < tile.end) previous = before(tile.begin);
     chunk_marks heads(tile, [&](int i) {
       const bool head = is_head_(previous.value, marks_[i]);
+      inspect(previous.value, marks_[i]);
       previous = marks_[i];
       return head;
     });

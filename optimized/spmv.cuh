@@ -114,8 +114,13 @@ __device__ bool multiply_entries(device_csr<Offset, Index, T> a, std::size_t fir
   return highest_seen <= last_column;
 }
 
-/// With fewer registers a batch would spill, and with more, too few blocks would run at once.
+/// With fewer registers a batch would spill, and with more, too few blocks would run at once. A
+/// debug build calls functions that need more than that, and would not link.
+#ifdef __CUDACC_DEBUG__
+inline constexpr int spmv_registers = 255;
+#else
 inline constexpr int spmv_registers = 40;
+#endif
 
 template <class Offset, class Index, class T>
 __global__ void __maxnreg__(spmv_registers)
@@ -203,9 +208,11 @@ void multiply(const optimized_policy& policy, device_csr<Offset, Index, T> a,
          thread_per_item(plan.first_rows.size() + ceil_div(a.offsets.size(), offsets_per_thread)),
          split_path_kernel<Offset, Index, T>, a, plan, scratch.faults());
   launch(policy.stream(), tiles, spmv_kernel<Offset, Index, T>, a, x, y, plan, scratch.faults());
+  if (carries == 0) return;
   // Most carries have a row of their own. With one each, no thread waits for y twice.
   const optimized_policy fixup_policy = policy.chosen_tiling() ? policy : policy.with(tiling{});
-  segment_fixup(fixup_policy, plan.carry_rows, plan.carries, y);
+  launch_fixup(fixup_policy, by_keys(plan.carry_rows), const_view(plan.carries), y, plus{},
+               /*may_fall=*/false);
 }
 
 }  // namespace scanlab::detail

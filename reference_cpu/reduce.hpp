@@ -3,19 +3,31 @@
 // Work O(n), depth O(n).
 #pragma once
 
+#include <concepts>
 #include <cstddef>
 
 #include "../core/interface/reduce.hpp"
+#include "precision.hpp"
 
 namespace scanlab::detail {
 
 template <class Out, class Op, class Acc, class Transform, class In, class... More>
 void reduce(cpu_policy /*policy*/, Out* out, Op op, maybe<Acc> init, Transform transform,
             host_span<const In> in, host_span<const More>... more) {
-  maybe<Acc> carry = init;
+  using Sum = precise_t<Acc, Op>;
+  auto combine = precise<Acc>(op);
+  // An inner product's multiplication is in double too.
+  auto term = [&] {
+    if constexpr (std::same_as<Transform, multiplies_as<float>>) {
+      return multiplies_as<double>{};
+    } else {
+      return transform;
+    }
+  }();
+  maybe<Sum> carry = converted<Sum>(init);
   for (std::size_t i = 0; i < in.size(); ++i) {
-    Acc total = convert<Acc>(transform(in[i], more[i]...));
-    if (carry) total = op(*carry, total);
+    Sum total = convert<Sum>(term(in[i], more[i]...));
+    if (carry) total = combine(*carry, total);
     carry = total;
   }
   *out = convert<Out>(*carry);

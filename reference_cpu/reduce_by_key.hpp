@@ -6,6 +6,7 @@
 #include <cstddef>
 
 #include "../core/interface/reduce_by_key.hpp"
+#include "precision.hpp"
 
 namespace scanlab::detail {
 
@@ -13,12 +14,14 @@ template <class Key, class IsHead, class In, class Out, class Op>
 void reduce_runs(cpu_policy /*policy*/, host_segments<Key, IsHead> heads, host_span<const In> in,
                  host_runs<Key, Out> out, Op op) {
   using Acc = accumulator_t<In, Out>;
+  using Sum = precise_t<Acc, Op>;
+  auto combine = precise<Acc>(op);
   const host_span<const Key> keys = heads.marks;
   std::size_t runs = 0;
   for (std::size_t head = 0, i = 0; head < keys.size(); head = i, ++runs) {
-    Acc total = convert<Acc>(in[i++]);
+    Sum total = convert<Sum>(in[i++]);
     for (; i < keys.size() && !heads.is_head(keys[i - 1], keys[i]); ++i) {
-      total = op(total, convert<Acc>(in[i]));
+      total = combine(total, convert<Sum>(in[i]));
     }
     if (runs >= out.room) continue;
     out.keys[runs] = keys[head];

@@ -6,16 +6,19 @@
 #include <cstddef>
 
 #include "../core/interface/scan.hpp"
+#include "precision.hpp"
 
 namespace scanlab::detail {
 
 template <class In, class Out, class Op, class Acc>
 void scan(cpu_policy /*policy*/, host_span<const In> in, host_span<Out> out, Op op,
           scan_mode<Acc> mode) {
-  maybe<Acc> carry = mode.init;
+  using Sum = precise_t<Acc, Op>;
+  auto combine = precise<Acc>(op);
+  maybe<Sum> carry = converted<Sum>(mode.init);
   for (std::size_t i = 0; i < in.size(); ++i) {
-    Acc inclusive = convert<Acc>(in[i]);
-    if (carry) inclusive = op(*carry, inclusive);
+    Sum inclusive = convert<Sum>(in[i]);
+    if (carry) inclusive = combine(*carry, inclusive);
     out[i] = convert<Out>(mode.exclusive ? *carry : inclusive);
     carry = inclusive;
   }

@@ -6,6 +6,7 @@
 #include <cstddef>
 
 #include "../core/interface/spmv.hpp"
+#include "precision.hpp"
 
 namespace scanlab::detail {
 
@@ -16,12 +17,12 @@ void multiply(cpu_policy /*policy*/, host_csr<Offset, Index, T> a, host_span<con
     if (!offset_is_valid(a, i)) throw data_error(data_fault::bad_row_offset, i);
   }
   for (std::size_t row = 0; row < a.rows(); ++row) {
-    T total = 0;
+    precise_t<T, plus> total = 0;
     for (Offset i = a.offsets[row]; i < a.offsets[row + 1]; ++i) {
       if (!in_range(a.columns[i], x.size())) throw data_error(data_fault::column_out_of_range, i);
-      total += a.values[i] * x[a.columns[i]];
+      total += convert<precise_t<T, plus>>(a.values[i]) * x[a.columns[i]];
     }
-    y[row] = total;
+    y[row] = convert<T>(total);
   }
 }
 

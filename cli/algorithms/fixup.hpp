@@ -18,7 +18,7 @@ struct fixup_call {
   fold chosen;
 
   void operator()(const auto& policy, const auto& data) const {
-    with_fold<float>(chosen, [&](const auto& typed) { fix_up(policy, data, typed); });
+    with_fold<float>(policy, chosen, [&](const auto& typed) { fix_up(policy, data, typed); });
   }
 
   /// An atomic instruction has a type and an operator of its own, so words will not do.

@@ -14,13 +14,14 @@ struct reduce_call {
   fold chosen;
 
   void operator()(const auto& policy, const auto& data) const {
-    with_fold<std::uint32_t, float>(chosen, [&]<class T, class Op>(const typed_fold<T, Op>& typed) {
-      if (typed.init) {
-        scanlab::reduce(policy, in<T>(data), out<T>(data), typed.op, *typed.init);
-      } else {
-        scanlab::reduce(policy, in<T>(data), out<T>(data), typed.op);
-      }
-    });
+    with_fold<std::uint32_t, float>(
+        policy, chosen, [&]<class T, class Op>(const typed_fold<T, Op>& typed) {
+          if (typed.init) {
+            scanlab::reduce(policy, in<T>(data), out<T>(data), typed.op, *typed.init);
+          } else {
+            scanlab::reduce(policy, in<T>(data), out<T>(data), typed.op);
+          }
+        });
   }
 };
 
@@ -30,7 +31,7 @@ struct inner_product_call {
   fold chosen;
 
   void operator()(const auto& policy, const auto& data) const {
-    with_fold<float>(chosen, [&]<class T, class Op>(const typed_fold<T, Op>& typed) {
+    with_fold<float>(policy, chosen, [&]<class T, class Op>(const typed_fold<T, Op>& typed) {
       const auto multiply = multiplication_beside(typed.op);
       if (typed.init) {
         scanlab::inner_product(policy, in<T>(data, 0), in<T>(data, 1), out<T>(data), typed.op,
@@ -42,7 +43,7 @@ struct inner_product_call {
     });
   }
 
-  static multiplies multiplication_beside(plus /*op*/) { return {}; }
+  static multiplies multiplication_beside(auto /*plain_operator*/) { return {}; }
   static chosen_operator multiplication_beside(chosen_operator op) {
     return {operation::product, op.type};
   }

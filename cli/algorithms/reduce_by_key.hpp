@@ -15,7 +15,7 @@ struct reduce_by_key_call {
 
   void operator()(const auto& policy, const auto& data) const {
     with_keyed_fold<std::uint32_t, float>(
-        data.inputs[0].type, chosen,
+        policy, data.inputs[0].type, chosen,
         [&]<class Key, class T, class Op>(Key /*type*/, const typed_fold<T, Op>& typed) {
           scanlab::reduce_by_key(policy, in<Key>(data, 0), in<T>(data, 1), out<Key>(data, 0),
                                  out<T>(data, 1), data.count, typed.op);

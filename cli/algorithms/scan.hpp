@@ -17,7 +17,7 @@ struct scan_call {
 
   void operator()(const auto& policy, const auto& data) const {
     with_fold<std::uint32_t, std::uint64_t, float>(
-        chosen, [&]<class T, class Op>(const typed_fold<T, Op>& typed) {
+        policy, chosen, [&]<class T, class Op>(const typed_fold<T, Op>& typed) {
           if (!typed.init) {
             scanlab::inclusive_scan(policy, in<T>(data), out<T>(data), typed.op);
           } else if (exclusive) {

@@ -16,7 +16,7 @@ struct segmented_scan_call {
 
   void operator()(const auto& policy, const auto& data) const {
     with_keyed_fold<std::uint32_t, float>(
-        data.inputs[0].type, chosen,
+        policy, data.inputs[0].type, chosen,
         [&]<class Key, class T, class Op>(Key /*type*/, const typed_fold<T, Op>& typed) {
           const auto heads = by_keys(in<Key>(data, 0));
           const auto values = in<T>(data, 1);

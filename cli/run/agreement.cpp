@@ -26,14 +26,15 @@ constexpr float_limits limits_of{std::numeric_limits<T>::epsilon() / 2,
 std::size_t summation_depth(method by, std::size_t terms, std::size_t items) {
   // A Blelloch tree goes up and down, and each level of block totals adds one more step.
   constexpr std::size_t steps_per_doubling = 3;
-  // Up to 63 items a thread, a warp's tree and 8 warps: once to reduce a tile, and once to scan it.
-  constexpr std::size_t steps_in_tile = std::size_t{2} * (tiling::max_items_per_thread + 5 + 8);
-  constexpr std::size_t smallest_tile = tiling::max_threads;
+  // Up to 63 items a thread, 32 lanes and 8 warps: once to reduce a tile, and once to scan it.
+  constexpr std::size_t steps_in_tile = std::size_t{2} * (tiling::max_items_per_thread + 32 + 8);
+  constexpr std::size_t smallest_tile = 512;  // The fix-up's on CUB's look-back.
   switch (traits_of(by).order) {
     case summation::tree:
       return std::min(terms, steps_per_doubling * std::bit_width(items));
     case summation::by_tiles:
       return std::min(terms, steps_in_tile + terms / smallest_tile + 2);
+    case summation::in_double:
     case summation::any_order:
       break;
   }
@@ -56,7 +57,10 @@ class error_model {
     const std::size_t roundings =
         is_product_ ? 2 * truth.terms : summation_depth(by, truth.terms, items_) + 1;
     const wide reference_error = 2 * truth.terms * limits_of<wide>.roundoff;
-    const wide relative = std::expm1(roundings * limits_.roundoff + reference_error);
+    const wide error = traits_of(by).order == summation::in_double
+                           ? roundings * limits_of<double>.roundoff + limits_.roundoff
+                           : roundings * limits_.roundoff;
+    const wide relative = std::expm1(error + reference_error);
     const wide scale = is_product_ ? std::abs(truth.value) : truth.sum_of_sizes;
     return relative * scale + truth.terms * limits_.smallest;
   }

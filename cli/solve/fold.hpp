@@ -5,10 +5,12 @@
 // time, so that no tier pays for a switch and the peer gets its tuned path.
 #pragma once
 
+#include <concepts>
 #include <cstdint>
 #include <optional>
 
 #include "cli/solve/words.hpp"
+#include "core/gpu_policy.hpp"
 
 namespace scanlab::cli {
 
@@ -45,8 +47,17 @@ bool with_plain_sum(const fold& chosen, Use use) {
   return (attempt(Plain{}) || ...);
 }
 
-template <class Use>
-void with_words(const fold& chosen, Use use) {
+template <class Policy, class Use>
+void with_words(const Policy& /*policy*/, const fold& chosen, Use use) {
+  // These two tiers promise more of floats than of any words, and so must see that they are floats.
+  if constexpr (std::same_as<Policy, cpu_policy> || std::same_as<Policy, optimized_policy>) {
+    if (with_plain_sum<float, double>(chosen, use)) return;
+  }
+  if constexpr (std::same_as<Policy, cpu_policy>) {
+    if (chosen.type == number_type::f32 && chosen.op == operation::product) {
+      return use(typed_fold<float, multiplies>(chosen, {}));
+    }
+  }
   const chosen_operator op{chosen.op, meaning(chosen.type)};
   if (width_of(chosen.type) == sizeof(word32)) {
     use(typed_fold<word32, chosen_operator>(chosen, op));
@@ -57,8 +68,8 @@ void with_words(const fold& chosen, Use use) {
 
 /// Calls `use(typed_fold)`.
 template <class... Plain, class Use>
-void with_fold(const fold& chosen, Use use) {
-  if (!with_plain_sum<Plain...>(chosen, use)) with_words(chosen, use);
+void with_fold(const auto& policy, const fold& chosen, Use use) {
+  if (!with_plain_sum<Plain...>(chosen, use)) with_words(policy, chosen, use);
 }
 
 /// Calls `use(Key{})` for keys of 8 bytes. They are only compared, so the sign does not matter.
@@ -73,11 +84,12 @@ void with_wide_keys(number_type type, Use use) {
 
 /// Calls `use(Key{}, typed_fold)`. Keys have 8 bytes, or are u32 beside a plain sum.
 template <class... Plain, class Use>
-void with_keyed_fold(number_type key_type, const fold& chosen, Use use) {
+void with_keyed_fold(const auto& policy, number_type key_type, const fold& chosen, Use use) {
   const auto plain = [&](const auto& typed) { use(std::uint32_t{}, typed); };
   if (key_type == number_type::u32 && with_plain_sum<Plain...>(chosen, plain)) return;
-  with_wide_keys(
-      key_type, [&](auto key) { with_words(chosen, [&](const auto& typed) { use(key, typed); }); });
+  with_wide_keys(key_type, [&](auto key) {
+    with_words(policy, chosen, [&](const auto& typed) { use(key, typed); });
+  });
 }
 
 }  // namespace scanlab::cli

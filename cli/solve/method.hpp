@@ -13,6 +13,7 @@ enum class method : std::uint8_t { cpu, naive, blelloch, optimized, cub_lookback
 /// The longest chain of additions that a method may put into one sum.
 enum class summation : std::uint8_t {
   any_order,  ///< As long as the sum.
+  in_double,  ///< The same, but in double, and rounded once at the end.
   tree,       ///< Logarithmic.
   by_tiles,   ///< A bounded chain within a tile, and then one link for each tile.
 };
@@ -26,12 +27,12 @@ struct method_traits {
 
 /// In the order of `method`.
 inline constexpr std::array<method_traits, 7> method_table{{
-    {"cpu", method::cpu, summation::any_order, true},
+    {"cpu", method::cpu, summation::in_double, true},
     {"naive", method::naive, summation::tree, true},
     {"blelloch", method::naive, summation::tree, true},
     {"optimized", method::optimized, summation::by_tiles, true},
     {"cub-lookback", method::optimized, summation::by_tiles, false},
-    {"atomics", method::optimized, summation::any_order, false},
+    {"atomics", method::optimized, summation::by_tiles, false},
     {"cub", method::cub, summation::any_order, false},
 }};
 

@@ -27,8 +27,9 @@ SCANLAB_HOST_DEVICE bool in_range(Index index, std::size_t size) {
 
 /// y[row] = y[row] op (the row's partials, folded in order).
 ///
-/// The pairs of a row must be adjacent; that is not checked, and a row that comes back later may
-/// lose a part. The pairs of a row outside `y` are skipped, and the fault is `row_out_of_range`.
+/// The pairs of a row outside `y` are skipped, and the fault is `row_out_of_range`. Rows may come
+/// in any order, but the pairs of each must be adjacent. Otherwise the fault is `row_comes_back`,
+/// and what `y` holds for that row is unspecified.
 template <execution_policy Policy, input_for<Policy> Rows, input_for<Policy> Partials,
           output_for<Policy> Y, class Op = plus>
   requires std::integral<detail::item_t<Rows>>

@@ -88,11 +88,12 @@ void transform_reduce(const Policy& policy, const In& in, Out&& out, Op op, Tran
 
 /// The same, after `init`.
 template <execution_policy Policy, input_for<Policy> In, output_for<Policy> Out, class Op,
-          class Transform, class Acc>
+          class Transform, class Init>
 void transform_reduce(const Policy& policy, const In& in, Out&& out, Op op, Transform transform,
-                      Acc init) {
-  detail::checked_reduce(policy, detail::view(out), op, detail::maybe<Acc>{init}, transform,
-                         detail::const_view(in));
+                      Init init) {
+  using Acc = accumulator_t<detail::transformed_t<Transform, In>, detail::item_t<Out>, Init>;
+  detail::checked_reduce(policy, detail::view(out), op, detail::maybe(detail::convert<Acc>(init)),
+                         transform, detail::const_view(in));
 }
 
 /// out[0] = in[0] op in[1] op ...
@@ -103,8 +104,8 @@ void reduce(const Policy& policy, const In& in, Out&& out, Op op = {}) {
 
 /// The same, after `init`.
 template <execution_policy Policy, input_for<Policy> In, output_for<Policy> Out, class Op,
-          class Acc>
-void reduce(const Policy& policy, const In& in, Out&& out, Op op, Acc init) {
+          class Init>
+void reduce(const Policy& policy, const In& in, Out&& out, Op op, Init init) {
   scanlab::transform_reduce(policy, in, out, op, detail::unchanged{}, init);
 }
 
@@ -121,11 +122,14 @@ void inner_product(const Policy& policy, const A& a, const B& b, Out&& out, Op o
 
 /// The same, after `init`.
 template <execution_policy Policy, input_for<Policy> A, input_for<Policy> B, output_for<Policy> Out,
-          class Op, class Multiply, class Acc>
+          class Op, class Multiply, class Init>
 void inner_product(const Policy& policy, const A& a, const B& b, Out&& out, Op op,
-                   Multiply multiply, Acc init) {
+                   Multiply multiply, Init init) {
+  using Acc =
+      accumulator_t<typename detail::product_type<Multiply, A, B>::type, detail::item_t<Out>, Init>;
   detail::checked_inner_product(policy, detail::const_view(a), detail::const_view(b),
-                                detail::view(out), op, multiply, detail::maybe<Acc>{init});
+                                detail::view(out), op, multiply,
+                                detail::maybe(detail::convert<Acc>(init)));
 }
 
 }  // namespace scanlab

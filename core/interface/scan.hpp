@@ -26,6 +26,13 @@ struct scan_mode {
 template <class In, class Out>
 using accumulator_of = accumulator_t<item_t<In>, item_t<Out>>;
 
+/// The scan of ranges `In` and `Out` that starts from `init`.
+template <class In, class Out, class Init>
+auto mode_from(const Init& init, bool exclusive) {
+  using Acc = accumulator_t<item_t<In>, item_t<Out>, Init>;
+  return scan_mode<Acc>{convert<Acc>(init), exclusive};
+}
+
 template <class Acc, class Op>
 Acc identity_of(const Op& op) {
   static_assert(has_identity<Op, Acc>, "this operator names no identity: pass an initial value");
@@ -49,18 +56,18 @@ void inclusive_scan(const Policy& policy, const In& in, Out&& out, Op op = {}) {
 
 /// out[i] = init op in[0] op ... op in[i]
 template <execution_policy Policy, input_for<Policy> In, output_for<Policy> Out, class Op,
-          class Acc>
-void inclusive_scan(const Policy& policy, const In& in, Out&& out, Op op, Acc init) {
+          class Init>
+void inclusive_scan(const Policy& policy, const In& in, Out&& out, Op op, Init init) {
   detail::checked_scan(policy, detail::const_view(in), detail::view(out), op,
-                       detail::scan_mode<Acc>{.init = init});
+                       detail::mode_from<In, Out>(init, /*exclusive=*/false));
 }
 
 /// out[i] = init op in[0] op ... op in[i - 1]
 template <execution_policy Policy, input_for<Policy> In, output_for<Policy> Out, class Op,
-          class Acc>
-void exclusive_scan(const Policy& policy, const In& in, Out&& out, Op op, Acc init) {
+          class Init>
+void exclusive_scan(const Policy& policy, const In& in, Out&& out, Op op, Init init) {
   detail::checked_scan(policy, detail::const_view(in), detail::view(out), op,
-                       detail::scan_mode<Acc>{.init = init, .exclusive = true});
+                       detail::mode_from<In, Out>(init, /*exclusive=*/true));
 }
 
 /// The same, from the operator's identity.

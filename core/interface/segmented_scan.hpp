@@ -35,19 +35,19 @@ void inclusive_segmented_scan(const Policy& policy, segments<Mark, IsHead, Polic
 }
 
 template <execution_policy Policy, class Mark, class IsHead, input_for<Policy> In,
-          output_for<Policy> Out, class Op, class Acc>
+          output_for<Policy> Out, class Op, class Init>
 void inclusive_segmented_scan(const Policy& policy, segments<Mark, IsHead, Policy::where> heads,
-                              const In& in, Out&& out, Op op, Acc init) {
+                              const In& in, Out&& out, Op op, Init init) {
   detail::checked_segmented_scan(policy, heads, detail::const_view(in), detail::view(out), op,
-                                 detail::scan_mode<Acc>{.init = init});
+                                 detail::mode_from<In, Out>(init, /*exclusive=*/false));
 }
 
 template <execution_policy Policy, class Mark, class IsHead, input_for<Policy> In,
-          output_for<Policy> Out, class Op, class Acc>
+          output_for<Policy> Out, class Op, class Init>
 void exclusive_segmented_scan(const Policy& policy, segments<Mark, IsHead, Policy::where> heads,
-                              const In& in, Out&& out, Op op, Acc init) {
+                              const In& in, Out&& out, Op op, Init init) {
   detail::checked_segmented_scan(policy, heads, detail::const_view(in), detail::view(out), op,
-                                 detail::scan_mode<Acc>{.init = init, .exclusive = true});
+                                 detail::mode_from<In, Out>(init, /*exclusive=*/true));
 }
 
 /// Each segment starts from the operator's identity.

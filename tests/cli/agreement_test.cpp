@@ -61,7 +61,7 @@ TEST_CASE("a tier's word gets the first tier's number only if it is the same wor
 }
 
 TEST_CASE_METHOD(scratch_folder, "a float may be off by what its own order of summation allows") {
-  // 2^14 terms: 46 roundings in a tree, 219 by tiles, and one for each term in any other order.
+  // 2^14 terms: 46 roundings in a tree, 241 by tiles, and one for each term in any other order.
   const std::string ones = repeat("1.0\n", 1 << 14);
   const auto off_by = [&](double roundings, method by) {
     return verdict_on_total(ones, (1 << 14) * (1 + std::ldexp(roundings, -53)), "sum", by);
@@ -70,8 +70,19 @@ TEST_CASE_METHOD(scratch_folder, "a float may be off by what its own order of su
   CHECK_THAT(off_by(100, method::naive), ContainsSubstring("naive should be within"));
   CHECK(off_by(100, method::optimized) == "agree");
   CHECK_THAT(off_by(300, method::optimized), ContainsSubstring("optimized should be within"));
-  CHECK(off_by(300, method::atomics) == "agree");
-  CHECK(off_by(20'000, method::atomics) != "agree");
+  CHECK(off_by(300, method::atomics) != "agree");
+  CHECK(off_by(300, method::cub) == "agree");
+  CHECK(off_by(20'000, method::cub) != "agree");
+}
+
+TEST_CASE_METHOD(scratch_folder, "the reference's f32 sum is right to the last place") {
+  save("input", "16777216\n" + repeat("1\n", 1000));
+  const problem posed = std::ranges::find(algorithms(), "reduce", &algorithm::name)
+                            ->read({.words = {"input"}, .options = {{"--type", {"f32"}}}});
+  const solution right{method::naive, {std::vector{16778216.0F}}};
+  CHECK(solve(posed, method::cpu).outputs == right.outputs);
+  const verdict found = judge(posed, {{method::cpu, {std::vector{16778212.0F}}}, right});
+  CHECK_THAT(found.disagreement.value_or(""), ContainsSubstring("cpu should be within"));
 }
 
 TEST_CASE_METHOD(scratch_folder, "each segment has a bound of its own") {

@@ -6,8 +6,8 @@ target_compile_options(scanlab_device_main PRIVATE -O0)
 add_dependencies(scanlab_device_main scanlab_emulator)
 
 scanlab_add_test_program(core_tests OWN_MAIN
-  SOURCES arguments_test.cpp device_test.cpp operators_test.cpp reference_test.cpp sums.cu
-          mistakes.cu
+  SOURCES arguments_test.cpp device_test.cpp faults_test.cpp half_test.cu operators_test.cpp
+          reference_test.cpp scratch_test.cpp sums.cu mistakes.cu debug_build.cu
   LIBRARIES scanlab_device_main)
 
 scanlab_add_test_program(per_thread_test OWN_MAIN
@@ -25,3 +25,8 @@ endfunction()
 scanlab_refuses(HOST_COMPARISON "calling a constexpr __host__ function")
 scanlab_refuses(HOST_ADDITION "calling a __host__ function")
 scanlab_refuses(UNNAMED_RETURN_TYPE "static assertion failed.*must name its return type")
+
+# A debugger's build calls functions that an optimised one inlines, and links them.
+add_test(NAME debug_build.links
+  COMMAND ${CMAKE_CUDA_COMPILER} -ccbin ${CMAKE_CXX_COMPILER} -std=c++20 -arch=sm_90 -G -rdc=true
+          -dlink -o debug_build.o -I${PROJECT_SOURCE_DIR} ${CMAKE_CURRENT_SOURCE_DIR}/debug_build.cu)

@@ -1,6 +1,8 @@
 // The stock operators, and the type that partial results are held in.
 #include <bit>
 #include <cmath>
+#include <complex>
+#include <functional>
 #include <limits>
 #include <type_traits>
 
@@ -76,7 +78,7 @@ TEST_CASE("a class that stands in for a float counts as one") {
   reduce(cpu, std::vector<short_float>(5001, 1.0F), total);
   CHECK(total[0] == 5001);
   STATIC_CHECK(std::is_same_v<accumulator_t<float, short_float>, float>);
-  STATIC_CHECK(std::is_same_v<accumulator_t<short_float, int>, short_float>);
+  STATIC_CHECK(std::is_same_v<accumulator_t<short_float, int>, float>);
   STATIC_CHECK(std::is_same_v<accumulator_t<double, counter>, counter>);
   CHECK(std::isnan(float{minimum{}(short_float(1), short_float(limits<float>::quiet_NaN()))}));
 }
@@ -95,14 +97,79 @@ TEST_CASE("an item that cannot be assigned is refused at the call") {
   STATIC_CHECK_FALSE(input_for<host_span<fixed>, cpu_policy>);
 }
 
-TEST_CASE("an initial value gives the accumulator its type") {
+TEST_CASE("an initial value widens the accumulator, and never narrows it") {
   ints out(2);
   inclusive_scan(cpu, std::vector<std::int8_t>{120, 120}, out, plus{}, std::int8_t{0});
-  CHECK(out == ints{120, -16});
+  CHECK(out == ints{120, 240});
   inclusive_scan(cpu, doubles{0.5, 0.5}, out, plus{}, 0);
-  CHECK(out == ints{0, 0});
-  inclusive_scan(cpu, doubles{0.5, 0.5}, out, plus{}, 0.5);
-  CHECK(out == ints{1, 1});
+  CHECK(out == ints{0, 1});
+  exclusive_segmented_scan(cpu, by_keys(ints{7, 7}), ints{1, 1}, out, multiplies{}, 2.5);
+  CHECK(out == ints{2, 2});
+
+  const std::vector<std::int64_t> sizes{3'000'000'000, 3'000'000'000};
+  std::vector<std::int64_t> total(1);
+  reduce(cpu, sizes, total, plus{}, 0);
+  CHECK(total[0] == 6'000'000'000);
+  inner_product(cpu, sizes, ints{1, 2}, total, plus{}, multiplies{}, 0);
+  CHECK(total[0] == 9'000'000'000);
+  reduce(cpu, ints{3}, total, multiplies{}, 2.5);
+  CHECK(total[0] == 7);
+}
+
+TEST_CASE("an initial value that is a struct or a bool decides alone") {
+  STATIC_CHECK(std::is_same_v<accumulator_t<double, double, counter>, counter>);
+  STATIC_CHECK(std::is_same_v<accumulator_t<double, double, bool>, bool>);
+  STATIC_CHECK(std::is_same_v<accumulator_t<unsigned, std::uint8_t, int>, unsigned>);
+  STATIC_CHECK(std::is_same_v<accumulator_t<std::complex<float>, std::complex<float>, int>,
+                              std::complex<float>>);
+  STATIC_CHECK(std::is_same_v<accumulator_t<counter, int, long>, long>);
+}
+
+TEST_CASE("a sum of short floats is held in a float, and a small integer class is not") {
+  std::vector<short_float> items(1024, 1.0F);
+  inclusive_scan(cpu, items, items);
+  CHECK(float{items.back()} == 1024);
+  reduce(cpu, std::vector<short_float>(1024, 1.0F), items, plus{}, short_float(0));
+  CHECK(float{items[0]} == 1024);
+
+  struct residue {
+    residue(int value) : rest(static_cast<std::uint8_t>(value % 251)) {}
+    operator int() const { return rest; }
+    std::uint8_t rest;
+  };
+  STATIC_CHECK(std::is_same_v<accumulator_t<residue, residue>, residue>);
+}
+
+TEST_CASE("the reference adds and multiplies floats in double, and rounds once") {
+  // In float, each 1 would round away.
+  const std::vector<float> items{0x1p24F, 1, 1, 1, 1};
+  const std::vector<float> ones(items.size(), 1);
+  const ints zeros(items.size());
+  constexpr float sum = 0x1p24F + 4;
+  std::vector<float> out(items.size());
+  const auto fresh = [&]() -> std::vector<float>& { return out = std::vector<float>(out.size()); };
+  inclusive_scan(cpu, items, fresh());
+  CHECK(out.back() == sum);
+  inclusive_scan(cpu, items, fresh(),
+                 std::plus<float>{});  // NOLINT(modernize-use-transparent-functors)
+  CHECK(out.back() == sum);
+  inclusive_segmented_scan(cpu, by_keys(zeros), items, fresh());
+  CHECK(out.back() == sum);
+  reduce(cpu, items, fresh());
+  CHECK(out[0] == sum);
+  inner_product(cpu, items, ones, fresh());
+  CHECK(out[0] == sum);
+  segment_fixup(cpu, zeros, items, fresh());
+  CHECK(out[0] == sum);
+  spmv(cpu, csr(ints{0, 5}, zeros, items), ones, fresh());
+  CHECK(out[0] == sum);
+  reduce_by_key(cpu, zeros, items, ints(1), fresh(), counter{});
+  CHECK(out[0] == sum);
+
+  reduce(cpu, std::vector{0x1p100F, 0x1p100F, 0x1p-100F}, fresh(), multiplies{});
+  CHECK(out[0] == 0x1p100F);
+  inner_product(cpu, std::vector{4097.0F, -4096.0F}, std::vector{4097.0F, 4098.0F}, fresh());
+  CHECK(out[0] == 1);
 }
 
 TEST_CASE("a float that does not fit an integer output saturates") {

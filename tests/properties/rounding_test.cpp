@@ -44,7 +44,7 @@ std::size_t depth_of(const trial& trial) {
   const std::size_t threads = shape.threads;
   std::size_t depth = 0;
   if (trial.who().tier == tier::cpu) {
-    depth = length;
+    depth = trial.types().in.size == sizeof(float) ? 1 : length;  // Floats are added in double.
   } else if (trial.who().tier == tier::naive || trial.who().tier == tier::blelloch) {
     // At each level, the rounds within a tile, and the carry that is added back.
     const std::size_t sweeps = trial.who().tier == tier::blelloch ? 2 : 1;
@@ -52,11 +52,11 @@ std::size_t depth_of(const trial& trial) {
       depth += sweeps * std::bit_width(threads - 1) + 2;
     }
   } else {
-    // A chunk, a warp's five rounds, the block's warps, the tiles in turn, and a chunk again.
+    // A chunk, a warp's lanes, the block's warps, the tiles in turn, and a chunk again.
     // Reduce and SpMV go through that twice, the second time over the tiles' totals.
     const std::size_t passes = 2;
-    depth =
-        passes * (2 * shape.items_per_thread + 5 + threads / 32 + length / tile_size(shape) + 2);
+    depth = passes * (2 * shape.items_per_thread + std::min<std::size_t>(threads, 32) +
+                      threads / 32 + length / tile_size(shape) + 2);
   }
   return std::min(depth, length) + extras;
 }
@@ -206,6 +206,44 @@ float_problem spmv_problem(trial& trial) {
                           widen(x), y);
             return y;
           }};
+}
+
+/// Weights over six orders of magnitude, of which three in ten are zero.
+items weights(trial& trial) {
+  const auto random = trial.random_sequence();
+  numbers values(trial.length());
+  for (std::size_t i = 0; i < values.size(); ++i) {
+    const std::uint64_t bits = random(i);
+    values[i] = bits % 10 < 3 ? 0 : std::exp2(-static_cast<number>(bits / 10 % 2000) / 100);
+  }
+  return trial.note("in", items::of(trial.types().in, values));
+}
+
+void check_never_falls(std::string_view algorithm) {
+  for_all(float_sums(algorithm).in({tier::cpu, tier::optimized}), [&](trial& trial) {
+    const items in = weights(trial);
+    const items flags = algorithm == "scan" ? items(trial.types().key, in.size()) : trial.flags();
+    scan_options how;
+    how.exclusive = trial.choose("exclusive");
+    if (how.exclusive || trial.choose("init")) how.init = items::of(trial.types().in, {0.3});
+    const numbers sums = (algorithm == "scan" ? scan(trial.tested(), in, how)
+                                              : scan_by_flags(trial.tested(), flags, in, how))
+                             .to_numbers();
+    const numbers added = in.to_numbers();
+    const numbers heads = flags.to_numbers();
+    for (std::size_t i = 1; i < sums.size(); ++i) {
+      if (heads[i] != 0) continue;
+      const number item = added[how.exclusive ? i - 1 : i];
+      require(item == 0 ? sums[i] == sums[i - 1] : sums[i] >= sums[i - 1],
+              "the sum falls, or rises at a zero, at place " + std::to_string(i));
+    }
+  });
+}
+
+TEST_CASE("scan: a sum of weights never falls", "[scan][floats]") { check_never_falls("scan"); }
+
+TEST_CASE("scan_by_flags: a sum of weights never falls", "[segmented_scan][floats]") {
+  check_never_falls("scan_by_flags");
 }
 
 TEST_CASE("scan: floats round within the bound and reproducibly", "[scan][floats]") {

@@ -27,6 +27,7 @@ const recordsIn = (name, at = 0) => ({
 /** @param {Shape} total */
 const runsOut = (total) => ({ "out.keys": "K", "out.totals@8": total, "out.count@24": "u64" });
 
+const claims = { "claims.rows": "K", "claims.words@16": "hidden" };
 const scanOfTile = { in: "T", partials: "T", totals: "T" };
 const segmentedTile = { segments: "K", in: "T", items: "T", places: "u16", warp_totals: numberedInTile };
 const matrix = { "a.offsets": "i32", "a.columns@16": "i32", "a.values@32": "T", x: "T", y: "T" };
@@ -68,9 +69,10 @@ export const kernelArrays = {
   },
   reduce_runs_kernel: { ...segmentedTile, keys: "K", ...runsOut("T"), ...lookBack(numbered) },
 
-  scatter_rows_kernel: { heads: "K", sums: flagged, y: "T" },
-  fixup_kernel: { ...segmentedTile, rows: "K", y: "T", ...lookBack(numbered) },
-  atomic_fixup_kernel: { ...segmentedTile, rows: "K", y: "T" },
+  scatter_rows_kernel: { heads: "K", sums: flagged, y: "T", ...claims },
+  fixup_kernel: { ...segmentedTile, rows: "K", y: "T", ...lookBack(numbered), ...claims },
+  atomic_fixup_kernel: { ...segmentedTile, rows: "K", y: "T", ...claims },
+  claim_rows_kernel: { rows: "K", ...claims },
 
   clear_rows_kernel: matrix,
   products_kernel: { ...matrix, rows: "u64", products: "T" },

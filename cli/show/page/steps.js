@@ -10,7 +10,7 @@ const markedSteps = {
   "naive/segments.cuh": { "void pair_kernel(": "Load", "* scan_segments(": "Scan" },
   "naive/segmented_scan.cuh": { "void unpair_kernel(": "Store" },
   "naive/spmv.cuh": { "void products_kernel(": "Multiply", "  segment_fixup(": "Fix up" },
-  "optimized/spmv.cuh": { "// Load the products": "Multiply", "  segment_fixup(": "Fix up" },
+  "optimized/spmv.cuh": { "// Load the products": "Multiply", "  launch_fixup(": "Fix up" },
   "naive/top_k.cuh": { "scanlab::sort_pairs(": "Sort", "copy_on(policy.stream(), items": "Take" },
   "optimized/top_k.cuh": { "  radix_sort(": "Sort", "  copy_on(": "Take" },
   "naive/word_count.cuh": { "scanlab::inner_product(": "Reduce" },
