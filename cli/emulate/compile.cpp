@@ -58,7 +58,7 @@ void pass_on(const tool_output& said) {
   for (std::string line; std::getline(lines, line);) {
     if (std::error_code ignored; fs::is_regular_file(line, ignored)) {
       guard_input(line);  // From `trace_linker`.
-    } else {
+    } else if (line.find("/tmpxft_") == line.npos) {  // nvcc's own, which are gone by now.
       std::fprintf(stderr, "%s\n", line.c_str());
     }
   }

@@ -91,7 +91,7 @@ int run(const emulate_options& request) {
   }
   std::optional<output_file> json;
   if (!request.emulator.json.empty()) json.emplace(request.emulator.json);
-  guard_input(program);
+  guard_input(without_dots(program));
   for (const std::string& argument : request.arguments) {  // Any may name a file that it reads.
     guard_input(argument);
     if (argument.starts_with('-')) guard_input(argument.substr(argument.find('=') + 1));

@@ -189,6 +189,7 @@ TEST_CASE_METHOD(folder_fixture,
     CHECK(run.status == 0);
     CHECK(run.out == output);
     CHECK((run.err.find("compiling") != std::string::npos) == compiles);
+    if (!compiles) CHECK(run.err.starts_with("scanlab: no fault"));
   };
   const std::string header = write("my answer.h", "constexpr int answer = 1;");
   check_run("-DOFFSET=0", "1", true);
