@@ -57,7 +57,7 @@ void pass_on(const tool_output& said) {
   std::istringstream lines(said.output);
   for (std::string line; std::getline(lines, line);) {
     if (std::error_code ignored; fs::is_regular_file(line, ignored)) {
-      guard_input(line);  // From `trace_linker`.
+      guard_input(line);                              // From `trace_linker`.
     } else if (line.find("/tmpxft_") == line.npos) {  // nvcc's own, which are gone by now.
       std::fprintf(stderr, "%s\n", line.c_str());
     }
@@ -176,7 +176,7 @@ void compile_with_cache(const compile_job& job) {
 }
 
 fs::path without_dots(const fs::path& path) {
-  const fs::path plain = path.lexically_normal();
+  fs::path plain = path.lexically_normal();
   std::error_code missing;
   const fs::path folder = fs::canonical(path.parent_path() / ".", missing);
   if (missing || fs::equivalent(folder, plain.parent_path() / ".", missing)) return plain;

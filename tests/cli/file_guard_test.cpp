@@ -36,7 +36,7 @@ void prepare_lab() {
 TEST_CASE_METHOD(scratch_folder, "data is spared under any name") {
   save("in", "3\n1\n");
   prepare("ln -s in soft && ln in hard && mkdir sub");
-  for (const std::string name : {"in", "soft", "hard", "sub/../in"}) {
+  for (const char* name : {"in", "soft", "hard", "sub/../in"}) {
     for (const std::string command : {"run scan --tier cpu", "show scan", "show sort --lines"}) {
       check_spares("in", "scanlab " + command + " in --output " + name);
       check_spares("in", "scanlab " + command + " --output " + name + " < in");
@@ -96,7 +96,7 @@ TEST_CASE_METHOD(scratch_folder, "emulate spares the program, and all that it is
   for (const char* file : {"inc/deep.h", "inc/other.h", "lib/libmine.so"}) save(file, "/**/");
   const std::string emulate =
       "XDG_CACHE_HOME=$PWD scanlab emulate main.cu --nvcc-flag=--options-file=flags ";
-  for (const std::string file : {"main.cu", "flags", "inc/deep.h", "lib/libmine.so"}) {
+  for (const char* file : {"main.cu", "flags", "inc/deep.h", "lib/libmine.so"}) {
     check_spares(file, emulate + "--json " + file);
   }
   check_spares("inc/other.h", emulate + "--nvcc-flag=other.cpp --json inc/other.h");
@@ -110,13 +110,13 @@ TEST_CASE_METHOD(scratch_folder, "the grader spares the work, the lab and the cl
   save("work/parts/two.h", "#define WIDTH 2\n");
   save("work/Scan.cu", "// misnamed\n");
   for (const std::string flag : {"--json ", "--show ", "--trace "}) {
-    for (const std::string file : {"work/scan.cu", "work/parts/two.h", "work/.scanlab-lab",
-                                   "lab/lab.json", "lab/solution.cu"}) {
+    for (const char* file : {"work/scan.cu", "work/parts/two.h", "work/.scanlab-lab",
+                             "lab/lab.json", "lab/solution.cu"}) {
       check_spares(file, "scanlab lab check work " + flag + file);
     }
   }
   check_spares("work/scan.cu", "cd work && scanlab lab check --json scan.cu");
-  for (const std::string file : {"class/bob.cu", "work/Scan.cu", "lab/lab.json"}) {
+  for (const char* file : {"class/bob.cu", "work/Scan.cu", "lab/lab.json"}) {
     check_spares(file, "scanlab lab check class --lab ./lab --csv " + file);
   }
   prepare("ln -s lab/solution.cu lab-student.zip");
@@ -132,7 +132,7 @@ TEST_CASE_METHOD(scratch_folder, "a closed standard stream lets no message into 
   prepare("mkdir class && touch class/ann.cu");
   const std::string grade = "scanlab lab check class --lab hillis-steele --csv ";
   prepare(grade + "expected");
-  for (const std::string closing : {"2>&-", ">&- 2>&-", "<&- >&- 2>&-"}) {
+  for (const char* closing : {"2>&-", ">&- 2>&-", "<&- >&- 2>&-"}) {
     INFO(closing);
     prepare(grade + "marks " + closing);
     CHECK(load("marks") == load("expected"));
