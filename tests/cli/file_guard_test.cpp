@@ -117,7 +117,7 @@ TEST_CASE_METHOD(scratch_folder, "the grader spares the work, the lab and the cl
   }
   check_spares("work/scan.cu", "cd work && scanlab lab check --json scan.cu");
   for (const char* file : {"class/bob.cu", "work/Scan.cu", "lab/lab.json"}) {
-    check_spares(file, "scanlab lab check class --lab ./lab --csv " + file);
+    check_spares(file, std::string("scanlab lab check class --lab ./lab --csv ") + file);
   }
   prepare("ln -s lab/solution.cu lab-student.zip");
   check_spares("lab/solution.cu", "scanlab lab package ./lab");
@@ -136,7 +136,7 @@ TEST_CASE_METHOD(scratch_folder, "a closed standard stream lets no message into 
     INFO(closing);
     prepare(grade + "marks " + closing);
     CHECK(load("marks") == load("expected"));
-    prepare("scanlab emulate --json found sh " + closing +
+    prepare(std::string("scanlab emulate --json found sh ") + closing +
             " -- -c 'echo message; echo message >&2'");
     CHECK_THAT(load("found"), !ContainsSubstring("message"));
   }
