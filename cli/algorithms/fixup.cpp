@@ -33,23 +33,20 @@ std::optional<std::size_t> read_row_count(const arguments& typed) {
   return rows;
 }
 
-/// One key that is no number makes text of them all, so this finds it.
-void require_numbers(const key_column& keys, const row_origins& origins) {
-  if (keys.names.empty()) return;
-  for (std::size_t i = 0; i < size_of(keys.numbers); ++i) {
-    const std::string& name = keys.names[static_cast<std::size_t>(widen(keys.numbers, i))];
-    parse_scalar(name, number_type::i64, origins.describe(i));
-  }
-  throw input_error(origins.describe(0) + ": rows must be whole numbers");
+/// Keys such as 007 are text, and so are all of them if one is no number.
+wide row_number(const key_column& keys, std::size_t i, const row_origins& origins) {
+  const wide key = widen(keys.numbers, i);
+  if (keys.names.empty()) return key;
+  const std::string& name = keys.names[static_cast<std::size_t>(key)];
+  return widen(parse_scalar(name, number_type::i64, origins.describe(i)));
 }
 
 std::vector<std::uint32_t> read_rows(const key_column& keys, const row_origins& origins,
                                      std::optional<std::size_t> row_count) {
-  require_numbers(keys, origins);
   std::vector<std::uint32_t> rows;
   std::vector<bool> seen;
   for (std::size_t i = 0; i < size_of(keys.numbers); ++i) {
-    const wide number = widen(keys.numbers, i);
+    const wide number = row_number(keys, i, origins);
     const auto refuse = [&](const std::string& cause) {
       return input_error(fmt::format("{}: row {:.19g} {}", origins.describe(i), number, cause));
     };
@@ -83,14 +80,14 @@ void retrace(const std::vector<column>& inputs, auditor& sums) {
 
 problem read_fixup(const arguments& typed) {
   const std::optional<std::size_t> row_count = read_row_count(typed);
-  input table = read_columns(typed, input_shape::keyed_values);
+  input table = read_terms(typed, input_shape::keyed_values);
   std::vector<std::uint32_t> rows =
       read_rows(std::move(table.keys).value_or(key_column{}), table.origins, row_count);
   const std::size_t rows_named = rows.empty() ? 0 : std::ranges::max(rows) + 1;
   const fold chosen = read_fold(typed, type_of(table.values[0]), true);
   problem read{.planned = plan_fixup(chosen, row_count.value_or(rows_named)),
                .description = describe(chosen, table.values[0]),
-               .arithmetic = audit{chosen, retrace}};
+               .arithmetic = audit_of(typed, table, chosen, retrace)};
   read.inputs.emplace_back(std::move(rows));
   read.inputs.push_back(std::move(table.values[0]));
   return read;

@@ -84,7 +84,7 @@ void retrace(const std::vector<column>& inputs, auditor& sums) {
   const std::vector<std::size_t> places =
       detail::sorted_places(keys, chosen_order{meaning(type_of(inputs[0]))});
   for (std::size_t i = 0, groups = 0; i < places.size(); ++i) {
-    sums.add(widen(inputs[1], places[i]));
+    sums.add(widen(inputs[1], places[i]), places[i]);
     if (i + 1 == places.size() || keys[places[i]].bits != keys[places[i + 1]].bits)
       sums.yield(groups++);
   }
@@ -100,7 +100,7 @@ bool needs_audit(const fold& chosen, const column& values) {
 }
 
 problem read_group(const arguments& typed) {
-  input table = read_columns(typed, input_shape::keyed_values);
+  input table = read_terms(typed, input_shape::keyed_values);
   key_format format(table);
   if (auto* floats = std::get_if<std::vector<double>>(table.values.data())) unify_ties(*floats);
   const column& values = table.values[1];
@@ -108,7 +108,7 @@ problem read_group(const arguments& typed) {
   problem read{.planned = plan_group(type_of(table.values[0]), chosen, size_of(values)),
                .description = describe(chosen, values),
                .write = keys_beside_totals(std::move(format))};
-  if (needs_audit(chosen, values)) read.arithmetic = audit{chosen, retrace};
+  if (needs_audit(chosen, values)) read.arithmetic = audit_of(typed, table, chosen, retrace);
   read.inputs = std::move(table.values);
   return read;
 }

@@ -6,17 +6,38 @@
 #include <utility>
 
 #include "cli/algorithms/input_limit.hpp"
+#include "cli/io/error.hpp"
+#include "cli/io/number.hpp"
+#include "cli/io/sample.hpp"
+#include "cli/io/unicode.hpp"
 #include "cli/io/write.hpp"
 
 namespace scanlab::cli {
 namespace {
 
-/// --init is one of the values that decide the type of text. An array keeps its own type.
-bool init_calls_for_floats(const arguments& typed) {
-  const auto is_array = [](const std::string& file) { return file.ends_with(".npy"); };
-  return typed.value("--init").value_or("").find_first_not_of("+-0123456789") !=
-             std::string::npos &&
-         std::ranges::none_of(typed.words, is_array);
+std::optional<bool> read_header(const arguments& typed) {
+  if (typed.has("--header") && typed.has("--no-header")) {
+    throw input_error("give --header or --no-header, not both");
+  }
+  if (typed.has("--no-header")) return false;
+  return typed.has("--header") ? std::optional(true) : std::nullopt;
+}
+
+/// One of the characters in `marks`, or the one that is called `name`.
+std::optional<char> read_mark(const arguments& typed, const std::string& flag,
+                              std::string_view marks, const std::string& name, char named) {
+  const auto text = typed.value(flag);
+  if (!text) return std::nullopt;
+  if (*text == name) return named;
+  if (text->size() == 1 && marks.find(text->front()) != marks.npos) return text->front();
+  throw input_error(
+      fmt::format("{}: expected one of {} or {}, not {}", flag, quote(marks), name, quote(*text)));
+}
+
+std::optional<rows_to> read_rows_to(const arguments& typed, const std::string& flag) {
+  constexpr std::array<std::string_view, 2> names = {"skip", "keep"};
+  const auto name = typed.value(flag);
+  return name ? std::optional(static_cast<rows_to>(choose(flag, *name, names))) : std::nullopt;
 }
 
 number_type widest_of_its_kind(number_type type) {
@@ -36,6 +57,10 @@ option init_option() { return {"--init", "V", "The value to start from"}; }
 
 option exclusive_option() { return {"--exclusive", "", "Leave each item out of its own result"}; }
 
+option encoding_option() {
+  return {"--encoding", "NAME", "The text's encoding, by its name in iconv (the default is UTF-8)"};
+}
+
 std::vector<option> with_table_options(input_shape shape, std::vector<option> own) {
   const char* column_help = shape == input_shape::two_values
                                 ? "A column of factors, by name or by number from 1; give two"
@@ -44,7 +69,17 @@ std::vector<option> with_table_options(input_shape shape, std::vector<option> ow
   if (shape == input_shape::keyed_values || shape == input_shape::values_or_keyed) {
     own.push_back({"--key", "COLUMN", "The column of keys"});
   }
-  own.push_back({"--skip-empty", "", "Skip a row whose value is empty"});
+  own.insert(
+      own.end(),
+      {{"--skip-empty", "", "Skip a row whose value is empty, or a mark such as NA"},
+       {"--header", "", "The first row below any titles is a header"},
+       {"--no-header", "", "The first row below any titles is data"},
+       {"--skip-units", "", "Skip a row of units below the header"},
+       {"--thousands", "MARK", "The mark between groups of digits, such as ',' or ' '; or none"},
+       {"--separator", "CHAR", "The character between cells, such as ';' or '|'; or tab"},
+       {"--totals", "WHAT", "Rows that are labelled as totals: skip or keep"},
+       {"--comments", "WHAT", "Comments that would fit the table as rows: skip or keep"},
+       encoding_option()});
   return own;
 }
 
@@ -55,18 +90,49 @@ std::optional<number_type> read_type(const arguments& typed) {
 }
 
 input read_columns(const arguments& typed, input_shape shape) {
-  std::optional<number_type> type = read_type(typed);
-  if (!type && init_calls_for_floats(typed)) type = number_type::f64;
-  read_fold(typed, type.value_or(number_type::f64), false);  // Refuse a slip before a long read.
-  input table = read_input({.shape = shape,
-                            .files = typed.words,
-                            .columns = typed.values("--column"),
-                            .key = typed.value("--key"),
-                            .type = type,
-                            .skip_empty = typed.has("--skip-empty")});
+  input table =
+      read_input({.shape = shape,
+                  .files = typed.words,
+                  .columns = typed.values("--column"),
+                  .key = typed.value("--key"),
+                  .type = read_type(typed),
+                  .skip_empty = typed.has("--skip-empty"),
+                  .skip_units = typed.has("--skip-units"),
+                  .encoding = typed.value("--encoding"),
+                  .separator = read_mark(typed, "--separator", known_separators, "tab", '\t'),
+                  .header = read_header(typed),
+                  .thousands = read_mark(typed, "--thousands", thousands_marks, "none", no_mark),
+                  .totals = read_rows_to(typed, "--totals"),
+                  .comments = read_rows_to(typed, "--comments")});
   for (const std::string& warning : table.warnings) warn(warning);
   input_limit::apply(table);
   return table;
+}
+
+input read_terms(const arguments& typed, input_shape shape) {
+  const std::optional<number_type> asked = read_type(typed);
+  // Refuse a slip before a long read.
+  const operation op = read_fold(typed, asked.value_or(number_type::f64), false).op;
+  input table = read_columns(typed, shape);
+  const number_type type = type_of(table.values[0]);
+  if (asked || is_floating(type)) return table;
+
+  const bool has_float_init = !is_integer_spelling(trim(typed.value("--init").value_or("0")));
+  const bool grows =
+      op == operation::sum || op == operation::product || shape == input_shape::two_values;
+  const number_type wanted = has_float_init ? number_type::f64
+                             : grows        ? widest_of_its_kind(type)
+                                            : type;
+  for (column& values : table.values) {
+    values = convert(std::move(values), wanted, "beside --init, the values", ask_to_round);
+  }
+  return table;
+}
+
+audit audit_of(const arguments& typed, const input& table, const fold& chosen, retracer retrace) {
+  audit arithmetic{chosen, std::move(retrace)};
+  if (!typed.has("--type")) arithmetic.must_fit = table.origins;
+  return arithmetic;
 }
 
 fold read_fold(const arguments& typed, number_type type, bool needs_start) {

@@ -16,14 +16,22 @@ namespace scanlab::cli {
 option op_option();
 option init_option();
 option exclusive_option();
+option encoding_option();
 
-/// `own`, and the options that pick the columns of `shape` from a table.
+/// `own`, and the options that say how to read the columns of `shape`.
 std::vector<option> with_table_options(input_shape shape, std::vector<option> own);
 
 std::optional<number_type> read_type(const arguments& typed);
 
 /// Reads the files, and reports the readers' warnings.
 input read_columns(const arguments& typed, input_shape shape);
+
+/// The same for values that --op will fold. Without --type, integers that are added or multiplied
+/// widen to 64 bits, as in NumPy, and an --init such as 0.5 makes floats of them.
+input read_terms(const arguments& typed, input_shape shape);
+
+/// An audit that refuses an integer overflow, unless --type has asked for integers that wrap.
+audit audit_of(const arguments& typed, const input& table, const fold& chosen, retracer retrace);
 
 /// --op and --init. If `needs_start`, a missing --init is the operator's identity.
 fold read_fold(const arguments& typed, number_type type, bool needs_start);

@@ -24,12 +24,12 @@ plan plan_total(const fold& chosen) {
 
 template <class Call, input_shape Shape>
 problem read_total(const arguments& typed) {
-  input table = read_columns(typed, Shape);
+  input table = read_terms(typed, Shape);
   const column& values = table.values[0];
   const fold chosen = read_fold(typed, type_of(values), size_of(values) == 0);
   problem read{.planned = plan_total<Call>(chosen),
                .description = describe(chosen, values),
-               .arithmetic = audit{chosen, retrace}};
+               .arithmetic = audit_of(typed, table, chosen, retrace)};
   read.inputs = std::move(table.values);
   return read;
 }

@@ -14,7 +14,7 @@ plan plan_scan(const scan_call& call, std::size_t size) {
 }
 
 problem read_scan(const arguments& typed) {
-  input table = read_columns(typed, input_shape::values);
+  input table = read_terms(typed, input_shape::values);
   const column& values = table.values[0];
   const bool exclusive = typed.has("--exclusive");
   const fold chosen = read_fold(typed, type_of(values), exclusive);
@@ -25,7 +25,7 @@ problem read_scan(const arguments& typed) {
   };
   problem read{.planned = plan_scan({chosen, exclusive}, size_of(values)),
                .description = describe(chosen, values),
-               .arithmetic = audit{chosen, retrace}};
+               .arithmetic = audit_of(typed, table, chosen, retrace)};
   read.inputs = std::move(table.values);
   return read;
 }

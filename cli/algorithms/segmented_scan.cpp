@@ -14,7 +14,7 @@ plan plan_segmented_scan(const segmented_scan_call& call, std::size_t size) {
 }
 
 problem read_segmented_scan(const arguments& typed) {
-  input table = read_columns(typed, input_shape::keyed_values);
+  input table = read_terms(typed, input_shape::keyed_values);
   key_format format(table);
   const column& values = table.values[1];
   const bool exclusive = typed.has("--exclusive");
@@ -27,7 +27,7 @@ problem read_segmented_scan(const arguments& typed) {
   };
   problem read{.planned = plan_segmented_scan({chosen, exclusive}, size_of(values)),
                .description = describe(chosen, values),
-               .arithmetic = audit{chosen, retrace},
+               .arithmetic = audit_of(typed, table, chosen, retrace),
                .write = [format = std::move(format)](const auto& inputs, const auto& outputs,
                                                      const auto& path) {
                  format.write(inputs[0], outputs, path);

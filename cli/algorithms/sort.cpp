@@ -30,6 +30,7 @@ text_buffer read_lines(const std::vector<std::string>& paths) {
   text_buffer text(paths);
   for (const std::string& path : paths) {
     source file(path);
+    file.unpack();
     text.append_rest_of(file);
     text.end_line();
   }
@@ -65,8 +66,10 @@ void write_lines(const std::vector<column>& inputs, const std::vector<column>& o
 }
 
 problem read_sort_lines(const arguments& typed) {
-  for (const std::string flag : {"--column", "--key", "--skip-empty", "--type"}) {
-    if (typed.has(flag)) throw input_error("--lines sorts whole lines, and cannot go with " + flag);
+  for (const option& each :
+       with_table_options(input_shape::values_or_keyed, {{"--type"}, {"--list"}})) {
+    if (!typed.has(each.flag)) continue;
+    throw input_error("--lines sorts whole lines, and cannot go with " + each.flag);
   }
   if (typed.value("--output").value_or("").ends_with(".npy")) {
     throw input_error("--lines gives text, which a .npy array cannot hold");
@@ -85,11 +88,14 @@ problem read_sort_lines(const arguments& typed) {
 
 /// Whoever gives words to `sort` most likely wants `--lines`.
 input read_values_or_pairs(const arguments& typed) {
+  const bool is_list = typed.has("--list");
+  if (is_list && typed.has("--key")) throw input_error("give --list or --key, not both");
   try {
-    return read_columns(typed, input_shape::values_or_keyed);
+    return read_columns(typed, is_list ? input_shape::values : input_shape::values_or_keyed);
   } catch (const input_error& failure) {
     const std::string cause = failure.what();
-    if (!cause.ends_with(" is not a number")) throw;
+    const bool has_advice = cause.find("; give ") != std::string::npos;
+    if (has_advice || cause.find(" is not a number") == std::string::npos) throw;
     throw input_error(cause + "; --lines sorts text");
   }
 }
@@ -167,7 +173,8 @@ algorithm sort_algorithm() {
           .summary = "Stable sort of values, of pairs by their keys, or of lines",
           .options = with_table_options(input_shape::values_or_keyed,
                                         {{"--descending", "", "Greatest first"},
-                                         {"--lines", "", "Sort lines by their bytes"}}),
+                                         {"--lines", "", "Sort lines by their bytes"},
+                                         {"--list", "", "Read values alone, even two to a line"}}),
           .methods = sort_call::methods::all,
           .read = read_sort,
           .workloads = {{"u32", {16, 28}, make_keys},

@@ -45,8 +45,8 @@ std::string name_of_file(const std::string& path) {
 column read_vector(arguments typed, number_type type, std::size_t length) {
   if (typed.words.size() < 2) return make_column(type, length, parse_scalar("1", type, ""));
   typed.words.erase(typed.words.begin());
-  typed.options["--type"] = {std::string(name_of(type))};
   column vector = std::move(read_columns(typed, input_shape::values).values[0]);
+  vector = convert(std::move(vector), type, name_of_file(typed.words[0]), ask_to_round);
   if (size_of(vector) == length) return vector;
   throw input_error(fmt::format("{}: the vector has {} values, but the matrix has {} columns",
                                 name_of_file(typed.words[0]), size_of(vector), length));
@@ -60,7 +60,10 @@ problem read_spmv(const arguments& typed) {
     throw input_error("--column picks the vector from the second file, and there is none");
   }
   const std::string file = typed.words.empty() ? "-" : typed.words[0];
-  cli::csr_matrix matrix = read_matrix_market(file, type);
+  source text(file);
+  text.unpack();
+  text.decode_data(typed.value("--encoding"));
+  cli::csr_matrix matrix = read_matrix_market(text, read_type(typed));
   input_limit::apply(matrix);
   require_32_bit_offsets(matrix.values.size());
   problem read{.planned = plan_spmv(type, matrix.rows),

@@ -4,6 +4,7 @@
 #include <memory>
 
 #include "cli/algorithms/algorithm.hpp"
+#include "cli/algorithms/reading.hpp"
 #include "cli/algorithms/text_jobs.hpp"
 #include "cli/bench/data.hpp"
 #include "cli/text/word_rows.hpp"
@@ -134,7 +135,7 @@ benchmark_problem map_zipf_words(std::size_t size) {
 algorithm word_count_algorithm() {
   return {.name = "word-count",
           .summary = "The number of words in a text",
-          .options = {ascii_option()},
+          .options = {ascii_option(), encoding_option()},
           .methods = word_count_call::methods::all,
           .read = read_word_count,
           .workloads = {{"zipf", {20, 30}, count_zipf_words}},
@@ -147,7 +148,8 @@ algorithm word_frequency_algorithm() {
           .summary = "Each word of a text and its count, the commonest first",
           .options = {{"--method", "NAME", "trie (the default) or mapreduce"},
                       {"--top", "K", "Only the K commonest words"},
-                      ascii_option()},
+                      ascii_option(),
+                      encoding_option()},
           .methods = trie_call::methods::all,
           .read = read_word_frequency,
           .workloads =
@@ -160,7 +162,7 @@ algorithm word_frequency_algorithm() {
 algorithm inverted_index_algorithm() {
   return {.name = "inverted-index",
           .summary = "Each word of a text and the lines that hold it",
-          .options = {ascii_option()},
+          .options = {ascii_option(), encoding_option()},
           .methods = index_job_call::methods::all,
           .read = read_inverted_index,
           .workloads = {{"zipf", {22}, map_zipf_words<index_job_call>}},

@@ -21,14 +21,6 @@ std::string_view first_line(std::string_view ahead) {
   return {ahead.begin(), std::find_if(ahead.begin(), ahead.end(), is_line_end)};
 }
 
-std::uint64_t count_line_ends(std::string_view text) {
-  std::uint64_t count = 0;
-  for (std::size_t i = 0; i < text.size(); ++i) {
-    if (is_line_end(text[i]) && !text.substr(i).starts_with("\r\n")) ++count;
-  }
-  return count;
-}
-
 }  // namespace
 
 bool cell_scanner::next_row() {
@@ -38,9 +30,7 @@ bool cell_scanner::next_row() {
     const std::size_t start = end_of_padding(ahead, 0);
     in_row_ = !line_ends_at(ahead, start) && !is_comment(ahead.substr(start));
     if (in_row_) return true;
-    const std::size_t end = first_line(ahead).size();
-    check_length(end);
-    leave_line(ahead, end);
+    leave_cell(ahead, first_line(ahead).size());
   }
   return false;
 }
@@ -85,7 +75,7 @@ bool cell_scanner::is_comment(std::string_view ahead) const {
   if (ahead.starts_with("```")) return true;  // the fence around a table pasted from Markdown
   if (ahead.front() != '#') return false;
   const std::string_view line = first_line(ahead);
-  if (line == "#" || line.starts_with("# ")) return true;
+  if (line == "#" || line.starts_with("# ")) return !is_row || !is_row(line);
   return comments_ == comment_style::hash && !marks_missing_value(trim(line)) &&
          line.find_first_of(",;\t") == std::string_view::npos;
 }
@@ -103,7 +93,7 @@ cell cell_scanner::quoted_cell(std::string_view ahead, std::size_t opening) {
   }
   const std::size_t end = end_of_cell(ahead, next);
   const bool ends_at_quote = end_of_padding(ahead, next) >= end;
-  const std::uint64_t inner_lines = count_line_ends(unquoted_);
+  const std::uint64_t inner_lines = line_of(unquoted_, unquoted_.size()) - 1;
   if (!ends_at_quote && inner_lines > 0) {
     fail(fmt::format("a quote opens here and closes in the middle of a cell on line {}",
                      line_ + inner_lines));
@@ -117,23 +107,12 @@ cell cell_scanner::quoted_cell(std::string_view ahead, std::size_t opening) {
 
 void cell_scanner::leave_cell(std::string_view ahead, std::size_t end) {
   if (separator_ == blanks) end = end_of_padding(ahead, end);
-  check_length(end);
-  if (line_ends_at(ahead, end)) {
-    leave_line(ahead, end);
-  } else {
-    text_.skip(separator_ == blanks ? end : end + 1);
-  }
-}
-
-void cell_scanner::leave_line(std::string_view ahead, std::size_t end) {
+  if (end > max_cell_bytes) fail("a cell or comment is longer than the limit of 1 MiB");
+  if (!line_ends_at(ahead, end)) return text_.skip(separator_ == blanks ? end : end + 1);
   const std::size_t line_end = ahead.substr(end).starts_with("\r\n") ? 2 : 1;
   text_.skip(std::min(end + line_end, ahead.size()));
   ++line_;
   in_row_ = false;
-}
-
-void cell_scanner::check_length(std::size_t length) const {
-  if (length > max_cell_bytes) fail("a cell or comment is longer than the limit of 1 MiB");
 }
 
 }  // namespace scanlab::cli

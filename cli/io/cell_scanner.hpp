@@ -4,6 +4,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <functional>
 #include <string>
 #include <string_view>
 
@@ -49,6 +50,9 @@ class cell_scanner {
   /// Throws an input_error that names the file and the row's line.
   [[noreturn]] void fail(std::string_view cause) const;
 
+  /// If set, it is asked about each comment, and may declare it a row after all.
+  std::function<bool(std::string_view line)> is_row;
+
  private:
   std::string_view look_ahead();
   [[nodiscard]] bool is_padding(char byte) const;
@@ -57,8 +61,6 @@ class cell_scanner {
   [[nodiscard]] bool is_comment(std::string_view ahead) const;
   cell quoted_cell(std::string_view ahead, std::size_t opening);
   void leave_cell(std::string_view ahead, std::size_t end);
-  void leave_line(std::string_view ahead, std::size_t end);
-  void check_length(std::size_t length) const;
 
   source& text_;
   char separator_;

@@ -38,23 +38,23 @@ std::string text_at(const column& values, std::size_t index) {
   return std::visit([&](const auto& items) { return fmt::format("{}", items[index]); }, values);
 }
 
-column convert(column values, number_type type, std::string_view origin) {
+column convert(column values, number_type type, std::string_view origin, std::string_view advice) {
   if (type_of(values) == type) return values;
   column result = empty_column(type);
-  std::visit(
-      [&]<class T>(std::vector<T>& items) {
-        items.resize(size_of(values));
-        for (std::size_t i = 0; i < items.size(); ++i) {
-          const wide_number value = value_at(values, i);
-          if (!fits<T>(value)) {
-            throw input_error(
-                fmt::format("{}, index {}: {}", origin, i,
-                            explain(parse_status::does_not_fit, text_at(values, i), type)));
-          }
-          items[i] = static_cast<T>(value);
-        }
-      },
-      result);
+  const auto fill = [&]<class T>(std::vector<T>& items) {
+    items.resize(size_of(values));
+    for (std::size_t i = 0; i < items.size(); ++i) {
+      const wide_number value = value_at(values, i);
+      const bool is_in_range = fits<T>(value);
+      if (is_in_range) items[i] = static_cast<T>(value);
+      if (is_in_range && (advice.empty() || items[i] == value || std::isnan(value))) continue;
+      throw input_error(fmt::format("{}, index {}: {} {} {}{}{}", origin, i,
+                                    quote(text_at(values, i)),
+                                    is_in_range ? "would be rounded to" : "does not fit",
+                                    name_of(type), advice.empty() ? "" : "; ", advice));
+    }
+  };
+  std::visit(fill, result);
   return result;
 }
 

@@ -29,7 +29,7 @@ using column =
 struct key_column {
   /// The keys themselves, or, if they are text, each row's index into `names` (as i64).
   column numbers;
-  /// The distinct texts in the order of their UTF-8 bytes. Empty if the keys are numbers.
+  /// The distinct texts, in the order of docs/files.md. Empty if the keys are numbers.
   std::vector<std::string> names;
 };
 
@@ -51,9 +51,13 @@ std::string text_at(const column& values, std::size_t index);
 /// The type that columns of two types are brought to when they must share one.
 number_type common_type(number_type left, number_type right);
 
-/// `values` as another type. Floats round; a value out of range, or a fraction made an integer,
-/// is an input_error that starts with `origin`.
-column convert(column values, number_type type, std::string_view origin);
+/// `values` as another type. A value out of range, or a fraction made an integer, is an input_error
+/// that starts with `origin`. Floats round, unless there is `advice` to refuse that with.
+column convert(column values, number_type type, std::string_view origin,
+               std::string_view advice = {});
+
+/// The advice for a type that the user did not ask for.
+inline constexpr std::string_view ask_to_round = "give --type f64 to round";
 
 /// One value from the command line. An input_error starts with `origin`, such as "--init".
 scalar parse_scalar(std::string_view text, number_type type, std::string_view origin);

@@ -34,22 +34,23 @@ std::string spell_invisible(std::string text) {
 }  // namespace
 
 std::string quote(std::string_view text) {
-  const std::string whole = to_utf8(text);
-  std::size_t length = std::min(whole.size(), max_quoted_bytes);
-  while (length < whole.size() && continues_character(whole[length])) ++length;
-  return fmt::format("\"{}{}\"", spell_invisible(escape(whole.substr(0, length))),
-                     length < whole.size() ? "..." : "");
+  std::size_t length = std::min(text.size(), max_quoted_bytes);
+  const std::size_t longest = std::min(text.size(), length + 3);
+  while (length < longest && continues_character(text[length])) ++length;
+  return fmt::format("\"{}{}\"", spell_invisible(escape(text.substr(0, length))),
+                     length < text.size() ? "..." : "");
 }
 
 std::string escape(std::string_view text) {
   constexpr std::string_view special = "\\\t\n\r";
   constexpr std::string_view letters = "\\tnr";
   std::string result;
-  for (std::size_t i = 0; i < text.size(); ++i) {
+  for (std::size_t i = 0, valid_end = 0; i < text.size(); ++i) {
+    if (i >= valid_end) valid_end = i + utf8_length(text.substr(i));
     const auto byte = static_cast<unsigned char>(text[i]);
     if (const std::size_t which = special.find(text[i]); which != std::string_view::npos) {
       result += {'\\', letters[which]};
-    } else if (byte < ' ' || byte == '\x7F') {
+    } else if (byte < ' ' || byte == '\x7F' || i == valid_end) {
       result += fmt::format("\\x{:02x}", byte);
     } else if (starts_with_c1_control(text.substr(i))) {
       result += fmt::format("\\u{:04x}", static_cast<unsigned char>(text[++i]));
@@ -58,6 +59,18 @@ std::string escape(std::string_view text) {
     }
   }
   return result;
+}
+
+std::string not_utf8(std::string_view text) {
+  return quote(text) + " is not valid text; give the file's --encoding, such as windows-1252";
+}
+
+std::uint64_t line_of(std::string_view text, std::size_t place) {
+  std::uint64_t line = 1;
+  for (std::size_t i = 0; i < place; ++i) {
+    if (text[i] == '\n' || (text[i] == '\r' && !text.substr(i).starts_with("\r\n"))) ++line;
+  }
+  return line;
 }
 
 std::string at_line(std::string_view file, std::uint64_t line, std::string_view cause) {

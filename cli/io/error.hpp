@@ -24,8 +24,15 @@ class output_error : public std::runtime_error {
 /// or hide.
 std::string quote(std::string_view text);
 
-/// `text` with backslashes and control characters spelled as C spells them: `\\`, `\t`, `\x1b`.
+/// `text` with backslashes, control characters and bytes that are not UTF-8 spelled as C spells
+/// them: `\\`, `\t`, `\x1b`.
 std::string escape(std::string_view text);
+
+/// The cause and the fix, for text that is not UTF-8.
+std::string not_utf8(std::string_view text);
+
+/// The line of a place in `text`, from 1. Lines end in LF, CR LF or CR.
+std::uint64_t line_of(std::string_view text, std::size_t place);
 
 /// "FILE:LINE: cause", the form that editors jump to.
 std::string at_line(std::string_view file, std::uint64_t line, std::string_view cause);

@@ -1,5 +1,7 @@
 #include "cli/io/json_file.hpp"
 
+#include <fmt/format.h>
+
 #include <nlohmann/json.hpp>
 #include <set>
 #include <vector>
@@ -70,11 +72,30 @@ class shape_checker final : public json::json_sax_t {
   std::vector<std::set<std::string>> names_;  // of each bracket that is open
 };
 
+/// A JSON file has no option to name its encoding by, so the message has the command that converts
+/// it. JSON starts with a letter of ASCII, which in UTF-16 has a NUL on one side.
+void require_utf8(const std::string& text, const std::string& path) {
+  const std::size_t nul = text.find('\0');
+  const std::size_t fault = std::min(nul, utf8_length(text));
+  if (fault == text.size()) return;
+  const char* const likely = nul == 0 ? "UTF-16BE" : nul == 1 ? "UTF-16LE" : "WINDOWS-1252";
+  std::string file = "'";
+  for (const char byte : path) file += byte == '\'' ? R"('\'')" : std::string(1, byte);
+  file += '\'';
+  throw input_error(
+      at_line(escape(path), line_of(text, fault),
+              fmt::format("the file is not UTF-8. If it is {0}, this converts it:\n"
+                          "  iconv -f {0} -t UTF-8 < {1} > {1}.new && mv -- {1}.new {1}",
+                          likely, file)));
+}
+
 }  // namespace
 
 json read_json(const std::string& path, std::size_t most_mebibytes) {
   constexpr bool with_comments = true;
-  const std::string text = read_whole_text(path, most_mebibytes);
+  std::string text = read_decoded(path, most_mebibytes);
+  require_utf8(text, path);
+  end_lines_in_lf(text);
   shape_checker checker(path);
   json::sax_parse(text, &checker, json::input_format_t::json, /*strict=*/true, with_comments);
   return json::parse(text, nullptr, /*allow_exceptions=*/true, with_comments);
@@ -85,7 +106,7 @@ std::string json_complaint(const std::exception& error) {
   constexpr std::string_view end_of_tag = "] ";
   std::string_view message = error.what();
   message.remove_prefix(message.find(end_of_tag) + end_of_tag.size());
-  return escape(to_utf8(message.substr(0, longest))) + (message.size() > longest ? "..." : "");
+  return escape(message.substr(0, longest)) + (message.size() > longest ? "..." : "");
 }
 
 }  // namespace scanlab::cli

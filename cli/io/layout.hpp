@@ -22,6 +22,7 @@ struct layout {
   bool is_list = false;   ///< every cell is an item, whatever its row
   std::size_t width = 1;  ///< of a table: no row may have a value further right
   selection picked;
+  bool number_keys = false;         ///< so NA among the keys is a missing one, and not Namibia
   std::vector<std::string> header;  ///< empty if there is none
   std::vector<std::string> warnings;
 };

@@ -3,7 +3,7 @@
 // holds one triangle. See https://math.nist.gov/MatrixMarket/formats.html.
 #include "cli/io/matrix_market.hpp"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <initializer_list>
@@ -14,7 +14,6 @@
 #include "cli/io/cell_scanner.hpp"
 #include "cli/io/error.hpp"
 #include "cli/io/number.hpp"
-#include "cli/io/source.hpp"
 #include "cli/io/unicode.hpp"
 
 namespace scanlab::cli {
@@ -68,7 +67,7 @@ csr_matrix compress(std::int64_t rows, std::int64_t columns, std::vector<entry> 
 
 class matrix_reader {
  public:
-  matrix_reader(source& text, number_type type)
+  matrix_reader(source& text, std::optional<number_type> type)
       : scanner_(text, blanks, comment_style::none), type_(type) {}
 
   csr_matrix read() {
@@ -88,9 +87,6 @@ class matrix_reader {
   }
 
  private:
-  enum class field : std::uint8_t { real, integer, pattern };
-  enum class symmetry : std::uint8_t { general, symmetric, skew };
-
   std::string_view word(std::string_view what) {
     if (!scanner_.row_has_more()) scanner_.fail(fmt::format("the {} is missing", what));
     return scanner_.next_cell().text;
@@ -99,20 +95,16 @@ class matrix_reader {
   void end_line(std::string_view what) {
     if (!scanner_.row_has_more()) return;
     const std::string_view extra = scanner_.next_cell().text;
-    if (extra.starts_with('%')) {
-      while (scanner_.row_has_more()) scanner_.next_cell();
-    } else {
+    if (!extra.starts_with('%'))
       scanner_.fail(fmt::format("{} follows the {}", quote(extra), what));
-    }
   }
 
   std::string keyword(std::string_view what, std::initializer_list<std::string_view> choices) {
     const std::string_view typed = word(what);
     std::string found = fold_case(typed);
     if (std::find(choices.begin(), choices.end(), found) != choices.end()) return found;
-    std::string list;
-    for (const std::string_view choice : choices) list.append(list.empty() ? "" : ", ") += choice;
-    scanner_.fail(fmt::format("the {} {} is not supported, only: {}", what, quote(typed), list));
+    scanner_.fail(fmt::format("the {} {} is not supported, only: {}", what, quote(typed),
+                              fmt::join(choices.begin(), choices.end(), ", ")));
   }
 
   void read_banner() {
@@ -122,14 +114,16 @@ class matrix_reader {
     }
     keyword("object", {"matrix"});
     is_array_ = keyword("format", {"coordinate", "array"}) == "array";
-    const std::string values = keyword("field", {"real", "double", "integer", "pattern"});
-    if (values == "integer") field_ = field::integer;
-    if (values == "pattern") field_ = field::pattern;
-    const std::string mirror = keyword("symmetry", {"general", "symmetric", "skew-symmetric"});
-    if (mirror == "symmetric") symmetry_ = symmetry::symmetric;
-    if (mirror == "skew-symmetric") symmetry_ = symmetry::skew;
+    const std::string values =
+        keyword("field", {"real", "double", "integer", "unsigned-integer", "pattern"});
+    is_integer_ = values.ends_with("integer");
+    is_pattern_ = values == "pattern";
+    const std::string mirror =
+        keyword("symmetry", {"general", "symmetric", "skew-symmetric", "hermitian"});
+    is_mirrored_ = mirror != "general";  // With no complex values, Hermitian is symmetric.
+    is_skew_ = mirror == "skew-symmetric";
     end_line("banner");
-    if (is_array_ && field_ == field::pattern) scanner_.fail("an array cannot be a pattern");
+    if (is_array_ && is_pattern_) scanner_.fail("an array cannot be a pattern");
   }
 
   std::int64_t integer(std::string_view what, std::int64_t least, std::int64_t most) {
@@ -147,11 +141,10 @@ class matrix_reader {
     sizes_line_ = scanner_.line();
     rows_ = integer("number of rows", 0, max_side);
     columns_ = integer("number of columns", 0, max_side);
-    claimed_ = is_array_
-                   ? array_entries()
-                   : integer("number of entries", 0, std::numeric_limits<std::int64_t>::max());
+    claimed_ = is_mirrored_ ? rows_ * (is_skew_ ? rows_ - 1 : rows_ + 1) / 2 : rows_ * columns_;
+    if (!is_array_) claimed_ = integer("number of entries", 0, INT64_MAX);
     end_line("sizes");
-    if (symmetry_ != symmetry::general && rows_ != columns_) {
+    if (is_mirrored_ && rows_ != columns_) {
       scanner_.fail(fmt::format("a symmetric matrix must be square, and this one is {} by {}",
                                 rows_, columns_));
     }
@@ -164,11 +157,6 @@ class matrix_reader {
     }
   }
 
-  [[nodiscard]] std::int64_t array_entries() const {
-    if (symmetry_ == symmetry::general) return rows_ * columns_;
-    return rows_ * (symmetry_ == symmetry::skew ? rows_ - 1 : rows_ + 1) / 2;
-  }
-
   void next_entry_line() {
     if (scanner_.next_row()) return;
     scanner_.fail(fmt::format("the file ends after {} of the {} entries that line {} calls for",
@@ -176,7 +164,7 @@ class matrix_reader {
   }
 
   double value() {
-    if (field_ == field::pattern) return 1;
+    if (is_pattern_) return 1;
     const std::string_view text = word("value");
     double result = 0;
     parse_status status = parse_number(text, result);
@@ -189,8 +177,12 @@ class matrix_reader {
     if (status == parse_status::ok && type_ == number_type::f32 && !fits<float>(result)) {
       status = parse_status::does_not_fit;
     }
-    if (status != parse_status::ok) scanner_.fail(explain(status, text, type_));
-    if (field_ == field::integer && (std::isinf(result) || result != std::trunc(result))) {
+    if (status != parse_status::ok)
+      scanner_.fail(explain(status, text, type_.value_or(number_type::f64)));
+    if (is_integer_ && !type_ && is_long_integer(text)) {
+      scanner_.fail(quote(text) + " would be rounded; give --type f64 to round");
+    }
+    if (is_integer_ && (std::isinf(result) || result != std::trunc(result))) {
       scanner_.fail(quote(text) + " is not an integer, as the banner says the values are");
     }
     return result;
@@ -200,9 +192,9 @@ class matrix_reader {
     const entry item{static_cast<std::int32_t>(row), static_cast<std::int32_t>(column), value};
     entries_.push_back(item);
     ++held_;
-    if (symmetry_ != symmetry::general && row != column) {
-      entries_.push_back({item.column, item.row, symmetry_ == symmetry::skew ? -value : value});
-    } else if (symmetry_ == symmetry::skew && value != 0) {
+    if (is_mirrored_ && row != column) {
+      entries_.push_back({item.column, item.row, is_skew_ ? -value : value});
+    } else if (is_skew_ && value != 0) {
       scanner_.fail("a skew-symmetric matrix has only zeros on its diagonal");
     }
   }
@@ -213,14 +205,13 @@ class matrix_reader {
       const std::int64_t row = integer("row", 1, rows_) - 1;
       const std::int64_t column = integer("column", 1, columns_) - 1;
       add(row, column, value());
-      end_line(field_ == field::pattern ? "column, and a pattern has no values" : "value");
+      end_line(is_pattern_ ? "column, and a pattern has no values" : "value");
     }
   }
 
   void read_array() {
     for (std::int64_t column = 0; held_ < claimed_; ++column) {
-      const std::int64_t first_row =
-          symmetry_ == symmetry::general ? 0 : column + (symmetry_ == symmetry::skew ? 1 : 0);
+      const std::int64_t first_row = is_mirrored_ ? column + (is_skew_ ? 1 : 0) : 0;
       for (std::int64_t row = first_row; row < rows_; ++row) {
         next_entry_line();
         add(row, column, value());
@@ -231,10 +222,12 @@ class matrix_reader {
   }
 
   cell_scanner scanner_;
-  number_type type_;
+  std::optional<number_type> type_;
   bool is_array_ = false;
-  field field_ = field::real;
-  symmetry symmetry_ = symmetry::general;
+  bool is_integer_ = false;
+  bool is_pattern_ = false;
+  bool is_mirrored_ = false;
+  bool is_skew_ = false;
   std::uint64_t sizes_line_ = 0;
   std::int64_t rows_ = 0;
   std::int64_t columns_ = 0;
@@ -254,19 +247,13 @@ bool is_matrix_market(source& text) {
   return banner.starts_with("%%matrixmarket") || banner.starts_with("%matrixmarket");
 }
 
-csr_matrix read_matrix_market(source& text, number_type type) {
+csr_matrix read_matrix_market(source& text, std::optional<number_type> type) {
   if (!is_matrix_market(text)) {
     throw input_error(at_line(text.name(), 1,
                               "this is not a Matrix Market file, which starts with a banner such "
                               "as \"%%MatrixMarket matrix coordinate real general\""));
   }
   return matrix_reader(text, type).read();
-}
-
-csr_matrix read_matrix_market(const std::string& path, number_type type) {
-  source text(path);
-  text.decode_as_text();
-  return read_matrix_market(text, type);
 }
 
 }  // namespace scanlab::cli

@@ -2,14 +2,13 @@
 #pragma once
 
 #include <cstdint>
-#include <string>
+#include <optional>
 #include <vector>
 
 #include "cli/io/column.hpp"
+#include "cli/io/source.hpp"
 
 namespace scanlab::cli {
-
-class source;
 
 /// Within a row the columns rise, and none comes twice.
 struct csr_matrix {
@@ -20,14 +19,11 @@ struct csr_matrix {
   std::vector<double> values;
 };
 
-/// "-" is standard input. Throws input_error, also for a value that does not fit `type`, which is
-/// f32 or f64.
-csr_matrix read_matrix_market(const std::string& path, number_type type = number_type::f64);
-
 /// Whether a file that is decoded as text starts with the format's banner. Consumes nothing.
 bool is_matrix_market(source& text);
 
-/// Reads a file that is open already, and decoded as text.
-csr_matrix read_matrix_market(source& text, number_type type = number_type::f64);
+/// Throws input_error, also for a value that does not fit `type`, and without one for an integer
+/// that f64 would round.
+csr_matrix read_matrix_market(source& text, std::optional<number_type> type);
 
 }  // namespace scanlab::cli

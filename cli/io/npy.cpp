@@ -12,6 +12,7 @@
 
 #include "cli/io/error.hpp"
 #include "cli/io/number.hpp"
+#include "cli/io/unicode.hpp"
 
 namespace scanlab::cli {
 namespace {
@@ -67,95 +68,45 @@ std::uint64_t load_bits(std::string_view bytes, bool big_endian) {
   return bits;
 }
 
-/// Parses {'descr': '<f8', 'fortran_order': False, 'shape': (3, 2), }. Nothing in it nests.
-class header_parser {
- public:
-  header_parser(const source& file, std::string_view text) : file_(file), rest_(text) {}
+/// The header is {'descr': '<f8', 'fortran_order': False, 'shape': (3, 2), }. This returns what
+/// follows the colon after one of its keys.
+std::string_view value_of(const source& file, std::string_view header, std::string_view key) {
+  const std::size_t colon = header.find(':', header.find(key));
+  if (colon == std::string_view::npos) refuse_array(file, "its header lacks the key " + quote(key));
+  return trim(header.substr(colon + 1));
+}
 
-  array_header parse() {
-    std::vector<std::string_view> missing = {"descr", "fortran_order", "shape"};
-    expect("{");
-    while (!accept("}")) {
-      const std::string_view key = string();
-      if (std::erase(missing, key) == 0) fail("its header has an extra key " + quote(key));
-      expect(":");
-      if (key == "descr") type();
-      if (key == "fortran_order") order();
-      if (key == "shape") shape();
-      accept(",");
-    }
-    if (!missing.empty()) fail("its header lacks the key " + quote(missing.front()));
-    return header_;
+array_header parse_header(const source& file, std::string_view text) {
+  const auto inside = [&](std::string_view value, std::string_view opening, const char* closing) {
+    const std::size_t end = value.find_first_of(closing, 1);
+    if (value.find_first_of(opening) == 0 && end != value.npos) return value.substr(1, end - 1);
+    refuse_array(file, "its header is damaged at " + quote(value));
+  };
+  std::string_view descr = value_of(file, text, "descr");
+  if (descr.starts_with('[')) refuse_array(file, "it holds records; save one field, or a table");
+  descr = inside(descr, "'\"", "'\"");
+  const std::string_view code = descr.substr(descr.find_first_of("<>=|") == 0 ? 1 : 0);
+  const auto* const type = std::ranges::find(dtypes, code, &dtype::code);
+  if (type == dtypes.end()) {
+    refuse_array(file, fmt::format("its dtype is {}{}; save integers, bools, or floats up to f64",
+                                   quote(descr), code.starts_with('c') ? " (complex)" : ""));
   }
+  const std::string_view order = value_of(file, text, "fortran_order");
+  array_header header{*type, descr[0] == '>' || (big_endian_machine && descr[0] != '<'),
+                      order.starts_with("True")};
+  if (!header.fortran_order && !order.starts_with("False")) refuse_array(file, "it has no order");
 
- private:
-  [[noreturn]] void fail(const std::string& cause) const {
-    refuse_array(file_, "cannot read this .npy file: " + cause);
-  }
-
-  [[noreturn]] void fail_here() const { fail("its header is damaged at " + quote(rest_)); }
-
-  bool accept(std::string_view token) {
-    rest_.remove_prefix(std::min(rest_.find_first_not_of(" \t\r\n"), rest_.size()));
-    if (!rest_.starts_with(token)) return false;
-    rest_.remove_prefix(token.size());
-    return true;
-  }
-
-  void expect(std::string_view token) {
-    if (!accept(token)) fail_here();
-  }
-
-  std::string_view take_until(std::string_view stops) {
-    const std::string_view text = rest_.substr(0, rest_.find_first_of(stops));
-    rest_.remove_prefix(text.size());
-    return text;
-  }
-
-  std::string_view string() {
-    if (!accept("'")) expect("\"");
-    const std::string_view text = take_until("'\"");
-    if (!accept("'")) expect("\"");
-    return text;
-  }
-
-  void type() {
-    if (accept("[")) fail("it holds records; save one field, or a plain array of two dimensions");
-    const std::string_view descr = string();
-    const bool has_order = descr.find_first_of("<>=|") == 0;
-    const std::string_view code = descr.substr(has_order ? 1 : 0);
-    const auto* const found = std::find_if(dtypes.begin(), dtypes.end(),
-                                           [&](const dtype& known) { return known.code == code; });
-    if (found == dtypes.end()) {
-      fail(fmt::format("its dtype is {}{}; save integers, bools, or floats of up to 64 bits",
-                       quote(descr), code.starts_with('c') ? " (complex)" : ""));
-    }
-    header_.type = *found;
-    header_.big_endian = descr.starts_with('>') || (big_endian_machine && !descr.starts_with('<'));
-  }
-
-  void order() {
-    header_.fortran_order = accept("True");
-    if (!header_.fortran_order) expect("False");
-  }
-
-  void shape() {
-    expect("(");
-    while (!accept(")")) {
-      if (header_.shape.size() == 2) fail("it has more than two dimensions; reshape it first");
-      const std::string_view digits = take_until(",) L");
-      if (parse_number(digits, header_.shape.emplace_back()) != parse_status::ok) {
-        fail(quote(digits) + " in its shape is not a length");
-      }
-      accept("L");  // Python 2's long integers
-      accept(",");
+  for (auto rest = inside(value_of(file, text, "shape"), "(", ")"); !trim(rest).empty();) {
+    if (header.shape.size() == 2) refuse_array(file, "it has more than two dimensions; reshape it");
+    std::string_view digits = rest.substr(0, rest.find(','));
+    rest.remove_prefix(std::min(digits.size() + 1, rest.size()));
+    if (digits.ends_with('L')) digits.remove_suffix(1);  // Python 2's long integers
+    if (parse_number(trim(digits), header.shape.emplace_back()) != parse_status::ok) {
+      refuse_array(file, quote(digits) + " in its shape is not a length");
     }
   }
-
-  const source& file_;
-  std::string_view rest_;
-  array_header header_;
-};
+  return header;
+}
 
 std::string_view take_header_bytes(source& file, std::size_t count) {
   const std::string_view bytes = file.peek(count).substr(0, count);
@@ -175,7 +126,7 @@ array_header read_array_header(source& file) {
     refuse_array(file, fmt::format("its .npy header claims {} bytes, and the limit is {}", length,
                                    max_header_bytes));
   }
-  return header_parser(file, take_header_bytes(file, length)).parse();
+  return parse_header(file, take_header_bytes(file, length));
 }
 
 /// IEEE 754's binary16: a sign, 5 bits of exponent, 10 bits of fraction.
@@ -213,21 +164,6 @@ void ask_for_huge_pages(void* start, std::size_t bytes) {
   madvise(start, bytes / huge_page * huge_page, MADV_HUGEPAGE);
 }
 
-template <class T>
-void append_items(std::string_view bytes, const array_header& header, std::vector<T>& items) {
-  const std::size_t size = header.type.bytes();
-  const std::size_t first = items.size();
-  items.resize(first + bytes.size() / size);
-  if (size == sizeof(T) && header.big_endian == big_endian_machine) {
-    std::memcpy(&items[first], bytes.data(), bytes.size());
-    return;
-  }
-  for (std::size_t i = 0; first + i < items.size(); ++i) {
-    items[first + i] =
-        decode<T>(load_bits(bytes.substr(i * size, size), header.big_endian), header.type);
-  }
-}
-
 /// Takes memory only for the items that are really there, whatever the header claims.
 template <class T>
 void read_items(source& file, const array_header& header, std::uint64_t count,
@@ -236,15 +172,20 @@ void read_items(source& file, const array_header& header, std::uint64_t count,
   // Growing would copy the array.
   items.reserve(std::min<std::uint64_t>(count, file.expected_bytes() / size));
   ask_for_huge_pages(items.data(), items.capacity() * sizeof(T));
-  while (items.size() < count) {
+  for (std::size_t first = 0; first < count; first = items.size()) {
     const std::string_view bytes = file.peek(items_per_read * size);
-    const std::size_t ready = std::min<std::uint64_t>(bytes.size() / size, count - items.size());
+    const std::size_t ready = std::min<std::uint64_t>(bytes.size() / size, count - first);
     if (ready == 0) {
-      refuse_array(file, fmt::format("the file is cut short: its header claims {} items, and it "
-                                     "holds {}",
-                                     count, items.size()));
+      refuse_array(file, fmt::format("it is cut short: its header claims {} items, and it holds {}",
+                                     count, first));
     }
-    append_items(bytes.substr(0, ready * size), header, items);
+    items.resize(first + ready);
+    const bool is_native = size == sizeof(T) && header.big_endian == big_endian_machine;
+    if (is_native) std::memcpy(&items[first], bytes.data(), ready * size);
+    for (std::size_t i = 0; !is_native && i < ready; ++i) {
+      items[first + i] =
+          decode<T>(load_bits(bytes.substr(i * size, size), header.big_endian), header.type);
+    }
     file.skip(ready * size);
   }
 }

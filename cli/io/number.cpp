@@ -1,6 +1,7 @@
 #include "cli/io/number.hpp"
 
 #include <fmt/format.h>
+#include <strings.h>
 
 #include <algorithm>
 #include <array>
@@ -14,8 +15,6 @@ namespace scanlab::cli {
 namespace {
 
 constexpr std::string_view typographic_minus = "\u2212";
-
-bool is_digit(char byte) { return byte >= '0' && byte <= '9'; }
 
 template <class T>
 parse_status parse_plain(std::string_view text, T& value) {
@@ -60,18 +59,31 @@ parse_status parse_unusual(std::string_view text, T& value) {
   return parse_status::ok;
 }
 
-/// Whether `text` would be a number without the marks that group its digits.
-bool has_digit_groups(std::string_view text) {
-  constexpr std::string_view marks = ",.'_ \u00A0\u202F";
-  std::string bare(text);
-  std::erase_if(bare, [&](char byte) { return marks.find(byte) != std::string_view::npos; });
-  return is_integer_spelling(bare);
-}
-
-std::string_view advice_for(std::string_view text) {
-  if (marks_missing_value(text)) return "; write nan, or leave it empty and give --skip-empty";
-  if (!has_digit_groups(text)) return "";
-  return "; write numbers with a decimal point and no thousands separators";
+/// Removes the marks, and returns whether they stood between groups of three digits. India puts
+/// commas between groups of two, but for the last.
+bool ungroup(std::string& text, char mark) {
+  constexpr std::array<std::pair<std::string_view, char>, 4> typographic = {
+      {{"\u00A0", ' '}, {"\u2009", ' '}, {"\u202F", ' '}, {"\u2019", '\''}}};
+  constexpr std::size_t longest = 512;  // No f64 has more digits before its point.
+  if (text.size() > longest) return text.find(mark) == std::string::npos;
+  for (const auto& [fancy, plain] : typographic) {
+    for (std::size_t at = 0; plain == mark && (at = text.find(fancy, at)) != std::string::npos;) {
+      text.replace(at, fancy.size(), 1, plain);
+    }
+  }
+  const auto first = std::ranges::find_if(text, is_digit);
+  auto end = std::find_if_not(first, text.end(), is_digit);
+  std::ptrdiff_t marks = 0;
+  std::ptrdiff_t digits = end - first;
+  for (; end != text.end() && *end == mark; ++marks) {
+    const bool fits_here =
+        marks == 0 ? digits <= 3 && *first != '0' : digits == 3 || (digits == 2 && mark == ',');
+    if (!fits_here) return false;
+    const auto group = end + 1;
+    end = std::find_if_not(group, text.end(), is_digit);
+    digits = end - group;
+  }
+  return std::ranges::count(text, mark) == marks && (std::erase(text, mark) == 0 || digits == 3);
 }
 
 }  // namespace
@@ -95,38 +107,65 @@ bool is_integer_spelling(std::string_view text) {
   } else if (text.starts_with('-') || text.starts_with('+')) {
     text.remove_prefix(1);
   }
-  return !text.empty() &&
-         std::all_of(text.begin(), text.end(), [](char byte) { return is_digit(byte); });
+  return !text.empty() && std::ranges::all_of(text, is_digit);
 }
 
-std::string_view with_decimal_point(std::string_view text, std::string& scratch) {
-  const std::size_t comma = text.find(',');
-  if (comma == std::string_view::npos || comma + 1 == text.size() || !is_digit(text[comma + 1])) {
-    return text;
-  }
+bool is_long_integer(std::string_view text) {
+  if (text.size() <= exact_digits || !is_integer_spelling(text)) return false;
+  std::int64_t whole = 0;
+  const wide_number exact = parse_plain(text, whole) == parse_status::ok
+                                ? whole
+                                : std::strtold(with_plain_sign(text).c_str(), nullptr);
+  return !fits<double>(exact) || static_cast<double>(exact) != exact;
+}
+
+std::string_view plain_spelling(std::string_view text, char thousands, std::string& scratch) {
   scratch = text;
-  scratch[comma] = '.';
+  if (thousands != no_mark && !ungroup(scratch, thousands)) return {};
+  const std::size_t comma = scratch.find(',');
+  if (comma != std::string::npos && is_digit(scratch[comma + 1])) scratch[comma] = '.';
   return scratch;
 }
 
-bool looks_like_number(std::string_view text) {
+bool is_number_with(char thousands, std::string_view text) {
   std::string scratch;
   double ignored = 0;
-  return parse_number(with_decimal_point(text, scratch), ignored) != parse_status::not_a_number;
+  return parse_number(plain_spelling(text, thousands, scratch), ignored) !=
+         parse_status::not_a_number;
+}
+
+bool looks_like_number(std::string_view text) {
+  if (is_number_with(no_mark, text)) return true;
+  return !text.empty() && is_digit(text.back()) &&
+         std::ranges::any_of(thousands_marks,
+                             [&](char mark) { return is_number_with(mark, text); });
+}
+
+std::string advice_on_marks(std::string_view text) {
+  for (const char mark : thousands_marks) {
+    if (!is_number_with(mark, text)) continue;
+    if (mark != ',' && is_number_with(no_mark, text)) return "--thousands . for decimal commas";
+    const std::string_view quotes = mark == ' ' ? "'" : mark == '\'' ? "\"" : "";
+    return fmt::format("--thousands {0}{1}{0}", quotes, mark);
+  }
+  return "--thousands none";
 }
 
 bool marks_missing_value(std::string_view text) {
-  static constexpr std::array<std::string_view, 16> marks = {
-      "na",      "n/a",    "n.a.", "<na>",    "null",    "none",  "-",      "--",
-      "#div/0!", "#null!", "#n/a", "#value!", "#spill!", "#ref!", "#name?", "#num!"};
-  return std::find(marks.begin(), marks.end(), fold_case(text)) != marks.end();
+  static constexpr std::array<std::string_view, 19> marks = {
+      "na", "n/a",  "n.a.",    "<na>",   "null",    "none",    "\\n",   "-",      "--",   "?",
+      ".",  "#n/a", "#div/0!", "#null!", "#value!", "#spill!", "#ref!", "#name?", "#num!"};
+  if (text.empty() || is_digit(text.back())) return false;
+  return std::ranges::any_of(marks, [&](std::string_view mark) {
+    return mark.size() == text.size() && strncasecmp(mark.data(), text.data(), mark.size()) == 0;
+  });
 }
 
 std::string explain(parse_status status, std::string_view text, number_type type) {
   if (status == parse_status::does_not_fit) {
     return fmt::format("{} does not fit {}", quote(text), name_of(type));
   }
-  return fmt::format("{} is not a number{}", quote(text), advice_for(text));
+  return is_utf8(text) ? quote(text) + " is not a number" : not_utf8(text);
 }
 
 }  // namespace scanlab::cli

@@ -37,19 +37,38 @@ bool fits(wide_number value) {
   }
 }
 
+/// f64 holds every number of this many digits.
+inline constexpr std::size_t exact_digits = std::numeric_limits<double>::digits10;
+
+inline constexpr auto is_digit = [](char byte) { return byte >= '0' && byte <= '9'; };
+
 /// Digits, with or without a sign.
 bool is_integer_spelling(std::string_view text);
 
-/// `text` with a point for its decimal comma, if it has one. The result may lie in `scratch`.
-std::string_view with_decimal_point(std::string_view text, std::string& scratch);
+/// Whether `text` is an integer that f64 would round.
+bool is_long_integer(std::string_view text);
 
-/// Whether `text` is a number with either decimal mark, however large.
+/// As a mark between thousands: there is none.
+inline constexpr char no_mark = '\0';
+inline constexpr std::string_view thousands_marks = ",. '_";
+
+/// `text` without its `thousands` marks, and with a point for a decimal comma. Empty if such a mark
+/// stands elsewhere than between groups of digits. The result may lie in `scratch`.
+std::string_view plain_spelling(std::string_view text, char thousands, std::string& scratch);
+
+/// Whether `text` is a number with these marks, however large.
+bool is_number_with(char thousands, std::string_view text);
+
+/// The same with any marks.
 bool looks_like_number(std::string_view text);
+
+/// The option under which text that looks like a number is one.
+std::string advice_on_marks(std::string_view text);
 
 /// Whether `text` is what programs write for "no value": NA, null, #DIV/0! and the like.
 bool marks_missing_value(std::string_view text);
 
-/// The cause of a failed parse_number, with the fix where one is known.
+/// The cause of a failed parse_number.
 std::string explain(parse_status status, std::string_view text, number_type type);
 
 }  // namespace scanlab::cli

@@ -2,41 +2,54 @@
 // It starts as i64, and turns into f64 at the first value that i64 cannot hold as spelled.
 #pragma once
 
-#include <cstddef>
 #include <optional>
 #include <string_view>
-#include <utility>
 #include <vector>
 
-#include "cli/io/column.hpp"
 #include "cli/io/number.hpp"
 
 namespace scanlab::cli {
 
-class number_builder {
- public:
+struct number_builder {
   explicit number_builder(std::optional<number_type> type = std::nullopt)
-      : values_(empty_column(type.value_or(number_type::i64))), all_integers_(!type) {}
+      : values(empty_column(type.value_or(number_type::i64))), is_typed_(type) {}
 
   /// Adds nothing unless the status is ok.
-  parse_status add(std::string_view text);
+  parse_status add(std::string_view text) {
+    has_long_integer = has_long_integer || (!is_typed_ && is_long_integer(text));
+    if (auto* integers = std::get_if<std::vector<std::int64_t>>(&values); integers && !is_typed_) {
+      std::int64_t value = 0;
+      const bool is_integer = is_integer_spelling(text);
+      if (is_integer && parse_number(text, value) == parse_status::ok) {
+        if (value == 0 && text[0] != '0' && text[0] != '+')
+          minus_zeros_.push_back(integers->size());
+        integers->push_back(value);
+        return parse_status::ok;
+      }
+      has_long_integer = has_long_integer || is_integer;
+      std::vector<double> floats(integers->begin(), integers->end());
+      for (const std::size_t index : minus_zeros_) floats[index] = -0.0;
+      values = std::move(floats);
+    }
+    const auto append = [&]<class T>(std::vector<T>& items) {
+      T value{};
+      const parse_status status = parse_number(text, value);
+      if (status == parse_status::ok) items.push_back(value);
+      return status;
+    };
+    return std::visit(append, values);
+  }
 
-  [[nodiscard]] number_type type() const { return type_of(values_); }
+  [[nodiscard]] bool loses_digits() const {
+    return has_long_integer && type_of(values) == number_type::f64;
+  }
 
-  /// Whether all values are integers, and only their size has made the column f64. Unless a float
-  /// follows, the column has lost digits that the user expects it to keep.
-  [[nodiscard]] bool overflowed() const { return all_integers_ && type() == number_type::f64; }
-
-  column take() { return std::move(values_); }
+  column values;
+  bool has_long_integer = false;  ///< with no type given: one that overflows i64, or f64 rounds
 
  private:
-  parse_status add_while_integers(std::string_view text);
-  parse_status add_as_current_type(std::string_view text);
-  void become_floats();
-
-  column values_;
-  bool all_integers_;                        // false if the type was given
-  std::vector<std::size_t> negative_zeros_;  // i64 forgets their sign, which f64 must have
+  bool is_typed_;
+  std::vector<std::size_t> minus_zeros_;  // i64 forgets their sign, which f64 must have
 };
 
 }  // namespace scanlab::cli

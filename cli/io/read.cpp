@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <numeric>
 #include <utility>
 
 #include "cli/io/error.hpp"
@@ -21,8 +20,8 @@ namespace {
 constexpr std::uint64_t max_array_columns = std::uint64_t{1} << 20;
 
 /// A Matrix Market file of one column or one row, which is how that format stores a vector.
-array_table read_matrix_vector(source& text) {
-  const csr_matrix matrix = read_matrix_market(text);
+array_table read_matrix_vector(source& text, const read_request& request) {
+  const csr_matrix matrix = read_matrix_market(text, request.type);
   if (matrix.rows != 1 && matrix.columns != 1) {
     throw input_error(fmt::format("{}: this is a matrix of {} by {}, and a vector is needed here",
                                   text.name(), matrix.rows, matrix.columns));
@@ -39,13 +38,14 @@ array_table read_matrix_vector(source& text) {
 
 /// A file, opened far enough to tell its format. An array is read at once; text is not consumed.
 struct open_file {
-  explicit open_file(const std::string& path) : bytes(path) {
+  open_file(const std::string& path, const read_request& request) : bytes(path) {
+    bytes.unpack();
     if (is_npy(bytes)) {
       array = read_npy(bytes);
       return;
     }
-    bytes.decode_as_text();
-    if (is_matrix_market(bytes)) array = read_matrix_vector(bytes);
+    bytes.decode_data(request.encoding);
+    if (is_matrix_market(bytes)) array = read_matrix_vector(bytes, request);
   }
 
   source bytes;
@@ -55,54 +55,57 @@ struct open_file {
 column column_of(const array_table& table, std::size_t index) {
   const std::uint64_t first = table.by_columns ? index * table.rows : index;
   const std::uint64_t stride = table.by_columns ? 1 : table.columns;
-  return std::visit(
-      [&]<class T>(const std::vector<T>& items) -> column {
-        std::vector<T> picked(table.rows);
-        for (std::size_t row = 0; row < picked.size(); ++row)
-          picked[row] = items[first + row * stride];
-        return picked;
-      },
-      table.items);
+  const auto pick = [&]<class T>(const std::vector<T>& items) -> column {
+    std::vector<T> picked(table.rows);
+    for (std::size_t row = 0; row < table.rows; ++row) picked[row] = items[first + row * stride];
+    return picked;
+  };
+  return std::visit(pick, table.items);
 }
 
-void append(column& whole, column part, const std::string& origin) {
-  if (size_of(whole) == 0) {
-    whole = std::move(part);
-  } else if (size_of(part) > 0) {
-    const number_type type = common_type(type_of(whole), type_of(part));
-    whole = convert(std::move(whole), type, "the files before " + origin);
-    part = convert(std::move(part), type, origin);
-    std::visit(
-        [&]<class Items>(Items& items) {
-          items.insert(items.end(), std::get<Items>(part).begin(), std::get<Items>(part).end());
-        },
-        whole);
-  }
+/// Brings two columns to one type.
+void unify(column& left, column& right, const std::string& both) {
+  const number_type type = common_type(type_of(left), type_of(right));
+  left = convert(std::move(left), type, both, ask_to_round);
+  right = convert(std::move(right), type, both, ask_to_round);
+}
+
+void append(column& whole, column part, const std::string& file) {
+  if (size_of(whole) == 0) std::swap(whole, part);
+  if (size_of(part) == 0) return;
+  unify(whole, part, file + " and the files before it");
+  const auto extend = [&]<class Items>(Items& items) {
+    items.insert(items.end(), std::get<Items>(part).begin(), std::get<Items>(part).end());
+  };
+  std::visit(extend, whole);
 }
 
 /// Joins the rows of one file after another.
 class input_builder {
  public:
-  explicit input_builder(const read_request& request) : request_(request) {
+  explicit input_builder(const read_request& request)
+      : request_(request), keys_(request.thousands.value_or(no_mark)) {
     const std::size_t columns = request.shape == input_shape::two_values ? 2 : 1;
     result_.values.assign(columns, empty_column(request.type.value_or(number_type::i64)));
   }
 
-  void add(open_file& file) {
+  input_builder& add(open_file& file) {
     result_.origins.begin_file(file.bytes.name());
     std::vector<column> values =
         file.array ? add_array(*file.array, file.bytes.name()) : add_text(file.bytes);
     for (std::size_t i = 0; i < values.size(); ++i) {
       append(result_.values[i], std::move(values[i]), file.bytes.name());
     }
+    return *this;
   }
 
   input finish() {
     if (request_.shape == input_shape::keys && request_.type) {
       result_.keys = key_column{std::move(result_.values.front()), {}};
-    } else if (keyed_.value_or(request_.shape == input_shape::keyed_values ||
+    } else if (!result_.keys &&
+               keyed_.value_or(request_.shape == input_shape::keyed_values ||
                                request_.shape == input_shape::keys || request_.key)) {
-      result_.keys = keys_.finish(result_.origins, result_.warnings);
+      result_.keys = keys_.finish();
     }
     if (request_.shape == input_shape::keys) result_.values.clear();
     return std::move(result_);
@@ -129,9 +132,16 @@ class input_builder {
   std::vector<column> add_array(array_table& table, const std::string& file) {
     if (size_of(table.items) == 0) return {typed(std::move(table.items), file)};
     if (table.rows == 1 && accepts_list(request_)) std::swap(table.rows, table.columns);
-    const selection picked = select_columns(request_, outline(table, file));
+    if (table.columns > max_array_columns) {
+      throw input_error(
+          fmt::format("{}: the array has {} columns, and the limit is {}; transpose it", file,
+                      table.columns, max_array_columns));
+    }
+    table_outline outline{file, std::vector<std::string>(table.columns)};
+    for (std::size_t i = 0; i < table.columns; ++i) outline.in_use.push_back(i);
+    const selection picked = select_columns(request_, outline);
     check_same_shape(picked, file);
-    result_.origins.add_array(table.rows);
+    result_.origins.add_line(0, table.rows);
 
     // The usual array is one column, which is wanted once, and need not be copied.
     const bool whole = table.columns == 1 && picked.values.size() + (picked.key ? 1 : 0) == 1;
@@ -141,23 +151,14 @@ class input_builder {
     std::vector<column> values;
     if (picked.key && request_.shape == input_shape::keys && request_.type) {
       values.push_back(typed(take(*picked.key), file));
-    } else if (picked.key) {
-      keys_.add(take(*picked.key));
+    } else if (picked.key && request_.files.size() <= 1) {
+      result_.keys = key_column{take(*picked.key), {}};
+    } else if (picked.key) {  // Another file may have words for keys.
+      const column keys = take(*picked.key);
+      for (std::size_t i = 0; i < table.rows; ++i) keys_.add(text_at(keys, i), text_at(keys, i));
     }
     for (const std::size_t index : picked.values) values.push_back(typed(take(index), file));
     return values;
-  }
-
-  static table_outline outline(const array_table& table, const std::string& file) {
-    if (table.columns > max_array_columns) {
-      throw input_error(
-          fmt::format("{}: the array has {} columns, and the limit is {}; transpose it", file,
-                      table.columns, max_array_columns));
-    }
-    table_outline result{file, std::vector<std::string>(table.columns),
-                         std::vector<std::size_t>(table.columns)};
-    std::iota(result.in_use.begin(), result.in_use.end(), 0);
-    return result;
   }
 
   [[nodiscard]] column typed(column values, const std::string& file) const {
@@ -171,12 +172,6 @@ class input_builder {
   std::optional<bool> keyed_;  // as the first file with rows was
 };
 
-input read_one(open_file& file, const read_request& request) {
-  input_builder builder(request);
-  builder.add(file);
-  return builder.finish();
-}
-
 bool holds_one_column(open_file& file, const read_request& one_column) {
   if (file.array) return file.array->rows == 1 || file.array->columns == 1;
   try {
@@ -186,35 +181,32 @@ bool holds_one_column(open_file& file, const read_request& one_column) {
   }
 }
 
-/// Two files of one column each are the two columns. Two tables follow one another, as usual.
-input read_two_files(const read_request& request) {
-  open_file left(request.files[0]);
-  open_file right(request.files[1]);
-  read_request one_column = request;
-  one_column.shape = input_shape::values;
-  if (!holds_one_column(left, one_column)) {
-    input_builder builder(request);
-    builder.add(left);
-    builder.add(right);
-    return builder.finish();
-  }
-  input result = read_one(left, one_column);
-  input second = read_one(right, one_column);
+/// Two files of one column each are the two columns.
+input read_side_by_side(open_file& left, open_file& right, const read_request& one_column) {
+  input result = input_builder(one_column).add(left).finish();
+  input second = input_builder(one_column).add(right).finish();
   result.values.push_back(std::move(second.values.front()));
   result.warnings.insert(result.warnings.end(), second.warnings.begin(), second.warnings.end());
-  if (size_of(result.values[0]) != size_of(result.values[1])) {
-    throw input_error(fmt::format("the lengths differ: {} has {} values, and {} has {}",
-                                  left.bytes.name(), size_of(result.values[0]), right.bytes.name(),
-                                  size_of(result.values[1])));
-  }
-  return result;
+  if (size_of(result.values[0]) == size_of(result.values[1])) return result;
+  throw input_error(fmt::format("the lengths differ: {} has {} values, and {} has {}",
+                                left.bytes.name(), size_of(result.values[0]), right.bytes.name(),
+                                size_of(result.values[1])));
 }
 
-input read_in_turn(const read_request& request) {
+input read_files(const read_request& request) {
   input_builder builder(request);
-  for (const std::string& path :
-       request.files.empty() ? std::vector<std::string>{"-"} : request.files) {
-    open_file file(path);
+  for (std::size_t i = 0; i < std::max<std::size_t>(request.files.size(), 1); ++i) {
+    open_file file(request.files.empty() ? "-" : request.files[i], request);
+    // Skipping an empty value in one file alone would shift it against the other.
+    if (i == 0 && request.shape == input_shape::two_values && request.files.size() == 2 &&
+        request.columns.empty() && !request.skip_empty) {
+      read_request one_column = request;
+      one_column.shape = input_shape::values;
+      if (holds_one_column(file, one_column)) {
+        open_file second(request.files[1], request);
+        return read_side_by_side(file, second, one_column);
+      }
+    }
     builder.add(file);
   }
   return builder.finish();
@@ -223,15 +215,12 @@ input read_in_turn(const read_request& request) {
 }  // namespace
 
 input read_input(const read_request& request) {
-  check_options(request);
-  if (request.shape != input_shape::two_values) return read_in_turn(request);
-
-  // Skipping an empty value in one file alone would shift it against the other.
-  const bool may_pair = request.files.size() == 2 && request.columns.empty() && !request.skip_empty;
-  input result = may_pair ? read_two_files(request) : read_in_turn(request);
-  const number_type type = common_type(type_of(result.values[0]), type_of(result.values[1]));
-  result.values[0] = convert(std::move(result.values[0]), type, "the first column");
-  result.values[1] = convert(std::move(result.values[1]), type, "the second column");
+  const bool takes_two = request.shape == input_shape::two_values;
+  if (request.columns.size() > (takes_two ? 2 : 1)) {
+    throw input_error(takes_two ? "give --column at most twice" : "give --column only once");
+  }
+  input result = read_files(request);
+  if (takes_two) unify(result.values[0], result.values[1], "the two columns");
   return result;
 }
 

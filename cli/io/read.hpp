@@ -20,13 +20,24 @@ enum class input_shape : std::uint8_t {
   keys,             ///< one column of numbers or text; it is the one that --column and --type mean
 };
 
+/// What to do with rows that may not be data.
+enum class rows_to : std::uint8_t { skip, keep };
+
 struct read_request {
   input_shape shape = input_shape::values;
   std::vector<std::string> files;    ///< read one after another; none, or "-", is standard input
   std::vector<std::string> columns;  ///< --column: names, or numbers from 1
-  std::optional<std::string> key;    ///< --key
+  std::optional<std::string> key;    ///< --key, for the shapes that have values too
   std::optional<number_type> type;   ///< --type
   bool skip_empty = false;           ///< --skip-empty
+  bool skip_units = false;           ///< --skip-units
+  // Without these, a file that leaves the matter in doubt is refused.
+  std::optional<std::string> encoding;  ///< --encoding
+  std::optional<char> separator;        ///< --separator
+  std::optional<bool> header;           ///< --header, --no-header
+  std::optional<char> thousands;        ///< --thousands, where none is no_mark
+  std::optional<rows_to> totals;        ///< --totals
+  std::optional<rows_to> comments;      ///< --comments
 };
 
 /// All columns have the same length.
@@ -34,11 +45,11 @@ struct input {
   std::optional<key_column> keys;
   std::vector<column> values;  ///< two for two_values, none for keys, else one
   row_origins origins;
-  /// Readings that the user may not expect, such as a skipped title, for standard error.
+  /// The titles and totals that were skipped, for standard error.
   std::vector<std::string> warnings;
 };
 
-/// Throws input_error, also for options that the shape has no use for.
+/// Throws input_error.
 input read_input(const read_request& request);
 
 }  // namespace scanlab::cli

@@ -7,12 +7,12 @@
 #include <vector>
 
 #include "cli/io/cell_scanner.hpp"
+#include "cli/io/read.hpp"
 #include "cli/io/source.hpp"
 
 namespace scanlab::cli {
 
-inline constexpr std::size_t max_sample_bytes = std::size_t{256} << 10;
-inline constexpr std::size_t max_sample_rows = 256;
+inline constexpr std::string_view known_separators = "\t;,|: ";
 
 /// A row that is not empty.
 struct sample_row {
@@ -21,7 +21,8 @@ struct sample_row {
   std::size_t fields = 0;          ///< with the empty cells after that
   std::size_t numbers = 0;         ///< how many of the cells are numbers
 
-  [[nodiscard]] bool all_numbers() const { return numbers == cells.size(); }
+  /// The cells, joined.
+  [[nodiscard]] std::string text(char separator) const;
   /// Empty past the row's end.
   [[nodiscard]] std::string_view at(std::size_t index) const {
     return index < cells.size() ? cells[index] : std::string_view();
@@ -32,20 +33,26 @@ struct sample {
   char separator = blanks;
   comment_style comments = comment_style::none;
   std::vector<sample_row> rows;
-  std::string error;  ///< what ended the sample early, if anything did
+  std::size_t usual_fields = 0;  ///< in a row; of two counts as common, the one that comes later
+  std::uint64_t first_line = 1;  ///< 2 below a line such as "sep=;"
+  std::string error;             ///< what ended the sample early, if anything did
+  bool is_cut = false;           ///< by the limit on its bytes
 
-  /// The most common number of fields in a row; of two as common, the one that comes later.
-  [[nodiscard]] std::size_t usual_fields() const;
   /// How many cells are in use among the rows from `first` on that have this many fields.
   [[nodiscard]] std::size_t widest(std::size_t fields, std::size_t first = 0) const;
+  /// Whether a column has numbers from row `first` on, and beside them only missing values.
+  [[nodiscard]] bool holds_numbers(std::size_t index, std::size_t first) const;
+  [[nodiscard]] bool gap_below(std::size_t index) const {
+    return index + 1 < rows.size() && rows[index + 1].line > rows[index].line + 1;
+  }
 };
 
-/// Consumes nothing. A first line such as "sep=;" is left out.
-sample take_sample(source& text, char separator, comment_style comments);
+/// Consumes nothing.
+sample take_sample(source& text, const read_request& request, char separator,
+                   comment_style comments);
 
-/// The sample by the separator that "sep=" declares, or else by the one that explains the most
-/// rows: tab, semicolon, comma, or `blanks` if the text is no table of those. With `text_list`, a
-/// line of words counts as a row of a list too.
-sample take_best_sample(source& text, comment_style comments, bool text_list);
+/// The sample by the separator that is declared, or else by the one that explains the most rows:
+/// tab, semicolon, comma, or `blanks` if the text is no table of those.
+sample take_best_sample(source& text, const read_request& request);
 
 }  // namespace scanlab::cli

@@ -13,43 +13,15 @@ namespace {
 
 constexpr std::size_t max_listed_columns = 30;
 
-/// The columns to be found, each with the option that picks it, if that was given.
-struct wanted_columns {
-  std::vector<std::optional<std::string>> options;
-  bool first_is_key;
-  std::string_view advice;
-};
-
-wanted_columns columns_wanted(const read_request& request, std::size_t columns_in_use) {
-  const auto column_option = [&](std::size_t i) {
-    return i < request.columns.size() ? std::optional(request.columns[i]) : std::nullopt;
-  };
-  const bool pairs_offered = request.key || (request.columns.empty() && columns_in_use == 2);
-  if (request.shape == input_shape::keyed_values ||
-      (request.shape == input_shape::values_or_keyed && pairs_offered)) {
-    return {{request.key, column_option(0)}, true, "pick keys with --key and values with --column"};
-  }
-  if (request.shape == input_shape::two_values) {
-    return {{column_option(0), column_option(1)}, false, "pick two, by giving --column twice"};
-  }
-  return {{request.key ? request.key : column_option(0)},
-          request.shape == input_shape::keys,
-          "pick one with --column"};
-}
-
-std::string list_columns(const table_outline& table) {
+[[noreturn]] void refuse(const table_outline& table, std::string_view cause) {
   std::string list;
   for (std::size_t i = 0; i < std::min(table.in_use.size(), max_listed_columns); ++i) {
     const std::string& top = table.top_row[table.in_use[i]];
     list += fmt::format("{}{}{}", i == 0 ? "" : ", ", table.in_use[i] + 1,
                         top.empty() ? "" : " " + quote(top));
   }
-  return table.in_use.size() > max_listed_columns ? list + ", ..." : list;
-}
-
-[[noreturn]] void refuse(const table_outline& table, std::string_view cause) {
-  throw input_error(
-      fmt::format("{}: {}; the columns are {}", table.file, cause, list_columns(table)));
+  throw input_error(fmt::format("{}: {}; the columns are {}{}", table.file, cause, list,
+                                table.in_use.size() > max_listed_columns ? ", ..." : ""));
 }
 
 /// NumPy's savetxt writes its header as a comment, so a leading # is no part of a name.
@@ -69,7 +41,10 @@ std::optional<std::size_t> column_numbered(std::string_view option, const table_
 
 std::size_t the_column_named(std::string_view name, const table_outline& table) {
   std::vector<std::size_t> found = columns_named(name, table.top_row);
-  if (found.empty()) refuse(table, "there is no column " + quote(name));
+  if (found.empty()) {
+    const bool is_text = std::ranges::all_of(table.top_row, is_utf8);
+    refuse(table, "there is no column " + quote(name) + (is_text ? "" : " without --encoding"));
+  }
   if (found.size() > 1) {
     std::erase_if(found, [&](std::size_t index) { return table.top_row[index] != name; });
   }
@@ -80,21 +55,6 @@ std::size_t the_column_named(std::string_view name, const table_outline& table) 
 }
 
 }  // namespace
-
-void check_options(const read_request& request) {
-  if (request.shape == input_shape::two_values) {
-    if (request.columns.size() > 2) throw input_error("give --column at most twice");
-  } else if (request.columns.size() > 1) {
-    throw input_error("give --column only once: this algorithm takes one column of values");
-  }
-  if (!request.key) return;
-  if (request.shape == input_shape::values || request.shape == input_shape::two_values) {
-    throw input_error("this algorithm takes no keys: leave out --key");
-  }
-  if (request.shape == input_shape::keys && !request.columns.empty()) {
-    throw input_error("this algorithm takes one column: give --column or --key, not both");
-  }
-}
 
 bool accepts_list(const read_request& request) {
   return request.columns.empty() && !request.key && request.shape != input_shape::two_values &&
@@ -118,41 +78,44 @@ std::vector<std::size_t> columns_named(std::string_view name, const std::vector<
 }
 
 selection select_columns(const read_request& request, const table_outline& table) {
-  const wanted_columns wanted = columns_wanted(request, table.in_use.size());
-  selection result;
-  std::vector<std::size_t>& picked = result.values;
-  std::vector<std::size_t> spare = table.in_use;
-  picked.resize(wanted.options.size());
+  const std::size_t in_use = table.in_use.size();
+  const bool is_keyed = request.shape == input_shape::keyed_values ||
+                        (request.shape == input_shape::values_or_keyed &&
+                         (request.key || (request.columns.empty() && in_use == 2)));
+  // The option that picks each column, if it was given. The key comes first.
+  std::vector<std::optional<std::string>> options(request.columns.begin(), request.columns.end());
+  options.resize(request.shape == input_shape::two_values ? 2 : 1);
+  if (is_keyed) options.insert(options.begin(), request.key);
 
-  for (std::size_t i = 0; i < picked.size(); ++i) {
-    const std::optional<std::string>& option = wanted.options[i];
+  selection result{.values = std::vector<std::size_t>(options.size())};
+  std::vector<std::size_t> spare(table.in_use.rbegin(), table.in_use.rend());
+  for (std::size_t i = 0; const std::optional<std::string>& option : options) {
+    std::size_t& picked = result.values[i++];
     if (!option) continue;
     const std::optional<std::size_t> numbered = column_numbered(*option, table);
-    picked[i] = numbered ? *numbered : the_column_named(*option, table);
+    picked = numbered ? *numbered : the_column_named(*option, table);
     result.by_name = result.by_name || !numbered;
-    std::erase(spare, picked[i]);
+    std::erase(spare, picked);
   }
-  for (std::size_t i = 0; i < picked.size(); ++i) {
-    if (wanted.options[i]) continue;
-    if (table.in_use.size() < picked.size()) {
+  for (std::size_t i = 0; i < options.size(); ++i) {
+    if (options[i]) continue;
+    if (in_use < options.size()) {
       throw input_error(table.file + ": this algorithm takes two columns, and there is only one");
     }
-    if (table.in_use.size() > picked.size()) {
-      refuse(table,
-             fmt::format("the table has {} columns, so {}", table.in_use.size(), wanted.advice));
+    if (in_use > options.size()) {
+      refuse(table, fmt::format("the table has {} columns, so pick {}", in_use,
+                                is_keyed              ? "keys with --key and values with --column"
+                                : options.size() == 2 ? "two, by giving --column twice"
+                                                      : "one with --column"));
     }
-    picked[i] = spare.front();
-    spare.erase(spare.begin());
+    result.values[i] = spare.back();
+    spare.pop_back();
   }
-  if (wanted.first_is_key) {
-    result.key = picked.front();
-    picked.erase(picked.begin());
+  if (is_keyed || request.shape == input_shape::keys) {
+    result.key = result.values.front();
+    result.values.erase(result.values.begin());
   }
   return result;
-}
-
-selection select_list(input_shape shape) {
-  return shape == input_shape::keys ? selection{.key = 0} : selection{.values = {0}};
 }
 
 }  // namespace scanlab::cli

@@ -26,9 +26,6 @@ struct selection {
   bool by_name = false;  ///< so the top row is a header
 };
 
-/// Throws input_error if the request has options that its shape has no use for.
-void check_options(const read_request& request);
-
 /// Whether a plain list will do: one column is wanted, and none is picked.
 bool accepts_list(const read_request& request);
 
@@ -40,8 +37,5 @@ std::vector<std::size_t> columns_named(std::string_view name, const std::vector<
 
 /// Throws an input_error that lists the columns, if the request does not settle the choice.
 selection select_columns(const read_request& request, const table_outline& table);
-
-/// The selection from a list, which is a table of one column.
-selection select_list(input_shape shape);
 
 }  // namespace scanlab::cli

@@ -3,12 +3,11 @@
 #pragma once
 
 #include <cstddef>
-#include <cstdio>
-#include <memory>
+#include <optional>
 #include <string>
 #include <string_view>
 
-#include "cli/io/encoding.hpp"
+#include "cli/io/byte_stream.hpp"
 
 namespace scanlab::cli {
 
@@ -23,37 +22,37 @@ class source {
   [[nodiscard]] const std::string& name() const { return name_; }
 
   /// The size of a regular file, to reserve memory by. For anything else, 0.
-  [[nodiscard]] std::size_t expected_bytes() const;
+  [[nodiscard]] std::size_t expected_bytes() const { return expected_bytes_; }
 
   /// At least `count` unread bytes, or else all that are left. Valid until the next peek.
   std::string_view peek(std::size_t count) {
-    if (window_.size() - position_ < count && !ended_) refill(count);
+    if (window_.size() - position_ < count && more_) refill(count);
     return {window_.data() + position_, window_.size() - position_};
   }
 
   void skip(std::size_t count) { position_ += count; }
 
-  /// Call before skipping anything. Drops a byte-order mark, turns UTF-16 into UTF-8 from here on,
-  /// and refuses a binary file.
-  void decode_as_text();
-  /// The same, but control bytes and NULs are let through: between words, anything may stand.
-  void decode_as_prose();
-  [[nodiscard]] bool is_utf16() const { return encoding_ != encoding::bytes; }
+  // Call these before skipping anything.
+
+  /// If the file is gzip, its content takes its place.
+  void unpack();
+  /// From here on the text is UTF-8, converted from the encoding that a byte-order mark declares,
+  /// or else from `encoding`. Bytes that are not valid stay invalid, for their user to refuse.
+  /// Returns whether the text is converted.
+  bool decode(std::optional<std::string> encoding = {});
+  /// Decodes a user's data. Unless `encoding` says that it is text, the file must not
+  /// start with control bytes, or if it is prose, with a NUL: between words, others may stand.
+  void decode_data(const std::optional<std::string>& encoding, bool is_prose = false);
 
  private:
-  void decode(std::size_t fewest_to_guess);
   void refill(std::size_t count);
-  void read_chunk(std::string& bytes);
-  void transcode();
-  void refuse_binary();
+  byte_stream take_rest();
 
   std::string name_;
-  std::unique_ptr<std::FILE, int (*)(std::FILE*)> file_{nullptr, nullptr};
+  std::size_t expected_bytes_ = 0;
   std::string window_;
   std::size_t position_ = 0;
-  bool ended_ = false;
-  encoding encoding_ = encoding::bytes;
-  std::string utf16_;  // read, and not yet in the window
+  byte_stream more_;  // empty once the last byte is in the window
 };
 
 }  // namespace scanlab::cli

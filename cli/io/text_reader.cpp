@@ -8,6 +8,8 @@
 #include "cli/io/decimal_marks.hpp"
 #include "cli/io/error.hpp"
 #include "cli/io/number_builder.hpp"
+#include "cli/io/sample.hpp"
+#include "cli/io/totals.hpp"
 #include "cli/io/unicode.hpp"
 
 namespace scanlab::cli {
@@ -19,17 +21,11 @@ struct picked_column {
   bool is_key;
   decimal_marks marks;
   number_builder numbers;
-  std::string overflow;  // the error, if the column ends as integers that i64 cannot hold
+  std::string long_integer;  // the error, should the column end as floats that round an integer
   // The cell of the current row, kept until the row is known to be whole.
   std::string text;
   bool quoted = false;
 };
-
-bool names_a_total(std::string_view label) {
-  const std::string word = fold_case(label);
-  return word == "total" || word == "total:" || word == "totals" || word == "grand total" ||
-         word == "sum";
-}
 
 class text_reader {
  public:
@@ -38,17 +34,20 @@ class text_reader {
       : file_(text.name()),
         scanner_(text, plan.separator, plan.comments),
         plan_(plan),
-        skip_empty_(request.skip_empty),
+        request_(request),
         keys_(keys),
         result_(result) {
     // With --type, a lone column of keys must be numbers of that type.
     const bool typed_keys = request.shape == input_shape::keys && request.type;
     const auto pick = [&](std::size_t index, bool is_key) {
-      columns_.push_back(
-          {index, is_key, decimal_marks(plan.separator), number_builder(request.type)});
+      columns_.push_back({index, is_key, decimal_marks(plan.separator, request.thousands),
+                          number_builder(request.type)});
     };
     if (plan.picked.key) pick(*plan.picked.key, !typed_keys);
     for (const std::size_t index : plan.picked.values) pick(index, false);
+    if (plan.width > 1 && plan.separator != blanks) {
+      scanner_.is_row = [this](std::string_view comment) { return is_row(comment); };
+    }
   }
 
   std::vector<column> read() {
@@ -56,59 +55,118 @@ class text_reader {
       if (scanner_.line() < plan_.first_data_line) continue;
       result_.origins.add_line(scanner_.line(), plan_.is_list ? read_items() : read_table_row());
     }
-    if (names_a_total(last_label_)) {
-      result_.warnings.push_back(at_line(
-          file_, last_line_,
-          quote(last_label_) + " is read as data; if the row adds up the others, remove it"));
+    if (!grouped_.empty() && !is_surely_split_ && (rows_ > 1 || !plan_.header.empty())) {
+      throw input_error(grouped_);
     }
     std::vector<column> values;
     for (picked_column& picked : columns_) {
-      if (!picked.is_key || keys_.all_numbers()) picked.marks.check(file_, result_.warnings);
-      if (picked.numbers.overflowed()) throw input_error(picked.overflow);
-      if (!picked.is_key) values.push_back(picked.numbers.take());
+      if (!picked.is_key || keys_.all_numbers()) picked.marks.check(file_);
+      if (picked.numbers.loses_digits()) throw input_error(picked.long_integer);
+      if (!picked.is_key) values.push_back(std::move(picked.numbers.values));
     }
     return values;
   }
 
  private:
+  /// A comment that fits the table, as "# of cats,5" does, may be one of its rows.
+  bool is_row(std::string_view comment) {
+    if (scanner_.line() < plan_.first_data_line || request_.comments == rows_to::skip) return false;
+    source line(file_, comment);
+    const sample cut = take_sample(line, request_, plan_.separator, comment_style::none);
+    if (cut.usual_fields < plan_.width || cut.rows[0].cells.size() > plan_.width) return false;
+    const auto is_number = [&](std::size_t i) { return looks_like_number(cut.rows[0].at(i)); };
+    // A row that starts with a number and is commented out, as "# 1,5" is, can be nothing else.
+    const bool is_struck_out = looks_like_number(trim(cut.rows[0].at(0).substr(1)));
+    if (is_struck_out || !std::ranges::all_of(plan_.picked.values, is_number)) return false;
+    if (request_.comments == rows_to::keep) return true;
+    scanner_.fail(quote(comment) + " may be a comment or a row; give --comments skip or keep");
+  }
+
+  /// For a row that `label` marks as a total. Throws unless --totals says what to do.
+  bool skips_total(std::string_view label) {
+    constexpr std::size_t max_warnings = 10;
+    if (!request_.totals) {
+      scanner_.fail(quote(label) + " may add up other rows; give --totals skip or --totals keep");
+    }
+    if (request_.totals == rows_to::skip && result_.warnings.size() < max_warnings) {
+      result_.warnings.push_back(
+          at_line(file_, scanner_.line(), "skipped " + quote(label) + " as a total"));
+    }
+    return request_.totals == rows_to::skip;
+  }
+
+  [[nodiscard]] bool is_skipped(const picked_column& picked, std::string_view text) const {
+    return request_.skip_empty &&
+           (text.empty() || ((!picked.is_key || plan_.number_keys) && marks_missing_value(text)));
+  }
+
   /// Returns how many items the row of a list gave.
   std::uint64_t read_items() {
     const bool single_row = plan_.separator != blanks && plan_.separator != whole_lines;
+    picked_column& picked = columns_.front();
     std::uint64_t items = 0;
     bool after_empty = false;  // empty cells at the row's end are only trailing separators
-    while (scanner_.row_has_more()) {
+    std::string& line = picked.text;
+    line.clear();
+    for (bool is_first = true; scanner_.row_has_more();) {
       const cell item = scanner_.next_cell();
-      if (item.text.empty()) {
-        after_empty = true;
-        continue;
-      }
-      if (single_row && scanner_.line() != plan_.first_data_line) {
+      after_empty = after_empty || item.text.empty();
+      if (item.text.empty()) continue;
+      if (is_first && ++rows_ > 1 && single_row) {
         scanner_.fail("a second row follows one that is too long for a table; give --column");
       }
-      if (after_empty && !skip_empty_) {
+      if (std::exchange(is_first, false) && !picked.is_key && labels_a_total(item.text) &&
+          skips_total(item.text)) {
+        return 0;
+      }
+      if (after_empty && !request_.skip_empty) {
         scanner_.fail(
             fmt::format("value {} is empty; give --skip-empty to leave it out", items + 1));
       }
-      add(columns_.front(), item);
+      if (!is_surely_split_ && (!line.empty() || scanner_.row_has_more())) join(line, item.text);
+      if (is_skipped(picked, item.text)) continue;
+      add(picked, item);
       ++items;
     }
+    if (items > 1 && !is_surely_split_) judge_joined(line);
     return items;
+  }
+
+  // The items of a list may be the parts of one number, as in "1 200", unless some line shows that
+  // they are not. A list of one line is never doubted.
+
+  void join(std::string& line, std::string_view item) {
+    constexpr std::size_t longest_grouped_number = 26;
+    if (!line.empty()) line += plan_.separator;
+    is_surely_split_ = line.append(item).size() > longest_grouped_number;
+  }
+
+  void judge_joined(const std::string& line) {
+    is_surely_split_ = request_.thousands || request_.separator || !looks_like_number(line);
+    if (!grouped_.empty()) return;
+    grouped_ = at_line(file_, scanner_.line(),
+                       fmt::format("{} may be one number or several; give {}, or --thousands none",
+                                   quote(line), advice_on_marks(line)));
   }
 
   /// Returns 1, or 0 if the row is left out.
   std::uint64_t read_table_row() {
     const std::size_t width = collect_cells();
     if (width == 0) return 0;
+    ++rows_;
+    const auto lacks = [&](const auto& picked) { return is_skipped(picked, picked.text); };
+    const bool is_left_out = std::ranges::any_of(columns_, lacks);
+    if (!total_.empty() && !is_left_out && skips_total(total_)) return 0;
     // Spaces cannot mark an empty cell, so nothing says which one a short row lacks.
     if (width > plan_.width || (plan_.separator == blanks && width < plan_.width)) {
-      scanner_.fail(fmt::format("the row has {} cells and the table {}{}", width, plan_.width,
-                                width > plan_.width ? "; put quotes around a cell that holds the "
-                                                      "separator"
-                                                    : ""));
+      const char* const advice =
+          width > plan_.width ? "; put quotes around a cell that holds the separator" : "";
+      scanner_.fail(
+          fmt::format("the row has {} cells and the table {}{}", width, plan_.width, advice));
     }
+    if (is_left_out) return 0;
     for (const picked_column& picked : columns_) {
       if (!picked.text.empty()) continue;
-      if (skip_empty_) return 0;
       scanner_.fail(fmt::format("{}the {} is empty; give --skip-empty to leave out such rows",
                                 label(picked), picked.is_key ? "key" : "value"));
     }
@@ -119,13 +177,15 @@ class text_reader {
   /// Keeps the row's picked cells. Returns its width, up to the last cell that is not empty.
   std::size_t collect_cells() {
     for (picked_column& picked : columns_) picked.text.clear();
+    total_.clear();
+    const bool has_labels = plan_.width > 1 || !columns_.front().is_key;
     std::size_t width = 0;
     for (std::size_t index = 0; scanner_.row_has_more(); ++index) {
       const cell current = scanner_.next_cell();
       if (current.text.empty()) continue;
-      if (width == 0) {
-        last_label_ = current.text;
-        last_line_ = scanner_.line();
+      const bool is_label = width == 0 || index == plan_.picked.key;
+      if (has_labels && (is_label ? labels_a_total(current.text) : is_total(current.text))) {
+        total_ = current.text;
       }
       width = index + 1;
       for (picked_column& picked : columns_) {
@@ -140,18 +200,32 @@ class text_reader {
   void add(picked_column& picked, const cell& value) {
     const std::string_view number = picked.marks.respell(value, scanner_.line());
     if (picked.is_key) {
-      keys_.add(value.text, number);
+      if (!keys_.add(value.text, number)) scanner_.fail(label(picked) + not_utf8(value.text));
       return;
     }
-    if (const parse_status status = picked.numbers.add(number); status != parse_status::ok) {
-      scanner_.fail(label(picked) + explain(status, value.text, picked.numbers.type()));
+    const parse_status status = picked.numbers.add(number);
+    if (status != parse_status::ok) refuse(picked, value.text, status);
+    if (picked.long_integer.empty() && picked.numbers.has_long_integer) {
+      picked.long_integer =
+          at_line(file_, scanner_.line(),
+                  fmt::format("{}{} would be rounded, as the column does not fit i64; give --type "
+                              "u64, or --type f64 to round",
+                              label(picked), quote(value.text)));
     }
-    if (picked.numbers.overflowed() && picked.overflow.empty()) {
-      picked.overflow = at_line(
-          file_, scanner_.line(),
-          label(picked) + explain(parse_status::does_not_fit, value.text, number_type::i64) +
-              "; give --type u64 or --type f64");
-    }
+  }
+
+  [[noreturn]] void refuse(const picked_column& picked, std::string_view text,
+                           parse_status status) const {
+    const std::string cause = label(picked) + explain(status, text, type_of(picked.numbers.values));
+    if (status == parse_status::does_not_fit) scanner_.fail(cause);
+    if (marks_missing_value(text)) scanner_.fail(cause + "; give --skip-empty to leave it out");
+    if (looks_like_number(text) && request_.thousands)
+      scanner_.fail(cause + " with this --thousands");
+    if (looks_like_number(text)) scanner_.fail(cause + "; give " + advice_on_marks(text));
+    if (rows_ > 1 || request_.header == false) scanner_.fail(cause);
+    if (plan_.header.empty()) scanner_.fail(cause + "; if the line is a header, give --header");
+    scanner_.fail(cause +
+                  (has_bare_number(text) ? "" : "; if the line has units, give --skip-units"));
   }
 
   /// How a message about a cell starts.
@@ -165,12 +239,14 @@ class text_reader {
   const std::string& file_;
   cell_scanner scanner_;
   const layout& plan_;
-  bool skip_empty_;
+  const read_request& request_;
   key_builder& keys_;
   input& result_;
   std::vector<picked_column> columns_;
-  std::string last_label_;  // the first cell of the latest row of a table
-  std::uint64_t last_line_ = 0;
+  std::uint64_t rows_ = 0;  // that are not empty, the current one too
+  std::string total_;       // the cell that marks the current row as a total, if one does
+  std::string grouped_;     // the error, should every line of several items look like one number
+  bool is_surely_split_ = false;
 };
 
 }  // namespace

@@ -9,11 +9,6 @@
 namespace scanlab::cli {
 namespace {
 
-/// Windows-1252 is Latin-1 but for the bytes 0x80 to 0x9F.
-constexpr unsigned char first_windows_byte = 0x80;
-constexpr std::u16string_view windows_characters =
-    u"€\x81‚ƒ„…†‡ˆ‰Š‹Œ\x8DŽ\x8F\x90‘’“”•–—˜™š›œ\x9DžŸ";
-
 bool is_ascii(char byte) { return static_cast<unsigned char>(byte) < 0x80; }
 
 const utf8proc_uint8_t* bytes_of(std::string_view text) {
@@ -47,8 +42,9 @@ void append_normalised(std::string& text, std::string_view word, int folding,
   characters.clear();
   while (!word.empty()) {
     std::array<utf8proc_int32_t, 18> parts{};  // U+FDFA has the most.
-    const auto count = utf8proc_decompose_char(take_code_point(word), parts.data(), parts.size(),
-                                               options, nullptr);
+    const utf8proc_int32_t next = take_code_point(word);
+    const auto count = utf8proc_decompose_char(next < 0 ? U'\uFFFD' : next, parts.data(),
+                                               parts.size(), options, nullptr);
     characters.insert(characters.end(), parts.begin(), parts.begin() + count);
   }
   for (auto marks = characters.begin(); marks != characters.end();) {
@@ -58,13 +54,16 @@ void append_normalised(std::string& text, std::string_view word, int folding,
     marks = end;
   }
   characters.resize(utf8proc_normalize_utf32(characters.data(), std::ssize(characters), options));
-  for (const utf8proc_int32_t each : characters) append_utf8(text, each);
+  for (const utf8proc_int32_t each : characters) {
+    std::array<utf8proc_uint8_t, 4> bytes{};
+    text.append(reinterpret_cast<char*>(bytes.data()), utf8proc_encode_char(each, bytes.data()));
+  }
 }
 
 std::string normalise(std::string_view bytes, int folding) {
   std::string text;
   std::vector<utf8proc_int32_t> characters;
-  append_normalised(text, to_utf8(bytes), folding, characters);
+  append_normalised(text, bytes, folding, characters);
   return text;
 }
 
@@ -79,27 +78,10 @@ std::string_view take_word(std::string_view& text) {
 
 }  // namespace
 
-void append_utf8(std::string& text, char32_t code_point) {
-  std::array<utf8proc_uint8_t, 4> bytes{};
-  const auto length = utf8proc_encode_char(static_cast<utf8proc_int32_t>(code_point), bytes.data());
-  text.append(reinterpret_cast<const char*>(bytes.data()), length);
-}
-
-bool is_utf8(std::string_view bytes) {
-  while (!bytes.empty()) {
-    if (take_code_point(bytes) < 0) return false;
-  }
-  return true;
-}
-
-std::string to_utf8(std::string_view bytes) {
-  if (is_utf8(bytes)) return std::string(bytes);
-  std::string text;
-  for (const unsigned char byte : bytes) {
-    const auto index = static_cast<std::size_t>(byte - first_windows_byte);
-    append_utf8(text, index < windows_characters.size() ? windows_characters[index] : byte);
-  }
-  return text;
+std::size_t utf8_length(std::string_view bytes) {
+  std::string_view rest = bytes;
+  for (std::string_view next = rest; !next.empty() && take_code_point(next) >= 0;) rest = next;
+  return bytes.size() - rest.size();
 }
 
 std::string to_composed(std::string_view bytes) {
@@ -134,9 +116,13 @@ std::string fold_case(std::string_view bytes) {
   return normalise(bytes, UTF8PROC_CASEFOLD | UTF8PROC_COMPAT);
 }
 
-bool has_digit(std::string_view bytes) {
-  while (!bytes.empty()) {
-    if (utf8proc_category(take_code_point(bytes)) == UTF8PROC_CATEGORY_ND) return true;
+bool has_bare_number(std::string_view bytes) {
+  for (utf8proc_int32_t before = ' '; !bytes.empty();) {
+    const utf8proc_int32_t next = take_code_point(bytes);
+    if (utf8proc_category(next) == UTF8PROC_CATEGORY_ND) {
+      return before != '_' && !is_letter_or_mark(before);
+    }
+    before = next;
   }
   return false;
 }

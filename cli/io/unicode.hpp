@@ -8,14 +8,12 @@ namespace scanlab::cli {
 
 inline constexpr std::string_view byte_order_mark = "\xEF\xBB\xBF";
 
-void append_utf8(std::string& text, char32_t code_point);
+/// How many bytes at the start are valid UTF-8.
+std::size_t utf8_length(std::string_view bytes);
 
-bool is_utf8(std::string_view bytes);
+inline bool is_utf8(std::string_view bytes) { return utf8_length(bytes) == bytes.size(); }
 
-/// The bytes as they are if they are UTF-8, else decoded from Windows-1252.
-std::string to_utf8(std::string_view bytes);
-
-/// to_utf8 in normal form C, so that both ways to spell an accented letter are one key.
+/// Normal form C, so that both ways to spell an accented letter are one key.
 std::string to_composed(std::string_view bytes);
 
 /// Equal for texts that differ only in letter case, or in the width or composition of letters.
@@ -27,8 +25,8 @@ bool is_ascii_text(std::string_view bytes);
 /// and every other character beyond ASCII is a space. A word is a run of letters and marks.
 std::string fold_words(std::string_view utf8);
 
-/// Whether there is a digit of any script.
-bool has_digit(std::string_view bytes);
+/// Whether there is a digit of any script, and the first follows no letter or underscore.
+bool has_bare_number(std::string_view bytes);
 
 /// Without the spaces at both ends, no-break spaces and stray byte-order marks among them.
 std::string_view trim(std::string_view text);

@@ -2,31 +2,29 @@
 
 #include <fmt/format.h>
 
-#include <algorithm>
-
 #include "cli/io/error.hpp"
 #include "cli/io/source.hpp"
-#include "cli/io/unicode.hpp"
 
 namespace scanlab::cli {
 
-std::string read_whole_text(const std::string& path, std::size_t most_mebibytes) {
+std::string read_decoded(const std::string& path, std::size_t most_mebibytes) {
   source file(path);
-  file.decode_as_prose();
+  file.decode();
   const std::size_t most_bytes = most_mebibytes << 20U;
-  const std::string_view bytes = file.peek(most_bytes + 1);
-  if (bytes.size() > most_bytes) {
-    throw input_error(fmt::format("{}: the file is larger than the limit of {} MiB", file.name(),
-                                  most_mebibytes));
-  }
-  std::string text = to_utf8(bytes);
+  const std::string_view text = file.peek(most_bytes + 1);
+  if (text.size() <= most_bytes) return std::string(text);
+  throw input_error(
+      fmt::format("{}: the file is larger than the limit of {} MiB", file.name(), most_mebibytes));
+}
+
+std::string read_whole_text(const std::string& path, std::size_t most_mebibytes) {
+  std::string text = read_decoded(path, most_mebibytes);
   end_lines_in_lf(text);
   // Parsers take a NUL for the end, and would drop the rest in silence.
-  if (const auto nul = std::ranges::find(text, '\0'); nul != text.end()) {
-    const auto line = 1 + std::count(text.begin(), nul, '\n');
-    throw input_error(at_line(file.name(), line, "byte 0x00 is not text"));
-  }
-  return text;
+  const std::size_t nul = text.find('\0');
+  if (nul == std::string::npos) return text;
+  throw input_error(
+      at_line(escape(path), line_of(text, nul), "byte 0x00 is not text; save the file as UTF-8"));
 }
 
 void end_lines_in_lf(std::string& text) {
@@ -38,9 +36,9 @@ void end_lines_in_lf(std::string& text) {
 
 void require_narrow_text(const std::string& path) {
   source file(path);
-  file.decode_as_prose();
-  if (!file.is_utf16()) return;
-  throw input_error(file.name() + ": the file is UTF-16, which nvcc cannot read; save it as UTF-8");
+  if (!file.decode() && file.peek(2).substr(0, 2).find('\0') == std::string_view::npos) return;
+  throw input_error(file.name() +
+                    ": the file is UTF-16 or UTF-32, which nvcc cannot read; save it as UTF-8");
 }
 
 }  // namespace scanlab::cli

@@ -88,19 +88,6 @@ void write_text(const std::vector<output_field>& fields, std::size_t rows, bool 
   });
 }
 
-/// An array has one type, and a key or count must not be rounded to share it.
-column convert_exactly(const column& values, number_type type, const std::string& path) {
-  const std::string origin = escape(path) + ": in an array of one type";
-  column converted = convert(values, type, origin);
-  for (std::size_t i = 0; i < size_of(values); ++i) {
-    const wide_number value = value_at(values, i);
-    if (value == value_at(converted, i) || std::isnan(value)) continue;
-    throw input_error(fmt::format("{}, {} would be rounded to {}; write text instead", origin,
-                                  text_at(values, i), name_of(type)));
-  }
-  return converted;
-}
-
 void write_array(const std::vector<output_field>& fields, std::size_t rows, const std::string& path,
                  output_file& file) {
   number_type type = type_of(*fields.front().numbers);
@@ -108,11 +95,13 @@ void write_array(const std::vector<output_field>& fields, std::size_t rows, cons
     if (!field.names.empty()) throw text_in_array(path);
     type = common_type(type, type_of(*field.numbers));
   }
+  const std::string origin = escape(path) + ": in an array of one type";
   std::vector<column> converted(fields.size());
   std::vector<const column*> columns;
   for (std::size_t i = 0; i < fields.size(); ++i) {
     const bool same_type = type_of(*fields[i].numbers) == type;
-    if (!same_type) converted[i] = convert_exactly(*fields[i].numbers, type, path);
+    // An array has one type, and a key or count must not be rounded to share it.
+    if (!same_type) converted[i] = convert(*fields[i].numbers, type, origin, "write text instead");
     columns.push_back(same_type ? fields[i].numbers : &converted[i]);
   }
 

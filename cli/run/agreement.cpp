@@ -7,6 +7,8 @@
 #include <cmath>
 #include <limits>
 
+#include "cli/io/error.hpp"
+
 namespace scanlab::cli {
 namespace {
 
@@ -193,13 +195,22 @@ class comparison {
     return true;
   }
 
-  /// A result that wrapped is off by a multiple of 2^bits, far more than `wide` ever rounds.
+  /// A total that wrapped is off by a multiple of 2^bits, far more than `wide` ever rounds. The
+  /// least or greatest of products that wrapped may be off by anything.
   void look_for_wrapping(const audit& arithmetic) {
     const number_type type = arithmetic.chosen.type;
+    const operation op = arithmetic.chosen.op;
     const wide half_range = std::ldexp(wide{1}, static_cast<int>(8 * width_of(type) - 1));
+    const wide leeway = op == operation::min || op == operation::max ? 0 : half_range;
     retrace(arithmetic, [&](std::size_t place, const wide_fold& truth) {
-      if (!found_.warnings.empty() || truth.terms == 0) return;
-      if (!std::isgreater(std::abs(widen(result(), place) - truth.value), half_range)) return;
+      if (!found_.warnings.empty() || !truth.overflow_row) return;
+      if (!std::isgreater(std::abs(widen(result(), place) - truth.value), leeway)) return;
+      if (arithmetic.must_fit) {
+        throw input_error(fmt::format(
+            "{}: the result overflows {} from here on; give --type f64 to round, or --type {} to "
+            "wrap",
+            arithmetic.must_fit->describe(*truth.overflow_row), name_of(type), name_of(type)));
+      }
       found_.warnings.push_back(fmt::format(
           "integer overflow: row {} of the result (from 0) does not fit {}, and wrapped to {}; "
           "try --type {}",

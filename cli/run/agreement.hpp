@@ -23,7 +23,7 @@ struct verdict {
   bool rounded = false;  ///< Some floats differ, within their bounds.
 };
 
-/// There must be at least one solution.
+/// There must be at least one solution. Throws input_error for an overflow that the audit forbids.
 verdict judge(const problem& solved, const std::vector<solution>& solutions);
 
 }  // namespace scanlab::cli

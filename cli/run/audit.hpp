@@ -6,9 +6,11 @@
 
 #include <cstddef>
 #include <functional>
+#include <optional>
 #include <utility>
 #include <vector>
 
+#include "cli/io/row_origins.hpp"
 #include "cli/solve/fold.hpp"
 
 namespace scanlab::cli {
@@ -21,6 +23,8 @@ struct wide_fold {
   wide sum_of_sizes = 0;
   wide largest_product = 1;
   wide smallest_product = 1;
+  /// Of integers: the first row of the input at which a term or the total did not fit.
+  std::optional<std::size_t> overflow_row;
 };
 
 /// An algorithm tells it which terms make each result.
@@ -32,7 +36,9 @@ class auditor {
 
   /// Begins again from the initial value, if there is one.
   void restart();
-  void add(wide term);
+  /// The term of the input's next row, or of the row that is named.
+  void add(wide term) { add(term, next_row_++); }
+  void add(wide term, std::size_t row);
   /// The terms so far make the result at `place`. Restarts.
   void yield(std::size_t place);
   /// One step of a scan: adds the term, and makes the result at `place`.
@@ -42,12 +48,19 @@ class auditor {
   fold chosen_;
   chosen_operator op_;
   judge verdict_;
+  wide least_;
+  wide most_;
+  std::size_t next_row_ = 0;
   wide_fold so_far_;
 };
 
+using retracer = std::function<void(const std::vector<column>& inputs, auditor&)>;
+
 struct audit {
   fold chosen;
-  std::function<void(const std::vector<column>& inputs, auditor&)> retrace;
+  retracer retrace;
+  /// If these are given, an integer result that wrapped is refused, at the line that they name.
+  std::optional<row_origins> must_fit;
 };
 
 /// Is `place` the last of its run of equal keys?

@@ -15,36 +15,24 @@
 namespace scanlab::cli {
 namespace {
 
-/// Wide text that was not recognised would otherwise give wrong words in silence.
-void note_nuls(std::string_view text, const std::string& name) {
-  if (text.substr(0, probe_bytes).find('\0') == std::string_view::npos) return;
-  report(fmt::format(
-      "note: {} has NULs, which separate words; if it is UTF-16 or UTF-32, save it as UTF-8",
-      name));
-}
-
-/// As UTF-8 with its words folded, and its lines ended by LF.
-std::string as_plain_prose(std::string_view text, const std::string& name, alphabet letters) {
-  std::string plain;
-  if (!is_utf8(text)) {
-    report(fmt::format("note: {} is not valid UTF-8, so it is read as Windows-1252", name));
-    plain = to_utf8(text);
-    text = plain;
-  }
-  plain = letters.beyond_ascii && !is_ascii_text(text) ? fold_words(text) : std::string(text);
-  end_lines_in_lf(plain);
-  return plain;
-}
-
-void append_prose(const std::string& path, corpus& all) {
+/// Appends a file as UTF-8, with its words folded and its lines ended by LF.
+void append_prose(const std::string& path, const arguments& typed, corpus& all) {
   source file(path);
-  file.decode_as_prose();
+  file.unpack();
+  file.decode_data(typed.value("--encoding"), /*is_prose=*/true);
   const std::size_t start = all.text.view().size();
   all.text.append_rest_of(file);
   const std::string_view read = all.text.view().substr(start);
-  note_nuls(read, file.name());
-  if (!is_ascii_text(read) || read.find('\r') != std::string_view::npos) {
-    const std::string plain = as_plain_prose(read, file.name(), all.letters);
+  const bool needs_folding = all.letters.beyond_ascii && !is_ascii_text(read);
+  if (const std::size_t valid = needs_folding ? utf8_length(read) : read.size();
+      valid < read.size()) {
+    const std::string_view word = read.substr(read.find_last_of(" \t\r\n", valid) + 1);
+    throw input_error(at_line(file.name(), line_of(read, valid),
+                              not_utf8(word.substr(0, word.find_first_of(" \t\r\n")))));
+  }
+  if (needs_folding || read.find('\r') != std::string_view::npos) {
+    std::string plain = needs_folding ? fold_words(read) : std::string(read);
+    end_lines_in_lf(plain);
     all.text.shorten(start);
     all.text.append(plain);
   }
@@ -72,7 +60,7 @@ corpus read_corpus(const arguments& typed) {
     lines += std::ranges::count(all.text.view().substr(last_file), '\n');
     last_file = all.text.view().size();
     all.files.push_back({path, lines});
-    append_prose(path, all);
+    append_prose(path, typed, all);
   }
   input_limit::apply(all.text);
   return all;

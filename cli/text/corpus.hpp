@@ -28,7 +28,7 @@ struct corpus {
 
 option ascii_option();
 
-/// Reads the files, or else standard input, and reports any that is not Unicode.
+/// Reads the files, or else standard input. Unless only ASCII makes words, they must be valid text.
 corpus read_corpus(const arguments& typed);
 
 /// Throws std::length_error, naming the file and the line, if a word is too long.

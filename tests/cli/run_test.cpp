@@ -119,7 +119,8 @@ TEST_CASE_METHOD(scratch_folder, "keys compare as numbers, and print as they cam
   CHECK(cpu_result_of("reduce-by-key --key b --column 3", "a,b,c\n1,x,2\n2,x,3\n") == "x 5");
 }
 
-TEST_CASE_METHOD(scratch_folder, "an integer that wrapped gets a warning, and no other does") {
+TEST_CASE_METHOD(scratch_folder,
+                 "with --type, an integer that wrapped gets a warning, and no other does") {
   const auto report_of = [](const std::string& arguments, const std::string& input) {
     return shell("scanlab run " + arguments + " --tier cpu", input).err;
   };
@@ -127,9 +128,10 @@ TEST_CASE_METHOD(scratch_folder, "an integer that wrapped gets a warning, and no
   CHECK_THAT(report_of("scan --type i32", "2147483647 1"), ContainsSubstring("overflow: row 1 "));
   CHECK_THAT(report_of("reduce --type u64", "18446744073709551615 1"),
              ContainsSubstring("wrapped"));
-  CHECK_THAT(report_of("reduce --op product", repeat("1000000\n", 1000)),
+  CHECK_THAT(report_of("reduce --op product --type i64", repeat("1000000\n", 1000)),
              ContainsSubstring("wrapped"));
-  CHECK_THAT(report_of("inner-product", "4294967296,4294967296\n"), ContainsSubstring("wrapped"));
+  CHECK_THAT(report_of("inner-product --type i64", "4294967296,4294967296\n"),
+             ContainsSubstring("wrapped"));
   CHECK_THAT(report_of("fixup --type u32", "1,4294967295\n1,1\n"), ContainsSubstring("row 1 "));
   CHECK_THAT(report_of("group --type i32", "2,2147483647\n1,-5\n2,1\n"),
              ContainsSubstring("overflow: row 1 "));

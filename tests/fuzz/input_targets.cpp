@@ -1,8 +1,11 @@
 // The targets for what `scanlab run` reads.
 #include <algorithm>
+#include <random>
+#include <set>
 
 #include "cli/io/error.hpp"
 #include "cli/io/matrix_market.hpp"
+#include "cli/io/number.hpp"
 #include "cli/io/read.hpp"
 #include "cli/io/source.hpp"
 #include "cli/io/unicode.hpp"
@@ -33,6 +36,20 @@ read_request request_from(std::string_view options) {
   }
   if (const char* name = column_names.at(choice(4, column_names.size()))) request.key = name;
   request.skip_empty = choice(5, 2) == 1;
+  // A digit in the last place leaves every doubt open. Any other byte settles some.
+  if (is_digit(options[5])) return request;
+  std::minstd_rand random(std::hash<std::string_view>{}(options.substr(0, option_bytes)));
+  const auto maybe = [&]<class T>(std::initializer_list<T> values) {
+    const std::size_t index = random() % (2 * values.size());
+    return index < values.size() ? std::optional(values.begin()[index]) : std::nullopt;
+  };
+  request.skip_units = random() % 2 == 0;
+  request.encoding = maybe({"latin1", "utf-16le", "utf-32be", "shift_jis", "cp1258", "utf-7"});
+  request.separator = maybe({';', '|', ' '});
+  request.header = maybe({true, false});
+  request.thousands = maybe({no_mark, ',', '.', ' ', '\''});
+  request.totals = maybe({rows_to::skip, rows_to::keep});
+  request.comments = maybe({rows_to::skip, rows_to::keep});
   return request;
 }
 
@@ -41,9 +58,9 @@ void require_ranks(const key_column& keys) {
   for (const std::int64_t rank : std::get<std::vector<std::int64_t>>(keys.numbers)) {
     require(static_cast<std::size_t>(rank) < keys.names.size(), "a text key has a name");
   }
-  for (std::size_t i = 1; i < keys.names.size(); ++i) {
-    require(keys.names[i - 1] < keys.names[i], "the names of keys rise");
-  }
+  require(std::set(keys.names.begin(), keys.names.end()).size() == keys.names.size(),
+          "the names of keys differ");
+  require(std::ranges::all_of(keys.names, is_utf8), "the names of keys are UTF-8");
 }
 
 void require_sound(const input& read, const read_request& request) {
@@ -95,7 +112,8 @@ std::string try_matrix_market(std::string_view bytes) {
   const number_type type = bytes.size() % 2 == 0 ? number_type::f64 : number_type::f32;
   return refusal_of<input_error>([&] {
     source text("matrix", bytes);
-    text.decode_as_text();
+    text.unpack();
+    text.decode_data({});
     require_sound(read_matrix_market(text, type));
   });
 }
@@ -103,6 +121,7 @@ std::string try_matrix_market(std::string_view bytes) {
 std::string try_text(std::string_view bytes) {
   return refusal_of<input_error>([&] {
     const std::string text = read_whole_text(saved_as("text", bytes), 1);
+    require(is_utf8(escape(text)), "a message is UTF-8");
     require(is_utf8(fold_words(text)), "folded words are UTF-8");
     require(to_composed(to_composed(text)) == to_composed(text), "normal form C is final");
   });

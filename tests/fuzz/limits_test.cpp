@@ -126,6 +126,12 @@ TEST_CASE_METHOD(capped, "endless lines and quotes are refused") {
   CHECK_THROWS_WITH(cli::read_whole_text("/dev/zero", 1), too_long);
 }
 
+TEST_CASE_METHOD(capped, "gzip that unpacks past its limit is refused before it takes memory") {
+  const std::string bomb = repeat(cli::test::gzip(repeat("1\n", mebibyte)), 100);
+  CHECK_THAT(try_table("000000" + bomb), ContainsSubstring("the limit, which is 128 MiB"));
+  CHECK_THAT(try_table("000000" + repeat(bomb, 30)), ContainsSubstring("which is 1024 MiB"));
+}
+
 TEST_CASE_METHOD(capped, "a cell may be one letter under a mebibyte of marks") {
   const std::string marks = repeat("\u0301", 250'000) + repeat("\u0323", 250'000);
   CHECK(try_table("200000a,1\nb,2\nq" + marks + ",3\n").empty());
@@ -134,7 +140,7 @@ TEST_CASE_METHOD(capped, "a cell may be one letter under a mebibyte of marks") {
 TEST_CASE_METHOD(capped, "sizes that an array or a matrix only claims cost nothing") {
   CHECK_THAT(array_claiming("(1099511627776,)"), ContainsSubstring("cut short"));
   CHECK_THAT(array_claiming("(4294967296, 4294967296)"), ContainsSubstring("2^40"));
-  CHECK_THAT(array_claiming(repeat("(", 50)), ContainsSubstring("not a length"));
+  CHECK_THAT(array_claiming(repeat("(", 50)), ContainsSubstring("damaged"));
   CHECK_THAT(try_npy("000000\2\1\xFF\xFF\xFF\xFF"), ContainsSubstring("limit is 65535"));
   const std::string banner = "%%MatrixMarket matrix coordinate real general\n";
   CHECK_THAT(try_matrix_market(banner + "2000000000 2000000000 1\n1 1 1"),

@@ -3,7 +3,8 @@
 
 add_library(scanlab_sanitizers INTERFACE)
 target_link_libraries(scanlab_sanitizers INTERFACE scanlab_options fmt::fmt
-  nlohmann_json::nlohmann_json scanlab::zstd scanlab::lz4 ${SCANLAB_utf8proc_LIBRARY})
+  nlohmann_json::nlohmann_json scanlab::zstd scanlab::lz4 Iconv::Iconv ZLIB::ZLIB
+  ${SCANLAB_utf8proc_LIBRARY})
 target_include_directories(scanlab_sanitizers SYSTEM INTERFACE
   ${SCANLAB_utf8proc_INCLUDE_DIR} ${CUDAToolkit_INCLUDE_DIRS})
 target_compile_definitions(scanlab_sanitizers INTERFACE

@@ -8,11 +8,11 @@ namespace scanlab::cli::test {
 namespace {
 
 /// "ROWSxCOLUMNS | offsets | columns | values", or the error.
-std::string matrix(const std::string& kind, const std::string& body) {
-  const scratch_folder folder;
-  save("m", "%%MatrixMarket matrix " + kind + "\n" + body);
+std::string matrix(const std::string& kind, const std::string& body,
+                   std::optional<number_type> type = {}) {
+  source text("m", "%%MatrixMarket matrix " + kind + "\n" + body);
   try {
-    const csr_matrix result = read_matrix_market("m");
+    const csr_matrix result = read_matrix_market(text, type);
     return std::to_string(result.rows) + "x" + std::to_string(result.columns) + " | " +
            show(result.row_offsets) + " | " + show(result.column_indices) + " | " +
            show(result.values);
@@ -40,6 +40,13 @@ TEST_CASE("only the entries off the diagonal are mirrored") {
         "2x2 | i64 0 1 2 | i32 1 0 | f64 -7 7");
 }
 
+TEST_CASE("the banners that SciPy writes are read") {
+  CHECK(matrix("coordinate unsigned-integer general", "2 2 1\n1 1 3\n") ==
+        "2x2 | i64 0 1 1 | i32 0 | f64 3");
+  CHECK(matrix("coordinate real hermitian", "2 2 1\n2 1 7\n") ==
+        "2x2 | i64 0 1 2 | i32 1 0 | f64 7 7");
+}
+
 TEST_CASE("an array lies column by column") {
   CHECK(matrix("array double general", "2 3\n1\n2\n3\n4\n5\n6\n") ==
         "2x3 | i64 0 3 6 | i32 0 1 2 0 1 2 | f64 1 3 5 2 4 6");
@@ -57,10 +64,9 @@ TEST_CASE("a matrix of one column or row reads as a list") {
 }
 
 TEST_CASE("a value that does not fit f32 is refused with its line") {
-  const scratch_folder folder;
-  save("m", "%%MatrixMarket matrix " + general + "\n2 2 2\n1 1 inf\n2 2 1D300\n");
-  CHECK(read_matrix_market("m").values.back() == 1e300);
-  CHECK_THROWS_WITH(read_matrix_market("m", number_type::f32), "m:4: \"1D300\" does not fit f32");
+  const std::string body = "2 2 2\n1 1 inf\n2 2 1D300\n";
+  CHECK_THAT(matrix(general, body), EndsWith("f64 inf 1e+300"));
+  CHECK(matrix(general, body, number_type::f32) == "m:4: \"1D300\" does not fit f32");
 }
 
 TEST_CASE("a bad matrix is refused with its line and cause") {
@@ -87,9 +93,9 @@ TEST_CASE("a bad matrix is refused with its line and cause") {
   };
   for (const auto& [message, start] : cases) CHECK_THAT(message, StartsWith(start));
 
-  const scratch_folder folder;
-  save("list", "1 2 3\n");
-  CHECK_THROWS_WITH(read_matrix_market("list"), StartsWith("list:1: this is not a Matrix Market"));
+  source list("list", "1 2 3\n");
+  CHECK_THROWS_WITH(read_matrix_market(list, {}),
+                    StartsWith("list:1: this is not a Matrix Market"));
 }
 
 }  // namespace scanlab::cli::test

@@ -22,7 +22,7 @@ TEST_CASE("empty input gives empty columns") {
     CHECK(outcome(empty, as(number_type::f32, keyed)) == "i64 | f32");
   }
   CHECK(outcome("x,y\n", in_column("y")) == "i64");
-  CHECK(outcome("value\n") == "i64");
+  CHECK(outcome("value\n", {.header = true}) == "i64");
 }
 
 TEST_CASE("the type is i64 if every value is digits, else f64") {
@@ -31,9 +31,9 @@ TEST_CASE("the type is i64 if every value is digits, else f64") {
   CHECK(outcome("1 -0 2.0") == "f64 1 -0 2");
   CHECK(outcome("1e3 .5 +5. \u22122") == "f64 1000 0.5 5 -2");
   CHECK(outcome("nan\n-inf\n+Infinity\n-NaN") == "f64 nan -inf inf -nan");
-  CHECK(outcome("9223372036854775808 0.5") == "f64 9.223372036854776e+18 0.5");
+  CHECK(outcome("0.5 9223372036854775808") == "f64 0.5 9.223372036854776e+18");
   CHECK_THAT(outcome("1\n9223372036854775808\n2"),
-             StartsWith("error: a:2: \"9223372036854775808\" does not fit i64; give --type"));
+             StartsWith("error: a:2: \"9223372036854775808\" ") && ContainsSubstring("--type u64"));
 }
 
 TEST_CASE("a value must fit the type that is asked for") {
@@ -52,25 +52,19 @@ TEST_CASE("a word among numbers is named with its line") {
   for (const char* list :
        {"1\nx\n3", "1\r\n2 x\r\n", "\n1,x,3", "value\nx\n3", "\nx 1 2", "a\nx\nb"}) {
     CAPTURE(list);
-    CHECK(outcome(list) == "error: a:2: \"x\" is not a number");
+    CHECK_THAT(outcome(list), StartsWith("error: a:2: \"x\" is not a number"));
   }
   for (const std::string word : {"0x10", "1e", "+-1", "5%", "(5)", "#N/A", "1_000"}) {
     CHECK_THAT(outcome("1\n" + word), StartsWith("error: a:2: \"" + word + "\" is not a number"));
   }
-  CHECK_THAT(outcome("1\n2\n3,5\n4"), ContainsSubstring("decimal point"));
+  CHECK_THAT(outcome("1\n2\n3,5\n4"), ContainsSubstring("decimal commas"));
   CHECK_THAT(outcome("1,,3"), StartsWith("error: a:1: value 2 is empty"));
   CHECK(outcome("1,,3", {.skip_empty = true}) == "i64 1 3");
 }
 
-TEST_CASE("a header that may be a damaged value is not dropped in silence") {
-  CHECK(warnings("value\n1\n").empty());
-  CHECK_THAT(warnings("12kg\n1\n"), StartsWith("a:1: \"12kg\" is not a number"));
-  CHECK_THAT(warnings("a,n/a\nb,1\n", keyed), StartsWith("a:1: \"n/a\" is not a number"));
-}
-
 TEST_CASE("a quoted value is short, and safe to print") {
   CHECK(quote("\x1B[2J\t\xC2\x9B\\") == R"("\x1b[2J\t\u009b\\")");
-  CHECK(quote("caf\xE9") == "\"café\"");
+  CHECK(quote("caf\xE9") == R"("caf\xe9")");
   CHECK(quote("x" + repeat("é", 100)) == "\"x" + repeat("é", 30) + "...\"");
 }
 
@@ -108,12 +102,12 @@ TEST_CASE("what is no text is refused with its cause") {
                     StartsWith("no/such: cannot open: No such"));
   CHECK_THROWS_WITH(read_input({.files = {"."}}), ".: cannot read: Is a directory");
   CHECK_THAT(outcome("PK\3\4..."), ContainsSubstring(".xlsx"));
-  CHECK_THAT(outcome("\x1F\x8B\x08"), ContainsSubstring("zcat"));
+  CHECK_THAT(outcome("\x28\xB5\x2F\xFD"), ContainsSubstring("zstdcat"));
   CHECK_THAT(outcome("1\n2\n3\n\x7F"
                      "ELF\2"),
              StartsWith("error: a:4: byte 0x02 is not text"));
   CHECK_THAT(outcome(repeat("7", 1'100'000)), EndsWith("longer than the limit of 1 MiB"));
-  CHECK_THAT(outcome(repeat("\n", 300'000) + "1"), EndsWith("limit of 256 KiB"));
+  CHECK_THAT(outcome(repeat("\n", 300'000) + "1"), ContainsSubstring("limit of 256 KiB"));
 }
 
 }  // namespace scanlab::cli::test

@@ -3,22 +3,15 @@
 
 #include "cli/io/error.hpp"
 #include "cli/io/json_file.hpp"
-#include "cli/io/source.hpp"
 #include "cli/io/whole_text.hpp"
 #include "tests/io/requests.hpp"
 
 namespace scanlab::cli::test {
 namespace {
 
-/// The text as the word commands get it, or "error: " and the message.
-std::string as_prose(std::string_view bytes) {
-  try {
-    source file("a", bytes);
-    file.decode_as_prose();
-    return std::string(file.peek(bytes.size()));
-  } catch (const input_error& error) {
-    return std::string("error: ") + error.what();
-  }
+read_request encoded_as(const std::string& name, read_request request = {}) {
+  request.encoding = name;
+  return request;
 }
 
 std::string whole_text_of(std::string_view bytes) {
@@ -33,44 +26,86 @@ std::string text_in_json(std::string_view bytes) {
 
 }  // namespace
 
-TEST_CASE("wide text with no byte-order mark is refused by name, unless it is mostly Latin") {
-  for (const std::u16string_view text :
-       {u"Привет, мир\n", u"Привет", u"你好 世界\n朋友们", u"こんにちは\r\n世界", u"नमस्ते दुनिया",
-        u"مرحبا بالعالم", u"안녕하세요 세계"}) {
-    for (const bool big_endian : {false, true}) {
-      const std::string bytes = utf16(text, big_endian);
-      CAPTURE(bytes);
-      CHECK_THAT(as_prose(bytes), ContainsSubstring("a: the file looks like UTF-16"));
-      CHECK_THAT(outcome(bytes, keys_alone), ContainsSubstring("a: the file looks like UTF-16"));
-    }
+TEST_CASE("text that is not UTF-8 is refused with its line, and is read with its encoding") {
+  struct saved {
+    std::string bytes, encoding, key;
+  };
+  for (const auto& [bytes, encoding, key] :
+       {saved{"\x80 caf\xE9,1", "windows-1252", "€ café"}, saved{"\xEC\xE8\xF0,1", "cp1251", "мир"},
+        saved{"\x93\xFA\x96\x7B,1", "shift_jis", "日本"},
+        saved{utf16(u"мир,1", false), "utf-16le", "мир"},
+        saved{utf16(u"Köln,1", true), "UTF-16BE", "Köln"}}) {
+    CHECK_THAT(outcome(bytes, keyed),
+               StartsWith("error: a:1: ") && ContainsSubstring("--encoding"));
+    CHECK(outcome(bytes, encoded_as(encoding, keyed)) == "text " + key + " | i64 1");
   }
-  CHECK(as_prose(utf16(u"Grüße aus Köln", true)) == "Grüße aus Köln");
-  CHECK_THAT(outcome("1\0\0\0\n\0\0\0002\0\0\0\n\0\0\0"s), ContainsSubstring("UTF-32"));
-  CHECK_THAT(as_prose("\0\0\0a\0\0\0 \0\0\0b\0\0\0\n"s), ContainsSubstring("UTF-32"));
+  CHECK_THAT(outcome("a,1\nb\xE9,2\n", encoded_as("ascii", keyed)), StartsWith("error: a:2: "));
+  CHECK_THAT(outcome("1\n2\xA0\n"), StartsWith("error: a:2: ") && ContainsSubstring("--encoding"));
+  CHECK_THAT(outcome("k,\xE9\na,1\n", in_column("é")), ContainsSubstring("--encoding"));
+  CHECK_THAT(outcome("1", encoded_as("klingon")), ContainsSubstring("\"klingon\" is not known"));
+  CHECK_THAT(outcome(utf16(u"1", false), encoded_as("utf-16")), ContainsSubstring("utf-16le"));
 }
 
-TEST_CASE("ordinary text with a few odd bytes is not taken for wide text") {
-  for (const std::string& text :
-       {"The end of a DOS file\x1A"s, "records\n\0that end\n\0in NULs"s, "caf\xE9 cr\xE8me"s,
-        "a\1b\2c\3d\4e\5f\6"s, repeat("1\t", 9), "odd\n\0"s + repeat("é", 3000) + "s"}) {
-    CHECK((as_prose(text) == text));
+TEST_CASE("a byte-order mark declares the encoding, whatever the option says") {
+  for (const std::string& bytes :
+       {"\uFEFFé,1"s, utf16(u"\uFEFFé,1", false), "\0\0\xFE\xFF\0\0\0\xE9\0\0\0,\0\0\0001"s,
+        "\xFF\xFE\0\0\xE9\0\0\0,\0\0\0001\0\0\0"s}) {
+    CHECK(outcome(bytes, keyed) == "text é | i64 1");
+    CHECK(outcome(bytes, encoded_as("latin1", keyed)) == "text é | i64 1");
   }
 }
 
-TEST_CASE_METHOD(scratch_folder, "typed text is UTF-8 with line feeds, however it was saved") {
-  for (const std::string& saved : {"é\nb\n"s, "\uFEFFé\nb"s, "\xE9\rb\r"s,
-                                   utf16(u"\uFEFFé\nb\n", false), utf16(u"\uFEFFé\rb", true)}) {
+TEST_CASE("cells that are not used are not judged") {
+  CHECK(outcome("Gr\xF6\xDF\x65,n\nK\xF6ln,1\nOslo,2\n", in_column("n")) == "i64 1 2");
+  CHECK(outcome("Gr\xF6\xDF\x65\n1\n2\n") == "i64 1 2");
+  const std::string half_a_pair = utf16(u"\uFEFFk,n\na\xD834,1\nb,2\n", false);
+  CHECK(outcome(half_a_pair, in_column("n")) == "i64 1 2");
+  CHECK_THAT(outcome(half_a_pair, keyed), StartsWith("error: a:2: "));
+}
+
+TEST_CASE("UTF-16 is decoded across the reader's chunks") {
+  std::u16string text = u"\uFEFF";
+  for (int i = 0; i < 50'000; ++i) text += u"\U0001F600\n";
+  const key_column keys = read_files({utf16(text, false)}, keys_alone).keys.value_or(key_column{});
+  CHECK(keys.names == std::vector<std::string>{"\U0001F600"});
+  CHECK(size_of(keys.numbers) == 50'000);
+  CHECK_THAT(outcome(utf16(u"\uFEFF1\n", true) + '\0'), StartsWith("error: a:2: "));
+}
+
+TEST_CASE("gzip is unpacked, whatever it holds, and is refused if it is damaged") {
+  CHECK(outcome(gzip("1\n2\n") + gzip("") + gzip("3\n")) == "i64 1 2 3");
+  CHECK(outcome(gzip(utf16(u"\uFEFFé,1", true)), keyed) == "text é | i64 1");
+  CHECK(outcome(gzip("%%MatrixMarket matrix array real general\n1 1\n5\n")) == "f64 5");
+  CHECK(outcome(gzip(npy_file("{'descr':'|u1','fortran_order':False,'shape':()}", "\7"))) ==
+        "u32 7");
+  CHECK(size_of(read_files({gzip(repeat("123456\n", 100'000))}).values.at(0)) == 100'000);
+
+  const std::string whole = gzip("1\n2\n");
+  std::string wrong_checksum = whole;
+  wrong_checksum[whole.size() - 5] ^= 1;
+  for (const std::string& bytes :
+       {whole.substr(0, whole.size() - 1), whole + "3\n", wrong_checksum}) {
+    CHECK_THAT(outcome(bytes), StartsWith("error: a: the gzip file is damaged"));
+  }
+}
+
+TEST_CASE_METHOD(scratch_folder, "typed text has line feeds, and its bytes are not judged") {
+  for (const std::string& saved :
+       {"é\nb\n"s, "\uFEFFé\nb"s, utf16(u"\uFEFFé\nb\n", false), utf16(u"\uFEFFé\rb", true)}) {
     CHECK(whole_text_of(saved) == "é\nb\n");
   }
-  CHECK_THROWS_WITH(whole_text_of("one\ntwo\0three"s), "a:2: byte 0x00 is not text");
+  CHECK(whole_text_of("// caf\xE9\rb\r") == "// caf\xE9\nb\n");
+  CHECK_THROWS_WITH(whole_text_of("one\ntwo\0three"s), StartsWith("a:2: byte 0x00 is not text"));
+  CHECK_THROWS_WITH(whole_text_of(gzip("int x;")), ContainsSubstring("gzip"));
 }
 
-TEST_CASE_METHOD(scratch_folder, "JSON is read in every encoding") {
+TEST_CASE_METHOD(scratch_folder, "JSON is read as Unicode") {
   for (const std::string& saved :
-       {R"({"a": "é"})"s, "\uFEFF{\r\n\"a\": \"é\"\r\n}\r\n"s, "// note\r{\"a\": \"\xE9\"}"s,
-        utf16(u"\uFEFF{\"a\": \"é\"}\r\n", false), utf16(u"{\"a\": \"é\"}", true)}) {
+       {R"({"a": "é"})"s, "\uFEFF{\r\n\"a\": \"é\"\r\n}\r\n"s, "// note\r{\"a\": \"é\"}"s,
+        utf16(u"\uFEFF{\"a\": \"é\"}\r\n", false)}) {
     CHECK(text_in_json(saved) == "é");
   }
+  CHECK_THROWS_WITH(text_in_json("{\n\"a\": \"\xE9\"}"), StartsWith("a:2: the file is not UTF-8"));
   CHECK_THROWS_WITH(text_in_json(R"({"a": "", "b": {"a": 1}, "a": ""})"),
                     "a: \"a\" is given twice in one object");
   CHECK_THROWS_WITH(text_in_json("{\n\"a\": \"\",\n}"), StartsWith("a: parse error at line 3"));

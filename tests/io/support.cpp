@@ -44,6 +44,14 @@ std::string utf16(std::u16string_view text, bool big_endian) {
   return bytes;
 }
 
+std::string gzip(std::string_view bytes) {
+  const scratch_folder folder;
+  save("plain", bytes);
+  // NOLINTNEXTLINE(bugprone-command-processor): the command is fixed
+  if (std::system("gzip -n plain") != 0) throw std::runtime_error("gzip has failed");
+  return load("plain.gz");
+}
+
 std::string show(const column& values) {
   std::string text(name_of(type_of(values)));
   for (std::size_t i = 0; i < size_of(values); ++i) text += " " + text_at(values, i);

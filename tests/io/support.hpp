@@ -31,6 +31,9 @@ std::string repeat(std::string_view text, std::size_t times);
 
 std::string utf16(std::u16string_view text, bool big_endian);
 
+/// What the gzip program makes of these bytes.
+std::string gzip(std::string_view bytes);
+
 /// "i64 1 2 3"
 std::string show(const column& values);
 

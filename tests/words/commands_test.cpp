@@ -43,17 +43,12 @@ TEST_CASE_METHOD(scratch_folder, "word-freq orders by falling count, then by byt
 
 TEST_CASE_METHOD(scratch_folder, "every encoding gives the same words") {
   const std::u16string wide = u"Naïve cœur, naïve\r\n";
-  for (const std::string& bytes :
-       {"Naïve cœur, nai\u0308ve"s, "\xEF\xBB\xBFNaïve cœur, naïve"s, utf16(wide, false),
-        utf16(u"\uFEFF" + wide, false), utf16(u"\uFEFF" + wide, true)}) {
-    const session ran = shell("scanlab run word-freq --tier cpu", bytes);
-    CHECK(ran.out == "naïve\t2\ncœur\t1\n");
-    CHECK_THAT(ran.err, !ContainsSubstring("1252"));
+  for (const std::string& bytes : {"Naïve cœur, nai\u0308ve"s, "\xEF\xBB\xBFNaïve cœur, naïve"s,
+                                   utf16(u"\uFEFF" + wide, false), utf16(u"\uFEFF" + wide, true)}) {
+    CHECK(result_of("word-freq --tier cpu", bytes) == "naïve 2;cœur 1");
   }
-  save("old.txt", "Na\xEFve c\x9Cur, na\xEFve");
-  const session ran = shell("scanlab run word-freq --tier cpu old.txt");
-  CHECK(ran.out == "naïve\t2\ncœur\t1\n");
-  CHECK_THAT(ran.err, ContainsSubstring("old.txt is not valid UTF-8") && ContainsSubstring("1252"));
+  CHECK(result_of("word-freq --tier cpu --encoding windows-1252", "Na\xEFve c\x9Cur, na\xEFve") ==
+        "naïve 2;cœur 1");
   CHECK(result_of("word-count --tier cpu --ascii", utf16(u"\uFEFF" + wide, true)) == "6");
 }
 
@@ -80,21 +75,31 @@ TEST_CASE_METHOD(scratch_folder, "text with no words gives none") {
   }
 }
 
-TEST_CASE_METHOD(scratch_folder, "NULs and binary bytes only separate words") {
-  CHECK(frequencies("", "a\0b\0a"s) == "a 2;b 1");
+TEST_CASE_METHOD(scratch_folder,
+                 "in text of a known encoding, NULs and binary bytes only separate words") {
+  CHECK(frequencies("--encoding utf-8", "a\0b\0a"s) == "a 2;b 1");
   std::mt19937 random(1);  // NOLINT(bugprone-random-generator-seed): the test must repeat
   std::string noise(2000, '\0');
   for (char& byte : noise) byte = static_cast<char>(random());
-  CHECK_THAT(frequencies("", noise), !ContainsSubstring("exit "));
+  CHECK_THAT(frequencies("--encoding latin1", noise), !ContainsSubstring("exit "));
 }
 
-TEST_CASE_METHOD(scratch_folder, "UTF-16 that cannot be read is refused, or gets a note") {
-  const std::string command = "scanlab run word-count --tier cpu";
-  const session refused = shell(command, utf16(u"Привет мир", false));
-  CHECK(refused.status == 2);
-  CHECK_THAT(refused.err, ContainsSubstring("UTF-16 with no byte-order mark"));
-  CHECK_THAT(shell(command, utf16(u"你好\n", false)).err, ContainsSubstring("has NULs"));
-  CHECK_THAT(shell(command, utf16(u"\uFEFFПривет мир", false)).err, !ContainsSubstring("has NULs"));
+TEST_CASE_METHOD(scratch_folder, "a stray byte is refused, unless only ASCII makes words") {
+  save("book", "café\r\nnaïve\rone \xA0two\n");
+  for (const std::string command : {"word-count", "word-freq", "inverted-index"}) {
+    CHECK_THAT(
+        result_of(command + " --tier cpu book"),
+        StartsWith(R"(exit 2: scanlab: book:3: "\xa0two")") && ContainsSubstring("--encoding"));
+  }
+  CHECK(result_of("word-count --tier cpu --ascii book") == "5");
+}
+
+TEST_CASE_METHOD(scratch_folder, "UTF-16 with no byte-order mark needs --encoding") {
+  for (const std::u16string_view text : {u"Привет мир", u"你好\n世界", u"two words"}) {
+    CHECK_THAT(result_of("word-count --tier cpu", utf16(text, false)),
+               StartsWith("exit 2") && ContainsSubstring("--encoding"));
+    CHECK(result_of("word-count --tier cpu --encoding utf-16le", utf16(text, false)) == "2");
+  }
 }
 
 TEST_CASE_METHOD(scratch_folder, "a word may have a mebibyte, and no more") {

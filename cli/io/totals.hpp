@@ -1,0 +1,35 @@
+// The words with which spreadsheets and reports mark a row that adds up others.
+#pragma once
+
+#include <strings.h>
+
+#include <algorithm>
+#include <array>
+#include <string_view>
+
+#include "cli/io/number.hpp"
+
+namespace scanlab::cli {
+
+/// Whether the whole cell is such a word, in any letter case, with or without a colon.
+inline bool is_total(std::string_view cell) {
+  static constexpr std::array<std::string_view, 14> words = {
+      "total",  "totals", "subtotal", "sub-total",      "grand total", "sum",  "totale",
+      "totaal", "summe",  "gesamt",   "gesamtergebnis", "Итого",       "合计", "合計"};
+  if (cell.empty() || is_digit(cell.back())) return false;
+  if (cell.back() == ':') cell.remove_suffix(1);
+  return std::ranges::any_of(words, [&](std::string_view word) {
+    return word.size() == cell.size() && (word[0] | ' ') == (cell[0] | ' ') &&
+           strncasecmp(word.data(), cell.data(), word.size()) == 0;
+  });
+}
+
+/// A row's label may also start or end with one, as "Total 2024" and "North Total" do.
+inline bool labels_a_total(std::string_view cell) {
+  if (is_digit(cell.front()) && is_digit(cell.back())) return false;
+  const std::size_t space = cell.find(' ');
+  if (space == std::string_view::npos) return is_total(cell);
+  return is_total(cell.substr(0, space)) || is_total(cell.substr(cell.rfind(' ') + 1));
+}
+
+}  // namespace scanlab::cli
