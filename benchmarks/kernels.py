@@ -138,10 +138,10 @@ class Timings:
         return f"the same bits in {row['runs_compared']} runs"
 
 
-def headline(timings: Timings, device: str) -> str:
+def headline(timings: Timings, device: str, cub: str) -> str:
     return blocks(
         paragraph(
-            f"On an {device}, as the stock library's time over the optimized tier's, "
+            f"On an {device}, as the time of CUB {cub}'s fastest call over the optimized tier's, "
             f"for 2^{SCAN.power} items of 4 bytes:"
         ),
         table([case.label for case in HEADLINE], [[timings.lead(case) for case in HEADLINE]], 0),
@@ -242,7 +242,7 @@ def behind_peer(timings: Timings) -> str:
 def figures(found: Results) -> dict[str, str]:
     timings = Timings(found)
     return {
-        "headline": headline(timings, found["device"]),
+        "headline": headline(timings, found["device"], found["cub"]),
         "machine": paragraph(
             f"The kernels' figures are from one run on an {found['device']}, "
             f"with CUDA {found['cuda_runtime']} and CUB {found['cub']}."
