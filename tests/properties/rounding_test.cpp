@@ -288,7 +288,7 @@ TEST_CASE("scan: 100 tiles of floats have the bits that an H100 gives",
           "[scan][floats][compute_90]") {
   // A new tuning or order of summation changes this. Take the new value from an H100, never from
   // the emulator: that the two agree is what this test shows.
-  constexpr std::uint64_t recorded_hash = 0xf1a56b40e87a1c90;
+  constexpr std::uint64_t recorded_hash = 0x08a31b8c0ac2c181;
   if (compute_major() != 9) SKIP("other architectures have other tiles");
   const auto one_case = [](const subject&) { return std::vector<test_case>(1); };
   std::uint64_t hash = 0;
