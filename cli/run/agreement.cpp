@@ -187,7 +187,8 @@ class comparison {
       return false;
     }
     found_.rounded = true;
-    if (left_the_range && found_.warnings.empty()) {
+    if (left_the_range && !found_.left_the_range) {
+      found_.left_the_range = true;
       found_.warnings.push_back(
           "the order of the operations decides whether a float overflows or underflows, first at " +
           values_at(last_, place));

@@ -20,7 +20,8 @@ struct solution {
 struct verdict {
   std::optional<std::string> disagreement;  ///< The first place at fault, with every value there.
   std::vector<std::string> warnings;
-  bool rounded = false;  ///< Some floats differ, within their bounds.
+  bool rounded = false;         ///< Some floats differ, within their bounds.
+  bool left_the_range = false;  ///< Some differ by more, as one order overflows or underflows.
 };
 
 /// There must be at least one solution. Throws input_error for an overflow that the audit forbids.

@@ -150,6 +150,8 @@ void report_verdict(const verdict& found, std::size_t tiers) {
   for (const std::string& warning : found.warnings) warn(warning);
   if (found.disagreement) {
     report(fmt::format("The tiers DISAGREE {}.", *found.disagreement));
+  } else if (found.left_the_range) {
+    report("The tiers differ, but only where a partial result is out of the type's range.");
   } else if (tiers > 1) {
     report(fmt::format("The {} tiers agree{}.", tiers, found.rounded ? ", within rounding" : ""));
   }

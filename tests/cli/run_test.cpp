@@ -151,6 +151,7 @@ TEST_CASE_METHOD(scratch_folder, "an overflow that depends on the order is a war
   CHECK(ran.status == 0);
   CHECK(ran.out == "inf\n");
   CHECK_THAT(ran.err, ContainsSubstring("warning: the order of the operations"));
+  CHECK_THAT(ran.err, ContainsSubstring("The tiers differ") && !ContainsSubstring("agree"));
 }
 
 TEST_CASE_METHOD(scratch_folder, "--tier and --method pick the kernels") {
