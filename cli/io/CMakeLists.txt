@@ -36,5 +36,6 @@ target_link_libraries(scanlab_cli_io
           ${SCANLAB_utf8proc_LIBRARY})
 # Compiled as one file, the library parses its headers once, and the calls made for each cell inline.
 set_target_properties(scanlab_cli_io PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
+target_compile_options(scanlab_cli_io PRIVATE -fno-semantic-interposition)
 # JSON files are small, and their parser is slow to optimise.
 set_source_files_properties(json_file.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON COMPILE_OPTIONS -O0)

@@ -64,8 +64,7 @@ std::size_t cell_scanner::end_of_padding(std::string_view ahead, std::size_t fro
 }
 
 std::size_t cell_scanner::end_of_cell(std::string_view ahead, std::size_t from) const {
-  const char also = separator_ == blanks ? '\t' : separator_;
-  while (!line_ends_at(ahead, from) && ahead[from] != separator_ && ahead[from] != also) ++from;
+  while (from < ahead.size() && !ends_cell_[static_cast<unsigned char>(ahead[from])]) ++from;
   return from;
 }
 

@@ -2,7 +2,7 @@
 // It hands out one cell at a time, so a row may be as long as the file.
 #pragma once
 
-#include <cstddef>
+#include <array>
 #include <cstdint>
 #include <functional>
 #include <string>
@@ -35,7 +35,11 @@ struct cell {
 class cell_scanner {
  public:
   cell_scanner(source& text, char separator, comment_style comments)
-      : text_(text), separator_(separator), comments_(comments) {}
+      : text_(text), separator_(separator), comments_(comments) {
+    for (const char byte : {'\n', '\r', separator, separator == blanks ? '\t' : separator}) {
+      ends_cell_[static_cast<unsigned char>(byte)] = true;
+    }
+  }
 
   /// Moves to the next line that is neither blank nor a comment. False at the end of the text.
   bool next_row();
@@ -65,6 +69,7 @@ class cell_scanner {
   source& text_;
   char separator_;
   comment_style comments_;
+  std::array<bool, 256> ends_cell_{};
   bool in_row_ = false;
   std::uint64_t row_line_ = 0;
   std::uint64_t line_ = 1;  // of the next unread byte

@@ -9,13 +9,6 @@
 #include "cli/io/unicode.hpp"
 
 namespace scanlab::cli {
-namespace {
-
-bool is_float(number_type type) { return type == number_type::f32 || type == number_type::f64; }
-
-bool is_unsigned(number_type type) { return type == number_type::u32 || type == number_type::u64; }
-
-}  // namespace
 
 std::size_t size_of(const column& values) {
   return std::visit([](const auto& items) { return items.size(); }, values);
@@ -30,8 +23,8 @@ column empty_column(number_type type) {
 
 number_type common_type(number_type left, number_type right) {
   if (left == right) return left;
-  if (is_float(left) || is_float(right)) return number_type::f64;
-  return is_unsigned(left) && is_unsigned(right) ? number_type::u64 : number_type::i64;
+  if (std::max(left, right) >= number_type::f32) return number_type::f64;
+  return std::min(left, right) >= number_type::u32 ? number_type::u64 : number_type::i64;
 }
 
 std::string text_at(const column& values, std::size_t index) {
@@ -59,14 +52,13 @@ column convert(column values, number_type type, std::string_view origin, std::st
 }
 
 scalar parse_scalar(std::string_view text, number_type type, std::string_view origin) {
-  return std::visit(
-      [&]<class T>(const std::vector<T>&) -> scalar {
-        T value{};
-        const parse_status status = parse_number(trim(text), value);
-        if (status == parse_status::ok) return value;
-        throw input_error(fmt::format("{}: {}", origin, explain(status, text, type)));
-      },
-      empty_column(type));
+  const auto parse = [&]<class T>(const std::vector<T>&) -> scalar {
+    T value{};
+    const parse_status status = parse_number(trim(text), value);
+    if (status == parse_status::ok) return value;
+    throw input_error(fmt::format("{}: {}", origin, explain(status, text, type)));
+  };
+  return std::visit(parse, empty_column(type));
 }
 
 }  // namespace scanlab::cli

@@ -11,7 +11,7 @@
 
 namespace scanlab::cli {
 
-/// In the order of the alternatives of `scalar` and `column`.
+/// In the order of the alternatives of `scalar` and `column`: signed, unsigned, floats.
 enum class number_type : std::uint8_t { i32, i64, u32, u64, f32, f64 };
 
 inline constexpr std::array<std::string_view, 6> number_type_names = {"i32", "i64", "u32",

@@ -19,26 +19,18 @@ bool starts_with_c1_control(std::string_view text) {
   return text.size() >= 2 && text[0] == '\xC2' && static_cast<unsigned char>(text[1]) < 0xA0;
 }
 
-/// These would pass for a plain space, or for nothing.
-std::string spell_invisible(std::string text) {
-  constexpr std::array<std::pair<std::string_view, std::string_view>, 4> spellings{
-      {{"\u00A0", "\\u00a0"}, {"\u200B", "\\u200b"}, {"\u202F", "\\u202f"}, {"\uFEFF", "\\ufeff"}}};
-  for (const auto& [character, spelling] : spellings) {
-    for (std::size_t at = 0; (at = text.find(character, at)) != std::string::npos;) {
-      text.replace(at, character.size(), spelling);
-    }
-  }
-  return text;
-}
-
 }  // namespace
 
 std::string quote(std::string_view text) {
   std::size_t length = std::min(text.size(), max_quoted_bytes);
   const std::size_t longest = std::min(text.size(), length + 3);
   while (length < longest && continues_character(text[length])) ++length;
-  return fmt::format("\"{}{}\"", spell_invisible(escape(text.substr(0, length))),
-                     length < text.size() ? "..." : "");
+  std::string shown = escape(text.substr(0, length));
+  // These would pass for a plain space, or for nothing.
+  constexpr std::array<std::pair<std::string_view, std::string_view>, 4> spellings{
+      {{"\u00A0", "\\u00a0"}, {"\u200B", "\\u200b"}, {"\u202F", "\\u202f"}, {"\uFEFF", "\\ufeff"}}};
+  for (const auto& [character, spelling] : spellings) replace_all(shown, character, spelling);
+  return fmt::format("\"{}{}\"", shown, length < text.size() ? "..." : "");
 }
 
 std::string escape(std::string_view text) {

@@ -14,10 +14,10 @@ bool is_other_than_year(std::string_view cell) {
   return !is_year && looks_like_number(cell);
 }
 
-/// Whether a name stands above a number, as it does above its column.
-bool heads(const sample_row& upper, const sample_row& lower) {
+/// Whether such a text stands above a number, as a name does above its column.
+bool heads(const sample_row& upper, const sample_row& lower, bool (*is_such)(std::string_view)) {
   for (std::size_t i = 0; i < upper.cells.size(); ++i) {
-    if (is_name(upper.at(i)) && looks_like_number(lower.at(i))) return true;
+    if (is_such(upper.at(i)) && looks_like_number(lower.at(i))) return true;
   }
   return false;
 }
@@ -39,13 +39,18 @@ bool is_name(std::string_view cell) { return is_word(cell) && !has_bare_number(c
 
 bool is_title(const sample& table, std::size_t index) {
   const auto rows = std::span(table.rows).subspan(index);
-  if (rows.size() < 2 || rows[0].numbers > 0) return false;
+  if (rows.size() < 2) return false;
+  const bool is_above_header =
+      has_years_for_names(table, index + 1) ||
+      (rows.size() > 2 && rows[1].numbers == 0 && heads(rows[1], rows[2], is_word));
   const bool is_odd = rows[0].fields != table.usual_fields;
-  if (rows[0].cells.size() < table.widest(table.usual_fields)) return true;
-  if (table.separator == blanks && is_odd) return true;
-  return (table.gap_below(index) || is_odd) &&
-         (has_years_for_names(table, index + 1) ||
-          (rows.size() > 2 && rows[1].numbers == 0 && heads(rows[1], rows[2])));
+  if (rows[0].numbers > 0) {  // "Report 2024"
+    return is_above_header && table.gap_below(index) && is_word(rows[0].at(0)) &&
+           std::ranges::none_of(rows[0].cells, is_other_than_year);
+  }
+  return rows[0].cells.size() < table.widest(table.usual_fields) ||
+         (is_odd && table.separator == blanks) ||
+         (is_above_header && (is_odd || table.gap_below(index)));
 }
 
 bool has_years_for_names(const sample& table, std::size_t top) {
@@ -67,7 +72,7 @@ row_role role_of(const sample& table, std::size_t top, const selection& picked) 
     return row.numbers == 0 || has_years ? row_role::header : row_role::either;
   }
   const sample_row next = below.empty() ? sample_row() : below.front();
-  if (heads(row, next)) {
+  if (heads(row, next, is_name)) {
     const bool is_sure = row.numbers == 0 && (row.fields > 1 || table.holds_numbers(0, top + 1));
     return is_sure ? row_role::header : row_role::either;
   }

@@ -15,7 +15,8 @@ bool is_word(std::string_view cell);
 /// A word that cannot be a number with a sign or a unit: "mm" and "x1", but not "$10" or "12kg".
 bool is_name(std::string_view cell);
 
-/// A title has no number, and is narrower than the table or set off from its header by a gap.
+/// A title has no number but a year, and is narrower than the table or set off from its header by a
+/// gap.
 bool is_title(const sample& table, std::size_t index);
 
 /// Whether the numbers in row `top` are all years, above a number that is none: "name,2023,2024".

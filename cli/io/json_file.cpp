@@ -79,13 +79,12 @@ void require_utf8(const std::string& text, const std::string& path) {
   const std::size_t fault = std::min(nul, utf8_length(text));
   if (fault == text.size()) return;
   const char* const likely = nul == 0 ? "UTF-16BE" : nul == 1 ? "UTF-16LE" : "WINDOWS-1252";
-  std::string file = "'";
-  for (const char byte : path) file += byte == '\'' ? R"('\'')" : std::string(1, byte);
-  file += '\'';
+  std::string file = path;
+  replace_all(file, "'", R"('\'')");
   throw input_error(
       at_line(escape(path), line_of(text, fault),
               fmt::format("the file is not UTF-8. If it is {0}, this converts it:\n"
-                          "  iconv -f {0} -t UTF-8 < {1} > {1}.new && mv -- {1}.new {1}",
+                          "  iconv -f {0} -t UTF-8 < '{1}' > '{1}.new' && mv -- '{1}.new' '{1}'",
                           likely, file)));
 }
 

@@ -49,24 +49,31 @@ class layout_finder {
 
   /// The row that has all the names. A title may have them too, so the table's top row comes first.
   [[nodiscard]] std::optional<std::size_t> row_with_names(const sample& table) const {
-    const auto has_names = [&, names = requested_names(request_)](const sample_row& row) {
+    const auto has_names = [&](const sample_row& row) {
       const auto lacks = [&](const auto& name) { return columns_named(name, row.cells).empty(); };
-      return std::ranges::none_of(names, lacks);
+      return std::ranges::none_of(names_, lacks);
     };
     std::optional<std::size_t> found;
     for (std::size_t i = 0, numbers = 0; i < table.rows.size(); ++i) {
       const sample_row& row = table.rows[i];
       const bool is_data = numbers > 0 && row.numbers > 0;
-      numbers += row.numbers;
+      const bool is_heading = is_title(table, i);
+      if (!is_heading) numbers += row.numbers;
       if (is_data || !has_names(row)) continue;
-      if (!is_title(table, i)) return i;
+      if (!is_heading) return i;
       found = found.value_or(i);
     }
     return found;
   }
 
   std::optional<std::size_t> find_named_header() {
-    if (requested_names(request_).empty()) return std::nullopt;
+    if (request_.key) names_.push_back(*request_.key);
+    // A number past the last column, such as 2024, is a name.
+    std::erase_if(names_, [&](const std::string& name) {
+      return std::ranges::any_of(
+          rows(), [&](auto& row) { return column_numbered(name, row.fields).has_value(); });
+    });
+    if (names_.empty()) return std::nullopt;
     const std::optional<std::size_t> header = row_with_names(sample_);
     if (!header || rows()[*header].fields == 1) {
       // A name with a line to itself heads a single column, whose commas and spaces split nothing.
@@ -203,25 +210,33 @@ class layout_finder {
     return finish(top, request_.shape == input_shape::keys ? row_role::either : row_role::data);
   }
 
-  /// Whether the table may be one column, such as 1,5 and 2,5, whose commas split nothing.
-  [[nodiscard]] bool may_be_one_column(std::size_t top) const {
-    const auto is_one = [](const sample_row& row) { return looks_like_number(row.text(',')); };
+  /// Refuses a table whose commas may all lie inside numbers, as in "1,5" or "a|1,5".
+  void check_commas(std::size_t top) const {
     const auto is_split = [](const sample_row& row) { return row.cells.size() > 1; };
-    return sample_.separator == ',' && !request_.separator && accepts_list(request_) &&
-           std::ranges::all_of(rows_from(top), is_one) &&
-           std::ranges::any_of(rows_from(top), is_split);
-  }
-
-  layout as_table(std::size_t top) {
-    const sample_row& row = rows()[top];
-    if (top + 1 == rows().size() && sample_.is_cut) throw input_error(sample_.error);
-    if (may_be_one_column(top)) {
+    if (sample_.separator != ',' || request_.separator || !names_.empty()) return;
+    const auto is_number = [](const sample_row& row) { return looks_like_number(row.text(',')); };
+    if (accepts_list(request_) && std::ranges::all_of(rows_from(top), is_number) &&
+        std::ranges::any_of(rows_from(top), is_split)) {
       refuse(top, fmt::format("may be one number or several; give {}, --thousands , if commas "
                               "group digits, or --separator ';' (or a first line sep=;) for "
                               "decimal commas",
                               request_.shape == input_shape::values_or_keyed ? "--key 1 for pairs"
                                                                              : "--column"));
     }
+    const auto is_split_twice = [](const sample_row& row) {
+      const std::string text = row.text(',');
+      const std::size_t other = text.find_last_of("\t;|");
+      return other != std::string::npos && !is_word(text.substr(other + 1));
+    };
+    if (top + 1 < rows().size() && std::ranges::all_of(rows_from(top + 1), is_split_twice)) {
+      refuse(top + 1, "may be split at its commas or elsewhere; give --separator");
+    }
+  }
+
+  layout as_table(std::size_t top) {
+    const sample_row& row = rows()[top];
+    if (top + 1 == rows().size() && sample_.is_cut) throw input_error(sample_.error);
+    check_commas(top);
     table_outline table{text_.name(), row.cells, {}};
     table.top_row.resize(row.fields);
     for (std::size_t index = 0; index < row.fields; ++index) {
@@ -245,6 +260,7 @@ class layout_finder {
   source& text_;
   const read_request& request_;
   sample sample_;
+  std::vector<std::string> names_ = request_.columns;
   layout result_;
 };
 

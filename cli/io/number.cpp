@@ -62,15 +62,12 @@ parse_status parse_unusual(std::string_view text, T& value) {
 /// Removes the marks, and returns whether they stood between groups of three digits. India puts
 /// commas between groups of two, but for the last.
 bool ungroup(std::string& text, char mark) {
-  constexpr std::array<std::pair<std::string_view, char>, 4> typographic = {
-      {{"\u00A0", ' '}, {"\u2009", ' '}, {"\u202F", ' '}, {"\u2019", '\''}}};
   constexpr std::size_t longest = 512;  // No f64 has more digits before its point.
   if (text.size() > longest) return text.find(mark) == std::string::npos;
-  for (const auto& [fancy, plain] : typographic) {
-    for (std::size_t at = 0; plain == mark && (at = text.find(fancy, at)) != std::string::npos;) {
-      text.replace(at, fancy.size(), 1, plain);
-    }
+  for (const char* space : {"\u00A0", "\u2009", "\u202F"}) {
+    if (mark == ' ') replace_all(text, space, " ");
   }
+  if (mark == '\'') replace_all(text, "\u2019", "'");
   const auto first = std::ranges::find_if(text, is_digit);
   auto end = std::find_if_not(first, text.end(), is_digit);
   std::ptrdiff_t marks = 0;

@@ -55,9 +55,10 @@ sample_row read_row(cell_scanner& scanner) {
 std::string_view start_of(std::string_view text, std::size_t reach) {
   constexpr int fewest_line_ends = 8;
   std::size_t end = 0;
-  for (int ends = 0; end < text.size() && (end < sample_bytes || ends < fewest_line_ends); ++ends) {
+  for (int ends = 0; ends < fewest_line_ends; ++ends) {
     end = std::min(text.find_first_of("\r\n", end + 1), text.size());
   }
+  if (end < sample_bytes) end = std::min(text.find_first_of("\r\n", sample_bytes), text.size());
   if (end <= reach) return text.substr(0, end);
   const std::size_t line_end = text.find_last_of("\r\n", reach);
   const bool long_row = line_end == std::string_view::npos || line_end < reach / 2;

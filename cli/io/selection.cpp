@@ -31,14 +31,6 @@ std::string name_key(std::string_view name) {
   return fold_case(trim(name));
 }
 
-std::optional<std::size_t> column_numbered(std::string_view option, const table_outline& table) {
-  std::uint64_t number = 0;
-  const bool valid = is_integer_spelling(trim(option)) &&
-                     parse_number(trim(option), number) == parse_status::ok && number >= 1 &&
-                     number <= table.top_row.size();
-  return valid ? std::optional(number - 1) : std::nullopt;
-}
-
 std::size_t the_column_named(std::string_view name, const table_outline& table) {
   std::vector<std::size_t> found = columns_named(name, table.top_row);
   if (found.empty()) {
@@ -61,11 +53,11 @@ bool accepts_list(const read_request& request) {
          request.shape != input_shape::keyed_values;
 }
 
-std::vector<std::string> requested_names(const read_request& request) {
-  std::vector<std::string> names = request.columns;
-  if (request.key) names.push_back(*request.key);
-  std::erase_if(names, [](const std::string& name) { return is_integer_spelling(trim(name)); });
-  return names;
+std::optional<std::size_t> column_numbered(std::string_view option, std::size_t columns) {
+  std::uint64_t number = 0;
+  const bool is_valid =
+      is_integer_spelling(trim(option)) && parse_number(trim(option), number) == parse_status::ok;
+  return is_valid && number - 1 < columns ? std::optional(number - 1) : std::nullopt;
 }
 
 std::vector<std::size_t> columns_named(std::string_view name, const std::vector<std::string>& row) {
@@ -92,7 +84,7 @@ selection select_columns(const read_request& request, const table_outline& table
   for (std::size_t i = 0; const std::optional<std::string>& option : options) {
     std::size_t& picked = result.values[i++];
     if (!option) continue;
-    const std::optional<std::size_t> numbered = column_numbered(*option, table);
+    const std::optional<std::size_t> numbered = column_numbered(*option, table.top_row.size());
     picked = numbered ? *numbered : the_column_named(*option, table);
     result.by_name = result.by_name || !numbered;
     std::erase(spare, picked);
@@ -100,7 +92,9 @@ selection select_columns(const read_request& request, const table_outline& table
   for (std::size_t i = 0; i < options.size(); ++i) {
     if (options[i]) continue;
     if (in_use < options.size()) {
-      throw input_error(table.file + ": this algorithm takes two columns, and there is only one");
+      throw input_error(table.file +
+                        ": this algorithm takes two columns, and there is only one; if another "
+                        "character splits them, give --separator");
     }
     if (in_use > options.size()) {
       refuse(table, fmt::format("the table has {} columns, so pick {}", in_use,

@@ -29,8 +29,8 @@ struct selection {
 /// Whether a plain list will do: one column is wanted, and none is picked.
 bool accepts_list(const read_request& request);
 
-/// The names among --column and --key, as opposed to numbers.
-std::vector<std::string> requested_names(const read_request& request);
+/// The column from 0, if `option` is the number of one of so many.
+std::optional<std::size_t> column_numbered(std::string_view option, std::size_t columns);
 
 /// The columns that `name` stands for, whatever its letter case.
 std::vector<std::size_t> columns_named(std::string_view name, const std::vector<std::string>& row);

@@ -127,6 +127,12 @@ bool has_bare_number(std::string_view bytes) {
   return false;
 }
 
+void replace_all(std::string& text, std::string_view old, std::string_view with) {
+  for (std::size_t at = 0; (at = text.find(old, at)) != std::string::npos; at += with.size()) {
+    text.replace(at, old.size(), with);
+  }
+}
+
 std::string_view trim(std::string_view text) {
   static constexpr std::array<std::string_view, 5> spaces = {" ", "\t", "\f", "\u00A0",
                                                              byte_order_mark};

@@ -28,6 +28,8 @@ std::string fold_words(std::string_view utf8);
 /// Whether there is a digit of any script, and the first follows no letter or underscore.
 bool has_bare_number(std::string_view bytes);
 
+void replace_all(std::string& text, std::string_view old, std::string_view with);
+
 /// Without the spaces at both ends, no-break spaces and stray byte-order marks among them.
 std::string_view trim(std::string_view text);
 

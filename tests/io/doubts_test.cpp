@@ -171,6 +171,12 @@ TEST_CASE("two numbers on a line may be a pair, a fraction, or two values") {
   CHECK(outcome("v\n1,5\n2,5\n", in_column("v")) == "f64 1.5 2.5");
 }
 
+TEST_CASE("a comma in a title does not make separators of decimal commas") {
+  const std::string table = "Sales, by city\na;1,5\nb;2,5\n";
+  CHECK_THAT(outcome(table, keyed), refused(2, "--separator"));
+  CHECK(outcome(table, {.columns = {"2"}, .separator = ';', .header = false}) == "f64 1.5 2.5");
+}
+
 TEST_CASE("NA and its kin are missing values, but may be keys among words") {
   const auto skipping = [](read_request request) {
     request.skip_empty = true;

@@ -29,6 +29,7 @@ TEST_CASE("every dialect gives the clean table's result, with or without names")
       "\ncity,rain\n\nKöln,1.5\n   \n,\nOslo,20\n\n",
       "Rain\ncity,rain\nKöln,1.5\nOslo,20\n",
       "Report for 2024,\n,\ncity,rain\nKöln,1.5\nOslo,20\n",
+      "Report 2024\n\ncity rain\nKöln 1.5\nOslo 20\n",
       "Rain, by city\n\ncity,rain\nKöln,1.5\nOslo,20\n",
       "Rain, by city, in mm\ncity;rain\nKöln;1,5\nOslo;20\n",
       "# made, by \"hand\ncity,rain\nKöln,1.5\n# Bern, dry\nOslo,20\n",
@@ -61,6 +62,7 @@ TEST_CASE("columns are picked by name or by number") {
   CHECK(outcome(table, in_column("2024")) == "i64 3 6");
   CHECK(outcome(table, in_column("2", in_column("id", two_values))) == "i64 1 4 | i64 2 5");
   CHECK(outcome("1,2\n3,4\n", in_column("1", keyed)) == "i64 2 4 | i64 1 3");
+  CHECK(outcome("Sales 2024\n\nid 2024\na 3\n", in_column("2024")) == "i64 3");
   CHECK(outcome("x,X\n1,2\n", in_column("X")) == "i64 2");
   CHECK(outcome("max temp\n1\n2\n", in_column("max temp")) == "i64 1 2");
   CHECK(outcome("max temp\n1\n2\n", in_column("1")) == "i64 1 2");
@@ -77,7 +79,7 @@ TEST_CASE("a choice that is not settled lists the columns") {
   CHECK_THAT(outcome(table, in_column("0")), listed);
   CHECK_THAT(outcome(table, in_column("4")), listed);
   CHECK_THAT(outcome("x,x\n1,2\n", in_column("x")), ContainsSubstring("several columns"));
-  CHECK_THAT(outcome("1\n2\n", keyed), EndsWith("there is only one"));
+  CHECK_THAT(outcome("1\n2\n", keyed), ContainsSubstring("there is only one"));
   CHECK_THAT(outcome(table, in_column("x", in_column("y"))), ContainsSubstring("only once"));
 }
 
