@@ -43,6 +43,7 @@ add_library(scanlab_cli STATIC
   run/emulation.cpp
   run/run.cpp
   run/solve.cpp
+  show/watch.cpp
   solve/delivery.cpp
   solve/numbers.cpp
   solve/outputs.cpp
@@ -51,7 +52,7 @@ add_library(scanlab_cli STATIC
   text/word_rows.cpp)
 target_link_libraries(scanlab_cli
   PUBLIC scanlab_cli_kernels scanlab_cli_io scanlab_emulator_host CUDA::cudart
-  PRIVATE scanlab_options scanlab::reference_cpu fmt::fmt nlohmann_json::nlohmann_json)
+  PRIVATE scanlab_options scanlab::reference_cpu scanlab_launcher scanlab_viewer fmt::fmt nlohmann_json::nlohmann_json)
 # The kernels' host code calls back into the library, for the bits of an initial value.
 target_link_libraries(scanlab_cli_kernels PRIVATE scanlab_cli)
 # CUDA 13 keeps CUB's headers in cccl/, which an older CMake does not list.
@@ -61,11 +62,10 @@ target_compile_options(scanlab_cli PRIVATE -O1)
 # These hold the CPU tier, which is timed, and which reads an array of numbers as words.
 set_property(SOURCE ${algorithms} PROPERTY COMPILE_OPTIONS -O2 -fno-strict-aliasing)
 
-add_subdirectory(lab)
-
-add_executable(scanlab completion/complete.cpp doctor.cpp emulate_command.cpp main.cpp parser.cpp)
-target_link_libraries(scanlab PRIVATE scanlab_options scanlab_cli scanlab_cli_emulate scanlab_cli_lab
-                      scanlab_cli_show CLI11::CLI11 fmt::fmt ${CMAKE_DL_LIBS})
+add_executable(scanlab completion/complete.cpp doctor.cpp emulate/emulate_command.cpp
+               lab/lab_command.cpp main.cpp parser.cpp show/exhibits.cpp show/show.cpp)
+target_link_libraries(scanlab PRIVATE scanlab_options scanlab_cli scanlab_launcher scanlab_grader
+                      scanlab_viewer CLI11::CLI11 nlohmann_json::nlohmann_json fmt::fmt ${CMAKE_DL_LIBS})
 target_compile_options(scanlab PRIVATE -O0)
 add_dependencies(scanlab lab_runner scanlab_emulator)
 # As one file, the commands parse the standard headers once. CLI11 stays apart from them.

@@ -7,7 +7,7 @@
 #include <cstdio>
 #include <limits>
 
-#include "cli/io/error.hpp"
+#include "verify/files/error.hpp"
 
 namespace scanlab::cli {
 

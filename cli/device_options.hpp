@@ -6,8 +6,8 @@
 #include <vector>
 
 #include "cli/command.hpp"
-#include "emulator/host/device.hpp"
-#include "emulator/host/options.hpp"
+#include "verify/emulator/host/device.hpp"
+#include "verify/emulator/host/options.hpp"
 
 namespace scanlab::cli {
 

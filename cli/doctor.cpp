@@ -8,16 +8,16 @@
 #include <array>
 
 #include "cli/commands.hpp"
-#include "cli/emulate/process.hpp"
-#include "cli/emulate/toolkit.hpp"
-#include "cli/io/error.hpp"
-#include "cli/io/work_folder.hpp"
-#include "cli/lab/compiler.hpp"
-#include "cli/lab/installation.hpp"
-#include "cli/write_text.hpp"
-#include "emulator/host/control.hpp"
-#include "emulator/host/device.hpp"
-#include "emulator/host/system.hpp"
+#include "verify/launcher/process.hpp"
+#include "verify/launcher/toolkit.hpp"
+#include "verify/files/error.hpp"
+#include "verify/files/work_folder.hpp"
+#include "verify/grader/compiler.hpp"
+#include "verify/grader/installation.hpp"
+#include "verify/files/write_text.hpp"
+#include "verify/emulator/host/control.hpp"
+#include "verify/emulator/host/device.hpp"
+#include "verify/emulator/host/system.hpp"
 
 namespace scanlab::cli {
 namespace {

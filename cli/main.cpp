@@ -6,9 +6,9 @@
 #include <string>
 
 #include "cli/commands.hpp"
-#include "cli/io/error.hpp"
-#include "cli/io/file_guard.hpp"
-#include "cli/io/interrupt.hpp"
+#include "verify/files/error.hpp"
+#include "verify/files/file_guard.hpp"
+#include "verify/files/interrupt.hpp"
 #include "core/error.hpp"
 
 namespace scanlab::cli {

@@ -4,7 +4,7 @@
 #include <iostream>
 
 #include "cli/command.hpp"
-#include "cli/io/error.hpp"
+#include "verify/files/error.hpp"
 
 namespace scanlab::cli {
 namespace {

@@ -4,7 +4,7 @@
 // write far apart.
 #pragma once
 
-#include "../core/record_steps.cuh"
+#include "../core/steps/record_steps.cuh"
 #include "scan.cuh"
 
 namespace scanlab::detail {

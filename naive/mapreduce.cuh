@@ -4,5 +4,5 @@
 // or reduce.
 #pragma once
 
-#include "../core/mapreduce_steps.cuh"
+#include "../core/steps/mapreduce_steps.cuh"
 #include "group.cuh"

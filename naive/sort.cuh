@@ -5,7 +5,7 @@
 // Work O(bits * n log tile), depth O(bits * log n).
 #pragma once
 
-#include "../core/sort_passes.cuh"
+#include "../core/steps/sort_passes.cuh"
 #include "scan.cuh"
 
 namespace scanlab::detail {

@@ -7,8 +7,8 @@
 #pragma once
 
 #include "../core/interface/sort_records.hpp"
-#include "../core/places.cuh"
-#include "../core/record_steps.cuh"
+#include "../core/steps/places.cuh"
+#include "../core/steps/record_steps.cuh"
 
 namespace scanlab::detail {
 namespace naive {

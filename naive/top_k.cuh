@@ -4,7 +4,7 @@
 #pragma once
 
 #include "../core/interface/top_k.hpp"
-#include "../core/places.cuh"
+#include "../core/steps/places.cuh"
 #include "sort.cuh"
 
 namespace scanlab::detail {

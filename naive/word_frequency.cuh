@@ -5,7 +5,7 @@
 // The trie is Fredkin's (CACM 1960).
 #pragma once
 
-#include "../core/trie_table.cuh"
+#include "../core/steps/trie_table.cuh"
 #include "trie_kernel.cuh"
 
 namespace scanlab::detail {

@@ -5,9 +5,9 @@
 #pragma once
 
 #include "../core/interface/compact.hpp"
-#include "block_scan.cuh"
+#include "parts/block_scan.cuh"
 #include "lookback.cuh"
-#include "marks.cuh"
+#include "parts/marks.cuh"
 
 namespace scanlab::detail {
 namespace optimized {

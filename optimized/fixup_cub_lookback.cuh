@@ -9,7 +9,7 @@
 #include "../core/interface/fixup.hpp"
 #include "../core/row_claims.cuh"
 #include "../core/segment_sum.cuh"
-#include "cub_tile_state.cuh"
+#include "parts/cub_tile_state.cuh"
 
 namespace scanlab::detail {
 namespace optimized {

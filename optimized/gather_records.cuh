@@ -5,7 +5,7 @@
 // Work O(n + bytes * log(records in a stretch)), depth O(log n).
 #pragma once
 
-#include "../core/record_steps.cuh"
+#include "../core/steps/record_steps.cuh"
 #include "scan.cuh"
 
 namespace scanlab::detail {

@@ -4,6 +4,6 @@
 // The steps after the sort are those of core/group_steps.cuh. They make n comparisons.
 #pragma once
 
-#include "../core/group_steps.cuh"
+#include "../core/steps/group_steps.cuh"
 #include "scan.cuh"
 #include "sort_records.cuh"

@@ -11,8 +11,8 @@
 #include <cstdint>
 #include <cuda/atomic>
 
-#include "tile.cuh"
-#include "tile_status.cuh"
+#include "parts/tile.cuh"
+#include "parts/tile_status.cuh"
 
 namespace scanlab::detail::optimized {
 

@@ -9,7 +9,7 @@
 #include <cuda/atomic>
 
 #include "../core/interface/reduce.hpp"
-#include "block_scan.cuh"
+#include "parts/block_scan.cuh"
 
 namespace scanlab::detail {
 namespace optimized {

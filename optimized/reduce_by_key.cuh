@@ -8,7 +8,7 @@
 
 #include "../core/interface/reduce_by_key.hpp"
 #include "lookback.cuh"
-#include "segments.cuh"
+#include "parts/segments.cuh"
 
 namespace scanlab::detail {
 namespace optimized {

@@ -6,7 +6,7 @@
 
 #include "../core/interface/run_length.hpp"
 #include "lookback.cuh"
-#include "segments.cuh"
+#include "parts/segments.cuh"
 
 namespace scanlab::detail {
 namespace optimized {

@@ -6,9 +6,9 @@
 #pragma once
 
 #include "../core/interface/scan.hpp"
-#include "block_scan.cuh"
+#include "parts/block_scan.cuh"
 #include "lookback.cuh"
-#include "running_sum.cuh"
+#include "parts/running_sum.cuh"
 
 namespace scanlab::detail {
 namespace optimized {

@@ -11,7 +11,7 @@
 #include <cub/block/block_scan.cuh>
 
 #include "../core/interface/scan.hpp"
-#include "cub_tile_state.cuh"
+#include "parts/cub_tile_state.cuh"
 
 namespace scanlab::detail {
 namespace optimized {

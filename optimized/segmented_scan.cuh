@@ -6,8 +6,8 @@
 
 #include "../core/interface/segmented_scan.hpp"
 #include "lookback.cuh"
-#include "running_sum.cuh"
-#include "segments.cuh"
+#include "parts/running_sum.cuh"
+#include "parts/segments.cuh"
 
 namespace scanlab::detail {
 namespace optimized {

@@ -7,10 +7,10 @@
 
 #include <limits>
 
-#include "../core/sort_passes.cuh"
-#include "column_lookback.cuh"
-#include "digit_ranks.cuh"
-#include "histogram.cuh"
+#include "../core/steps/sort_passes.cuh"
+#include "parts/column_lookback.cuh"
+#include "parts/digit_ranks.cuh"
+#include "parts/histogram.cuh"
 
 namespace scanlab::detail {
 namespace optimized {

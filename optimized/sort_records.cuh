@@ -8,10 +8,10 @@
 #include <utility>
 
 #include "../core/interface/sort_records.hpp"
-#include "../core/places.cuh"
-#include "../core/record_steps.cuh"
-#include "merge.cuh"
-#include "tile.cuh"
+#include "../core/steps/places.cuh"
+#include "../core/steps/record_steps.cuh"
+#include "parts/merge.cuh"
+#include "parts/tile.cuh"
 
 namespace scanlab::detail {
 namespace optimized {

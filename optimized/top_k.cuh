@@ -10,7 +10,7 @@
 #include <algorithm>
 
 #include "../core/interface/top_k.hpp"
-#include "../core/places.cuh"
+#include "../core/steps/places.cuh"
 #include "sort.cuh"
 
 namespace scanlab::detail {

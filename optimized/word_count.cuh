@@ -9,7 +9,7 @@
 #include <cub/block/block_reduce.cuh>
 
 #include "../core/interface/word_count.hpp"
-#include "tile.cuh"
+#include "parts/tile.cuh"
 
 namespace scanlab::detail {
 namespace optimized {

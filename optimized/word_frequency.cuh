@@ -8,7 +8,7 @@
 #include <algorithm>
 #include <cstdint>
 
-#include "../core/trie_table.cuh"
+#include "../core/steps/trie_table.cuh"
 
 namespace scanlab::detail {
 namespace optimized {

@@ -38,8 +38,8 @@ make_mutants() {
   local number=1000000000 file rule lines line
   rm -rf "$copy"
   mkdir -p "$copy"
-  cp -rp core reference_cpu naive optimized witness "$copy"
-  for file in naive/*.cuh optimized/*.cuh core/*.cuh; do
+  cp -rp core reference_cpu naive optimized "$copy"
+  for file in naive/*.cuh optimized/{,parts/}*.cuh core/{,steps/}*.cuh; do
     for ((rule = 0; rule < ${#rules[@]}; rule += 3)); do
       mapfile -t lines < <(sed -nE "\\%^ *//%d; \\%${rules[rule + 1]}%=" "$copy/$file")
       for line in "${lines[@]}"; do

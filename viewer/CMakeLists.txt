@@ -1,12 +1,12 @@
-# `scanlab show`, --show and --trace. The page's parts and the tiers' sources are compiled in.
+# Turns recordings into a page. Its parts and the tiers' sources are compiled in.
 
 # The scripts become one module, so each comes after those that it imports.
 set(embedded page.html page.css dom.js source.js steps.js cell_types.js kernels.js guess.js
              regions.js memory.js folds.js model.js network.js listing.js faults.js player.js
              columns.js lookback.js sketch.js figure_sort.js figure_select.js figure_matrix.js
              figure_trie.js figure_records.js figures.js main.js)
-list(TRANSFORM embedded PREPEND cli/show/page/)
-file(GLOB tier_sources CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}
+list(TRANSFORM embedded PREPEND viewer/page/)
+file(GLOB_RECURSE tier_sources CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}
      ${PROJECT_SOURCE_DIR}/reference_cpu/*.hpp ${PROJECT_SOURCE_DIR}/naive/*.cuh
      ${PROJECT_SOURCE_DIR}/optimized/*.cuh ${PROJECT_SOURCE_DIR}/core/*.cuh)
 list(APPEND embedded ${tier_sources})
@@ -16,7 +16,7 @@ add_custom_command(OUTPUT embedded.cpp DEPENDS embed.cmake ${embedded} VERBATIM
   COMMAND ${CMAKE_COMMAND} -D ROOT=${PROJECT_SOURCE_DIR} -D FILES=${files} -D OUTPUT=embedded.cpp
           -P ${CMAKE_CURRENT_SOURCE_DIR}/embed.cmake)
 
-add_library(scanlab_cli_show STATIC exhibits.cpp page.cpp show.cpp watch.cpp embedded.cpp)
-target_link_libraries(scanlab_cli_show PRIVATE scanlab_options scanlab_cli scanlab_cli_emulate
+add_library(scanlab_viewer STATIC page.cpp embedded.cpp)
+target_link_libraries(scanlab_viewer PRIVATE scanlab_options scanlab_files scanlab_emulator_host
                       fmt::fmt nlohmann_json::nlohmann_json)
-target_compile_options(scanlab_cli_show PRIVATE -O0)
+target_compile_options(scanlab_viewer PRIVATE -O0)

@@ -6,7 +6,7 @@ foreach(path IN LISTS files)
   file(READ ${ROOT}/${path} text)
   string(APPEND entries "    {\"${path}\", R\"embedded(${text})embedded\"},\n")
 endforeach()
-file(WRITE ${OUTPUT} "#include \"cli/show/embedded.hpp\"
+file(WRITE ${OUTPUT} "#include \"viewer/embedded.hpp\"
 
 std::span<const scanlab::cli::embedded_file> scanlab::cli::embedded_files() {
   static const embedded_file files[] = {

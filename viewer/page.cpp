@@ -1,14 +1,14 @@
-#include "cli/show/page.hpp"
+#include "viewer/page.hpp"
 
 #include <filesystem>
 #include <map>
 #include <nlohmann/json.hpp>
 #include <unordered_map>
 
-#include "cli/emulate/process.hpp"
-#include "cli/io/file_guard.hpp"
-#include "cli/show/embedded.hpp"
-#include "emulator/host/system.hpp"
+#include "verify/launcher/process.hpp"
+#include "verify/files/file_guard.hpp"
+#include "viewer/embedded.hpp"
+#include "verify/emulator/host/system.hpp"
 
 namespace scanlab::cli {
 namespace {
@@ -234,13 +234,13 @@ std::string fill_in(std::string_view form, const std::map<std::string_view, std:
 std::string to_html(const page& shown) {
   std::string notes;
   for (const std::string& note : shown.notes) notes += "<li>" + html_text(note) + "</li>";
-  return fill_in(embedded("cli/show/page/page.html")->text,
+  return fill_in(embedded("viewer/page/page.html")->text,
                  {{"title", html_text(shown.title)},
                   {"summary", html_text(shown.summary)},
                   {"notes", notes},
                   {"input", html_text(shown.input)},
                   {"result", html_text(shown.result)},
-                  {"style", std::string(embedded("cli/show/page/page.css")->text)},
+                  {"style", std::string(embedded("viewer/page/page.css")->text)},
                   {"data", script_text(data_of(shown))},
                   {"script", whole_script()}});
 }

@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "emulator/checkers/counters.hpp"
+#include "verify/emulator/checkers/counters.hpp"
 
 namespace scanlab::cli {
 

@@ -9,7 +9,7 @@
 #include "cli/algorithms/algorithm.hpp"
 #include "cli/algorithms/reading.hpp"
 #include "cli/bench/data.hpp"
-#include "cli/io/error.hpp"
+#include "verify/files/error.hpp"
 #include "reference_cpu/compact.hpp"
 
 namespace scanlab::cli {

@@ -6,10 +6,10 @@
 #include <utility>
 
 #include "cli/algorithms/input_limit.hpp"
-#include "cli/io/error.hpp"
+#include "verify/files/error.hpp"
 #include "cli/io/number.hpp"
 #include "cli/io/sample.hpp"
-#include "cli/io/unicode.hpp"
+#include "verify/files/unicode.hpp"
 #include "cli/io/write.hpp"
 
 namespace scanlab::cli {

@@ -10,7 +10,7 @@
 #include "cli/algorithms/input_limit.hpp"
 #include "cli/algorithms/reading.hpp"
 #include "cli/bench/data.hpp"
-#include "cli/io/error.hpp"
+#include "verify/files/error.hpp"
 #include "cli/io/matrix_market.hpp"
 #include "reference_cpu/spmv.hpp"
 

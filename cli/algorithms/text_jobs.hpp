@@ -2,8 +2,8 @@
 #pragma once
 
 #include "cli/algorithms/words.hpp"
-#include "examples/inverted_index_job.hpp"
-#include "examples/word_frequency_job.hpp"
+#include "verify/algorithms/jobs/inverted_index_job.hpp"
+#include "verify/algorithms/jobs/word_frequency_job.hpp"
 
 namespace scanlab::cli {
 

@@ -5,8 +5,8 @@
 #include <nlohmann/json.hpp>
 
 #include "cli/bench/measurement.hpp"
-#include "cli/io/error.hpp"
-#include "cli/io/json_file.hpp"
+#include "verify/files/error.hpp"
+#include "verify/files/json_file.hpp"
 
 namespace scanlab::cli {
 namespace {

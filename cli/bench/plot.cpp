@@ -13,8 +13,8 @@
 
 #include "cli/bench/measurement.hpp"
 #include "cli/commands.hpp"
-#include "cli/io/error.hpp"
-#include "cli/io/output_file.hpp"
+#include "verify/files/error.hpp"
+#include "verify/files/output_file.hpp"
 
 namespace scanlab::cli {
 namespace {

@@ -1,8 +1,8 @@
 // The options of `scanlab emulate`.
 #include "cli/commands.hpp"
 #include "cli/device_options.hpp"
-#include "cli/emulate/emulate.hpp"
-#include "cli/io/error.hpp"
+#include "verify/launcher/emulate.hpp"
+#include "verify/files/error.hpp"
 #include "cli/show/watch.hpp"
 
 namespace scanlab::cli {

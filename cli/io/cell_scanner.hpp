@@ -8,7 +8,7 @@
 #include <string>
 #include <string_view>
 
-#include "cli/io/source.hpp"
+#include "verify/files/source.hpp"
 
 namespace scanlab::cli {
 

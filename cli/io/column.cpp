@@ -4,9 +4,9 @@
 
 #include <algorithm>
 
-#include "cli/io/error.hpp"
+#include "verify/files/error.hpp"
 #include "cli/io/number.hpp"
-#include "cli/io/unicode.hpp"
+#include "verify/files/unicode.hpp"
 
 namespace scanlab::cli {
 

@@ -9,7 +9,7 @@
 #include <string>
 
 #include "cli/io/cell_scanner.hpp"
-#include "cli/io/error.hpp"
+#include "verify/files/error.hpp"
 #include "cli/io/number.hpp"
 
 namespace scanlab::cli {

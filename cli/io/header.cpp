@@ -4,7 +4,7 @@
 #include <span>
 
 #include "cli/io/number.hpp"
-#include "cli/io/unicode.hpp"
+#include "verify/files/unicode.hpp"
 
 namespace scanlab::cli {
 namespace {

@@ -4,7 +4,7 @@
 #include <tuple>
 #include <utility>
 
-#include "cli/io/unicode.hpp"
+#include "verify/files/unicode.hpp"
 
 namespace scanlab::cli {
 namespace {

@@ -6,7 +6,7 @@
 #include <span>
 #include <utility>
 
-#include "cli/io/error.hpp"
+#include "verify/files/error.hpp"
 #include "cli/io/header.hpp"
 #include "cli/io/number.hpp"
 

@@ -11,7 +11,7 @@
 #include "cli/io/cell_scanner.hpp"
 #include "cli/io/read.hpp"
 #include "cli/io/selection.hpp"
-#include "cli/io/source.hpp"
+#include "verify/files/source.hpp"
 
 namespace scanlab::cli {
 

@@ -12,9 +12,9 @@
 #include <utility>
 
 #include "cli/io/cell_scanner.hpp"
-#include "cli/io/error.hpp"
+#include "verify/files/error.hpp"
 #include "cli/io/number.hpp"
-#include "cli/io/unicode.hpp"
+#include "verify/files/unicode.hpp"
 
 namespace scanlab::cli {
 namespace {

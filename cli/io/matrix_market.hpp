@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "cli/io/column.hpp"
-#include "cli/io/source.hpp"
+#include "verify/files/source.hpp"
 
 namespace scanlab::cli {
 

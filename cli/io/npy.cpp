@@ -10,9 +10,9 @@
 #include <cstring>
 #include <memory>
 
-#include "cli/io/error.hpp"
+#include "verify/files/error.hpp"
 #include "cli/io/number.hpp"
-#include "cli/io/unicode.hpp"
+#include "verify/files/unicode.hpp"
 
 namespace scanlab::cli {
 namespace {

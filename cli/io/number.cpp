@@ -8,8 +8,8 @@
 #include <charconv>
 #include <cstdlib>
 
-#include "cli/io/error.hpp"
-#include "cli/io/unicode.hpp"
+#include "verify/files/error.hpp"
+#include "verify/files/unicode.hpp"
 
 namespace scanlab::cli {
 namespace {

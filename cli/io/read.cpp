@@ -5,13 +5,13 @@
 #include <algorithm>
 #include <utility>
 
-#include "cli/io/error.hpp"
+#include "verify/files/error.hpp"
 #include "cli/io/key_builder.hpp"
 #include "cli/io/layout.hpp"
 #include "cli/io/matrix_market.hpp"
 #include "cli/io/npy.hpp"
 #include "cli/io/selection.hpp"
-#include "cli/io/source.hpp"
+#include "verify/files/source.hpp"
 #include "cli/io/text_reader.hpp"
 
 namespace scanlab::cli {

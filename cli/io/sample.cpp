@@ -7,7 +7,7 @@
 #include <span>
 #include <utility>
 
-#include "cli/io/error.hpp"
+#include "verify/files/error.hpp"
 #include "cli/io/number.hpp"
 #include "cli/io/selection.hpp"
 

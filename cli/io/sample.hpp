@@ -8,7 +8,7 @@
 
 #include "cli/io/cell_scanner.hpp"
 #include "cli/io/read.hpp"
-#include "cli/io/source.hpp"
+#include "verify/files/source.hpp"
 
 namespace scanlab::cli {
 

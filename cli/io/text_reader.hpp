@@ -7,7 +7,7 @@
 #include "cli/io/key_builder.hpp"
 #include "cli/io/layout.hpp"
 #include "cli/io/read.hpp"
-#include "cli/io/source.hpp"
+#include "verify/files/source.hpp"
 
 namespace scanlab::cli {
 

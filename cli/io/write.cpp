@@ -6,11 +6,11 @@
 #include <algorithm>
 #include <stdexcept>
 
-#include "cli/io/error.hpp"
+#include "verify/files/error.hpp"
 #include "cli/io/npy.hpp"
 #include "cli/io/number.hpp"
-#include "cli/io/output_file.hpp"
-#include "cli/io/unicode.hpp"
+#include "verify/files/output_file.hpp"
+#include "verify/files/unicode.hpp"
 
 namespace scanlab::cli {
 namespace {

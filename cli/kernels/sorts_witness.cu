@@ -1,9 +1,9 @@
 // The stock library's sorts.
 #include "cli/algorithms/sort.hpp"
 #include "cli/kernels/instance.cuh"
-#include "witness/sort.cuh"
-#include "witness/sort_records.cuh"
-#include "witness/top_k.cuh"
+#include "verify/witness/sort.cuh"
+#include "verify/witness/sort_records.cuh"
+#include "verify/witness/top_k.cuh"
 
 namespace scanlab::cli {
 

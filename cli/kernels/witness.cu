@@ -1,13 +1,13 @@
 // The stock libraries' kernels.
 #include "cli/algorithms/calls.hpp"
 #include "cli/kernels/instance.cuh"
-#include "witness/compact.cuh"
-#include "witness/reduce.cuh"
-#include "witness/reduce_by_key.cuh"
-#include "witness/run_length.cuh"
-#include "witness/scan.cuh"
-#include "witness/segmented_scan.cuh"
-#include "witness/spmv.cuh"
+#include "verify/witness/compact.cuh"
+#include "verify/witness/reduce.cuh"
+#include "verify/witness/reduce_by_key.cuh"
+#include "verify/witness/run_length.cuh"
+#include "verify/witness/scan.cuh"
+#include "verify/witness/segmented_scan.cuh"
+#include "verify/witness/spmv.cuh"
 
 namespace scanlab::cli {
 

@@ -5,7 +5,7 @@
 #include "naive/word_frequency.cuh"
 #include "optimized/word_count.cuh"
 #include "optimized/word_frequency.cuh"
-#include "witness/word_count.cuh"
+#include "verify/witness/word_count.cuh"
 
 namespace scanlab::cli {
 

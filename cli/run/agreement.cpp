@@ -7,7 +7,7 @@
 #include <cmath>
 #include <limits>
 
-#include "cli/io/error.hpp"
+#include "verify/files/error.hpp"
 
 namespace scanlab::cli {
 namespace {

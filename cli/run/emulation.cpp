@@ -6,8 +6,8 @@
 #include <algorithm>
 #include <cstdio>
 
-#include "emulator/host/control.hpp"
-#include "emulator/host/shell.hpp"
+#include "verify/emulator/host/control.hpp"
+#include "verify/emulator/host/shell.hpp"
 
 namespace scanlab::cli {
 namespace {

@@ -8,7 +8,7 @@
 
 #include "cli/command.hpp"
 #include "cli/solve/method.hpp"
-#include "emulator/checkers/counters.hpp"
+#include "verify/emulator/checkers/counters.hpp"
 
 namespace scanlab::cli {
 

@@ -7,7 +7,7 @@
 
 #include "cli/io/write.hpp"
 #include "cli/solve/outputs.hpp"
-#include "emulator/host/control.hpp"
+#include "verify/emulator/host/control.hpp"
 
 namespace scanlab::cli {
 

@@ -8,17 +8,17 @@
 
 #include "cli/algorithms/input_limit.hpp"
 #include "cli/commands.hpp"
-#include "cli/io/error.hpp"
-#include "cli/io/source.hpp"
+#include "verify/files/error.hpp"
+#include "verify/files/source.hpp"
 #include "cli/run/emulation.hpp"
 #include "cli/run/solve.hpp"
 #include "cli/show/exhibits.hpp"
-#include "cli/show/page.hpp"
+#include "viewer/page.hpp"
 #include "cli/show/watch.hpp"
 #include "cli/text/text_buffer.hpp"
-#include "emulator/host/control.hpp"
-#include "emulator/host/device.hpp"
-#include "emulator/trace/variables.hpp"
+#include "verify/emulator/host/control.hpp"
+#include "verify/emulator/host/device.hpp"
+#include "verify/emulator/trace/variables.hpp"
 
 namespace scanlab::cli {
 namespace {

@@ -2,8 +2,8 @@
 
 #include <cstdlib>
 
-#include "cli/show/page.hpp"
-#include "emulator/trace/variables.hpp"
+#include "viewer/page.hpp"
+#include "verify/emulator/trace/variables.hpp"
 
 namespace scanlab::cli {
 namespace {

@@ -6,15 +6,15 @@
 #include <vector>
 
 #include "cli/command.hpp"
-#include "cli/emulate/process.hpp"
-#include "cli/io/output_file.hpp"
+#include "verify/launcher/process.hpp"
+#include "verify/files/output_file.hpp"
 
 namespace scanlab::cli {
 
 /// While one exists, the emulator writes to it: in this process, and in those that it starts.
 class trace_file {
  public:
-  /// `variable` is one of emulator/trace/variables.hpp.
+  /// `variable` is one of verify/emulator/trace/variables.hpp.
   explicit trace_file(const char* variable);
   trace_file(const trace_file&) = delete;
   trace_file& operator=(const trace_file&) = delete;

@@ -3,7 +3,7 @@
 #include <cstdint>
 
 #include "cli/solve/device_column.hpp"
-#include "emulator/host/control.hpp"
+#include "verify/emulator/host/control.hpp"
 
 namespace scanlab::cli {
 namespace {

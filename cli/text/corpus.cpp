@@ -7,10 +7,10 @@
 #include <string_view>
 
 #include "cli/algorithms/input_limit.hpp"
-#include "cli/io/error.hpp"
-#include "cli/io/source.hpp"
-#include "cli/io/unicode.hpp"
-#include "cli/io/whole_text.hpp"
+#include "verify/files/error.hpp"
+#include "verify/files/source.hpp"
+#include "verify/files/unicode.hpp"
+#include "verify/files/whole_text.hpp"
 
 namespace scanlab::cli {
 namespace {

@@ -4,7 +4,7 @@
 
 #include <cstddef>
 
-#include "interface/group.hpp"
+#include "../interface/group.hpp"
 #include "record_steps.cuh"
 
 namespace scanlab::detail {

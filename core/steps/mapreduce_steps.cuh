@@ -6,7 +6,7 @@
 #include <cstddef>
 
 #include "group_steps.cuh"
-#include "interface/mapreduce.hpp"
+#include "../interface/mapreduce.hpp"
 
 namespace scanlab::detail {
 

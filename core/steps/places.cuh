@@ -4,10 +4,10 @@
 
 #include <cstddef>
 
-#include "copy.hpp"
-#include "gpu_policy.hpp"
-#include "interface/arguments.hpp"
-#include "launch.cuh"
+#include "../copy.hpp"
+#include "../gpu_policy.hpp"
+#include "../interface/arguments.hpp"
+#include "../launch.cuh"
 
 namespace scanlab::detail {
 

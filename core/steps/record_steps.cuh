@@ -3,11 +3,11 @@
 
 #include <cstddef>
 
-#include "copy.hpp"
-#include "gpu_policy.hpp"
-#include "interface/gather_records.hpp"
-#include "interface/scan.hpp"
-#include "launch.cuh"
+#include "../copy.hpp"
+#include "../gpu_policy.hpp"
+#include "../interface/gather_records.hpp"
+#include "../interface/scan.hpp"
+#include "../launch.cuh"
 
 namespace scanlab::detail {
 

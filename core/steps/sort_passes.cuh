@@ -3,10 +3,10 @@
 
 #include <cstddef>
 
-#include "copy.hpp"
-#include "gpu_policy.hpp"
-#include "interface/sort.hpp"
-#include "launch.cuh"
+#include "../copy.hpp"
+#include "../gpu_policy.hpp"
+#include "../interface/sort.hpp"
+#include "../launch.cuh"
 
 namespace scanlab::detail {
 

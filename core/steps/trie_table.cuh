@@ -8,11 +8,11 @@
 #include <algorithm>
 #include <limits>
 
-#include "copy.hpp"
-#include "gpu_policy.hpp"
-#include "interface/word_frequency.hpp"
-#include "launch.cuh"
-#include "trie.cuh"
+#include "../copy.hpp"
+#include "../gpu_policy.hpp"
+#include "../interface/word_frequency.hpp"
+#include "../launch.cuh"
+#include "../trie.cuh"
 
 namespace scanlab::detail {
 

@@ -4,7 +4,7 @@
 
 #include <cub/warp/warp_scan.cuh>
 
-#include "../core/maybe.hpp"
+#include "../../core/maybe.hpp"
 #include "running_sum.cuh"
 #include "tile.cuh"
 

@@ -5,7 +5,7 @@
 #include <cstddef>
 #include <cstdint>
 
-#include "lookback.cuh"
+#include "../lookback.cuh"
 
 namespace scanlab::detail::optimized {
 

@@ -4,8 +4,8 @@
 #include <cstddef>
 #include <cub/agent/single_pass_scan_operators.cuh>
 
-#include "../core/gpu_policy.hpp"
-#include "../core/launch.cuh"
+#include "../../core/gpu_policy.hpp"
+#include "../../core/launch.cuh"
 
 namespace scanlab::detail::optimized {
 

@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <cstddef>
 
-#include "scan.cuh"
+#include "../scan.cuh"
 
 namespace scanlab::detail::optimized {
 

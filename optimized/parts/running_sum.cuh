@@ -9,9 +9,9 @@
 // so it can be searched to draw samples.
 #pragma once
 
-#include "../core/launch.cuh"
-#include "../core/maybe.hpp"
-#include "../core/segment_sum.cuh"
+#include "../../core/launch.cuh"
+#include "../../core/maybe.hpp"
+#include "../../core/segment_sum.cuh"
 
 namespace scanlab::detail::optimized {
 

@@ -1,9 +1,9 @@
 // Segments within a tile: finding their heads, and folding the items between them.
 #pragma once
 
-#include "../core/interface/runs.hpp"
-#include "../core/interface/segments.hpp"
-#include "../core/segment_sum.cuh"
+#include "../../core/interface/runs.hpp"
+#include "../../core/interface/segments.hpp"
+#include "../../core/segment_sum.cuh"
 #include "block_scan.cuh"
 #include "marks.cuh"
 

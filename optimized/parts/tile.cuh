@@ -12,8 +12,8 @@
 #include <numeric>
 #include <type_traits>
 
-#include "../core/accumulator.hpp"
-#include "../core/launch.cuh"
+#include "../../core/accumulator.hpp"
+#include "../../core/launch.cuh"
 #include "tuning.hpp"
 
 namespace scanlab::detail::optimized {

@@ -8,8 +8,8 @@
 #include <cstdint>
 #include <cstring>
 
-#include "../core/launch.cuh"
-#include "../core/maybe.hpp"
+#include "../../core/launch.cuh"
+#include "../../core/maybe.hpp"
 
 namespace scanlab::detail::optimized {
 

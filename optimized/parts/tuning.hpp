@@ -9,7 +9,7 @@
 #include <algorithm>
 #include <cstddef>
 
-#include "../core/gpu_policy.hpp"
+#include "../../core/gpu_policy.hpp"
 
 namespace scanlab::detail::optimized {
 

@@ -2,8 +2,8 @@
 #include <catch2/catch_test_macros.hpp>
 #include <filesystem>
 
-#include "cli/emulate/toolkit.hpp"
-#include "emulator/host/shell.hpp"
+#include "verify/launcher/toolkit.hpp"
+#include "verify/emulator/host/shell.hpp"
 #include "tests/cli/program.hpp"
 #include "tests/io/support.hpp"
 

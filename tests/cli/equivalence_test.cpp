@@ -7,7 +7,7 @@
 #include <random>
 
 #include "cli/run/solve.hpp"
-#include "emulator/host/control.hpp"
+#include "verify/emulator/host/control.hpp"
 #include "tests/io/support.hpp"
 
 namespace scanlab::cli::test {

@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <cstdlib>
 
-#include "emulator/host/shell.hpp"
+#include "verify/emulator/host/shell.hpp"
 #include "tests/io/support.hpp"
 
 namespace scanlab::cli::test {

@@ -1,5 +1,5 @@
 // Finding nvcc and NVRTC on a machine other than the one that built scanlab.
-#include "cli/emulate/toolkit.hpp"
+#include "verify/launcher/toolkit.hpp"
 
 #include <catch2/catch_test_macros.hpp>
 #include <catch2/matchers/catch_matchers_string.hpp>

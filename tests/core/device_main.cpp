@@ -3,7 +3,7 @@
 #include <cstdio>
 #include <exception>
 
-#include "emulator/host/device.hpp"
+#include "verify/emulator/host/device.hpp"
 
 int main(int argc, char** argv) {
   namespace emulator = scanlab::emulator;

@@ -4,7 +4,7 @@
 
 #include <numeric>
 
-#include "testing/detail/hard_items.hpp"
+#include "verify/testing/detail/hard_items.hpp"
 
 namespace scanlab {
 namespace {

@@ -4,7 +4,7 @@
 #include <thread>
 
 #include "core/copy.hpp"
-#include "emulator/host/control.hpp"
+#include "verify/emulator/host/control.hpp"
 #include "tests/core/counting_scan.hpp"
 #include "tests/core/cuda_handles.hpp"
 

@@ -26,11 +26,11 @@ cmake --build "$build" --parallel "${SCANLAB_JOBS:-$(nproc)}" --target fuzzer
 
 # The words that a reader knows are the short strings in its source.
 case $target in
-  ptx | fat_binary) sources=(emulator/ptx emulator/machine) ;;
-  manifest) sources=(cli/lab/manifest.cpp cli/lab/formula.cpp) ;;
+  ptx | fat_binary) sources=(verify/emulator/ptx verify/emulator/machine) ;;
+  manifest) sources=(verify/grader/manifest.cpp verify/grader/formula.cpp) ;;
   results) sources=(cli/bench/json.cpp) ;;
-  token) sources=(emulator/host/options.cpp testing/detail/test_case.hpp) ;;
-  *) sources=(cli/io) ;;
+  token) sources=(verify/emulator/host/options.cpp verify/testing/detail/test_case.hpp) ;;
+  *) sources=(cli/io verify/files) ;;
 esac
 grep -rohE '"[-.:%_[:alnum:]]{2,40}"' "${sources[@]}" | sort -u >"$build/$target.dict"
 

@@ -3,13 +3,13 @@
 #include <random>
 #include <set>
 
-#include "cli/io/error.hpp"
+#include "verify/files/error.hpp"
 #include "cli/io/matrix_market.hpp"
 #include "cli/io/number.hpp"
 #include "cli/io/read.hpp"
-#include "cli/io/source.hpp"
-#include "cli/io/unicode.hpp"
-#include "cli/io/whole_text.hpp"
+#include "verify/files/source.hpp"
+#include "verify/files/unicode.hpp"
+#include "verify/files/whole_text.hpp"
 #include "tests/fuzz/targets.hpp"
 
 namespace scanlab::fuzz {

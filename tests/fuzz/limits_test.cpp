@@ -6,8 +6,8 @@
 #include <cstring>
 #include <fstream>
 
-#include "cli/io/error.hpp"
-#include "cli/io/whole_text.hpp"
+#include "verify/files/error.hpp"
+#include "verify/files/whole_text.hpp"
 #include "tests/fuzz/targets.hpp"
 #include "tests/io/requests.hpp"
 

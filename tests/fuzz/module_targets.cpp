@@ -1,7 +1,7 @@
 // The targets for what the emulator loads.
-#include "emulator/machine/machine.hpp"
-#include "emulator/ptx/fat_binary.hpp"
-#include "emulator/ptx/parser.hpp"
+#include "verify/emulator/machine/machine.hpp"
+#include "verify/emulator/ptx/fat_binary.hpp"
+#include "verify/emulator/ptx/parser.hpp"
 #include "tests/fuzz/targets.hpp"
 
 namespace scanlab::fuzz {

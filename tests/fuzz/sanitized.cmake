@@ -15,7 +15,7 @@ target_link_options(scanlab_sanitizers INTERFACE ${sanitize})
 if(CMAKE_CXX_COMPILER_ID STREQUAL Clang)
   target_compile_options(scanlab_sanitizers INTERFACE -O1 -fsanitize=fuzzer-no-link)
   # The fuzzer never launches a kernel, and the semantics are slow to optimise.
-  set(machine ${PROJECT_SOURCE_DIR}/emulator/machine)
+  set(machine ${PROJECT_SOURCE_DIR}/verify/emulator/machine)
   file(GLOB semantics ${machine}/execute/*.cpp ${machine}/instructions/*.cpp)
   set_source_files_properties(${semantics} PROPERTIES COMPILE_OPTIONS -O0 SKIP_PRECOMPILE_HEADERS ON)
 else()
@@ -40,16 +40,18 @@ function(scanlab_sanitize name)
 endfunction()
 
 set(cli ${PROJECT_SOURCE_DIR}/cli)
+set(grader ${PROJECT_SOURCE_DIR}/verify/grader)
+scanlab_sanitize(files UNITY LIKE scanlab_files)
 scanlab_sanitize(io UNITY LIKE scanlab_cli_io)
 scanlab_sanitize(machine LIKE scanlab_machine)
 target_precompile_headers(sanitized_machine PRIVATE
-  ${PROJECT_SOURCE_DIR}/emulator/machine/instructions/lanewise.hpp <algorithm> <cmath>)
+  ${PROJECT_SOURCE_DIR}/verify/emulator/machine/instructions/lanewise.hpp <algorithm> <cmath>)
 scanlab_sanitize(settings UNITY SOURCES
   ${cli}/bench/json.cpp ${cli}/bench/measurement.cpp ${cli}/bench/plot.cpp ${cli}/command.cpp
-  ${cli}/lab/formula.cpp ${cli}/lab/inputs.cpp ${cli}/lab/manifest.cpp
-  ${PROJECT_SOURCE_DIR}/emulator/host/options.cpp ${token_reader})
+  ${grader}/formula.cpp ${grader}/inputs.cpp ${grader}/manifest.cpp
+  ${PROJECT_SOURCE_DIR}/verify/emulator/host/options.cpp ${token_reader})
 scanlab_sanitize(targets UNITY SOURCES ${fuzz_targets})
-set(readers sanitized_io sanitized_machine sanitized_settings sanitized_targets)
+set(readers sanitized_files sanitized_io sanitized_machine sanitized_settings sanitized_targets)
 
 scanlab_sanitize(io_tests UNITY LIKE io_tests)
 scanlab_sanitize(machine_tests UNITY LIKE machine_test)

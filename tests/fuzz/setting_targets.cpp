@@ -2,11 +2,11 @@
 #include <stdexcept>
 
 #include "cli/commands.hpp"
-#include "cli/io/error.hpp"
-#include "cli/io/whole_text.hpp"
-#include "cli/lab/manifest.hpp"
-#include "emulator/host/options.hpp"
-#include "testing/detail/test_case.hpp"
+#include "verify/files/error.hpp"
+#include "verify/files/whole_text.hpp"
+#include "verify/grader/manifest.hpp"
+#include "verify/emulator/host/options.hpp"
+#include "verify/testing/detail/test_case.hpp"
 #include "tests/fuzz/targets.hpp"
 
 namespace scanlab::fuzz {

@@ -4,7 +4,7 @@
 #include <fstream>
 #include <stdexcept>
 
-#include "cli/io/work_folder.hpp"
+#include "verify/files/work_folder.hpp"
 
 namespace scanlab::fuzz {
 namespace {

@@ -1,7 +1,7 @@
 // Matrix Market files, compared as compressed sparse rows.
 #include "cli/io/matrix_market.hpp"
 
-#include "cli/io/error.hpp"
+#include "verify/files/error.hpp"
 #include "tests/io/requests.hpp"
 
 namespace scanlab::cli::test {

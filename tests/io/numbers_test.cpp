@@ -1,5 +1,5 @@
 // Lists of numbers: their spellings, their types, and what is said of a value that is none.
-#include "cli/io/error.hpp"
+#include "verify/files/error.hpp"
 #include "tests/io/requests.hpp"
 
 namespace scanlab::cli::test {

@@ -5,7 +5,7 @@
 #include <iterator>
 #include <utility>
 
-#include "cli/io/error.hpp"
+#include "verify/files/error.hpp"
 
 namespace scanlab::cli::test {
 

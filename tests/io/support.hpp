@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "cli/io/read.hpp"
-#include "cli/io/work_folder.hpp"
+#include "verify/files/work_folder.hpp"
 
 namespace scanlab::cli::test {
 

@@ -9,8 +9,8 @@
 #include <cmath>
 #include <csignal>
 
-#include "cli/io/error.hpp"
-#include "cli/io/output_file.hpp"
+#include "verify/files/error.hpp"
+#include "verify/files/output_file.hpp"
 #include "tests/io/requests.hpp"
 
 namespace scanlab::cli::test {

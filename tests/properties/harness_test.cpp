@@ -4,7 +4,7 @@
 #include <catch2/catch_test_macros.hpp>
 #include <limits>
 
-#include "testing/detail/verdict.hpp"
+#include "verify/testing/detail/verdict.hpp"
 #include "tests/properties/family.hpp"
 #include "tests/properties/instances/calls.hpp"
 #include "tests/properties/kit/search.hpp"

@@ -4,7 +4,7 @@
 #include <cstdint>
 
 #include "core/device_array.hpp"
-#include "emulator/host/control.hpp"
+#include "verify/emulator/host/control.hpp"
 #include "tests/properties/instances/calls.hpp"
 #include "tests/properties/instances/huge.hpp"
 #include "tests/properties/kit/instance.hpp"

@@ -4,7 +4,7 @@
 #include <cstring>
 #include <string>
 
-#include "emulator/host/control.hpp"
+#include "verify/emulator/host/control.hpp"
 #include "reference_cpu/gather_records.hpp"
 #include "reference_cpu/group.hpp"
 #include "tests/properties/family.hpp"

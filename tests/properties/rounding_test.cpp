@@ -6,14 +6,14 @@
 #include <cmath>
 #include <limits>
 
-#include "emulator/host/control.hpp"
+#include "verify/emulator/host/control.hpp"
 #include "reference_cpu/fixup.hpp"
 #include "reference_cpu/reduce.hpp"
 #include "reference_cpu/reduce_by_key.hpp"
 #include "reference_cpu/scan.hpp"
 #include "reference_cpu/segmented_scan.hpp"
 #include "reference_cpu/spmv.hpp"
-#include "testing/detail/verdict.hpp"
+#include "verify/testing/detail/verdict.hpp"
 #include "tests/properties/family.hpp"
 #include "tests/properties/kit/equivalence.hpp"
 

@@ -4,7 +4,7 @@
 #include <cmath>
 #include <limits>
 
-#include "emulator/host/control.hpp"
+#include "verify/emulator/host/control.hpp"
 #include "reference_cpu/sort.hpp"
 #include "reference_cpu/top_k.hpp"
 #include "tests/properties/instances/sort_calls.hpp"

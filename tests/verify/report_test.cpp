@@ -6,7 +6,7 @@
 #include <initializer_list>
 #include <string>
 
-#include "testing/detail/verdict.hpp"
+#include "verify/testing/detail/verdict.hpp"
 #include "tests/verify/transcript.hpp"
 
 namespace scanlab::testing {

@@ -5,7 +5,7 @@
 #include <set>
 #include <vector>
 
-#include "testing/verify.hpp"
+#include "verify/testing/verify.hpp"
 #include "tests/verify/kernels.cuh"
 
 namespace scanlab::verify_tests {

@@ -3,7 +3,7 @@
 #include <catch2/matchers/catch_matchers_string.hpp>
 #include <random>
 
-#include "cli/io/unicode.hpp"
+#include "verify/files/unicode.hpp"
 #include "tests/cli/program.hpp"
 #include "tests/io/support.hpp"
 #include "tests/words/texts.hpp"

@@ -6,7 +6,7 @@
 #include <random>
 #include <stdexcept>
 
-#include "emulator/host/control.hpp"
+#include "verify/emulator/host/control.hpp"
 
 namespace scanlab::testing {
 namespace {

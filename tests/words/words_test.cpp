@@ -3,7 +3,7 @@
 #include <catch2/catch_test_macros.hpp>
 #include <string>
 
-#include "emulator/host/control.hpp"
+#include "verify/emulator/host/control.hpp"
 #include "reference_cpu/word_count.hpp"
 #include "reference_cpu/word_frequency.hpp"
 #include "tests/words/instances.hpp"

@@ -4,14 +4,14 @@
 include(CMakePackageConfigHelpers)
 set(package_dir ${CMAKE_INSTALL_LIBDIR}/cmake/scanlab)
 
-configure_package_config_file(cmake/scanlabConfig.cmake.in scanlabConfig.cmake
+configure_package_config_file(tools/cmake/scanlabConfig.cmake.in scanlabConfig.cmake
                               INSTALL_DESTINATION ${package_dir})
 # A later release keeps everything that an earlier one offered.
 write_basic_package_version_file(scanlabConfigVersion.cmake COMPATIBILITY AnyNewerVersion)
 
 install(EXPORT scanlab NAMESPACE scanlab:: FILE scanlabTargets.cmake DESTINATION ${package_dir})
 install(FILES ${PROJECT_BINARY_DIR}/scanlabConfig.cmake ${PROJECT_BINARY_DIR}/scanlabConfigVersion.cmake
-              cmake/ScanlabCuda20.cmake cmake/ScanlabEmulatedTest.cmake
+              tools/cmake/ScanlabCuda20.cmake tools/cmake/ScanlabEmulatedTest.cmake
         DESTINATION ${package_dir})
 install(FILES LICENSE README.md TYPE DOC)
 install(DIRECTORY docs examples TYPE DOC PATTERN build EXCLUDE)

@@ -9,9 +9,9 @@
 #include <cstdint>
 #include <span>
 
-#include "emulator/machine/errors.hpp"
-#include "emulator/machine/launch.hpp"
-#include "emulator/machine/memory.hpp"
+#include "verify/emulator/machine/errors.hpp"
+#include "verify/emulator/machine/launch.hpp"
+#include "verify/emulator/machine/memory.hpp"
 
 namespace scanlab::emulator {
 

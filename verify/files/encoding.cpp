@@ -7,9 +7,9 @@
 #include <memory>
 #include <utility>
 
-#include "cli/io/byte_stream.hpp"
-#include "cli/io/error.hpp"
-#include "cli/io/unicode.hpp"
+#include "verify/files/byte_stream.hpp"
+#include "verify/files/error.hpp"
+#include "verify/files/unicode.hpp"
 
 namespace scanlab::cli {
 namespace {

@@ -1,11 +1,11 @@
-#include "cli/io/error.hpp"
+#include "verify/files/error.hpp"
 
 #include <fmt/format.h>
 
 #include <array>
 #include <utility>
 
-#include "cli/io/unicode.hpp"
+#include "verify/files/unicode.hpp"
 
 namespace scanlab::cli {
 namespace {

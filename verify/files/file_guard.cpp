@@ -1,4 +1,4 @@
-#include "cli/io/file_guard.hpp"
+#include "verify/files/file_guard.hpp"
 
 #include <fcntl.h>
 #include <sys/stat.h>
@@ -11,8 +11,8 @@
 #include <sstream>
 #include <vector>
 
-#include "cli/io/error.hpp"
-#include "emulator/host/system.hpp"
+#include "verify/files/error.hpp"
+#include "verify/emulator/host/system.hpp"
 
 namespace scanlab::cli {
 namespace {

@@ -6,8 +6,8 @@
 #include <memory>
 #include <new>
 
-#include "cli/io/byte_stream.hpp"
-#include "cli/io/error.hpp"
+#include "verify/files/byte_stream.hpp"
+#include "verify/files/error.hpp"
 
 namespace scanlab::cli {
 namespace {

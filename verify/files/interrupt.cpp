@@ -1,4 +1,4 @@
-#include "cli/io/interrupt.hpp"
+#include "verify/files/interrupt.hpp"
 
 #include <dirent.h>
 #include <fcntl.h>

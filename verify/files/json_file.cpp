@@ -1,4 +1,4 @@
-#include "cli/io/json_file.hpp"
+#include "verify/files/json_file.hpp"
 
 #include <fmt/format.h>
 
@@ -6,9 +6,9 @@
 #include <set>
 #include <vector>
 
-#include "cli/io/error.hpp"
-#include "cli/io/unicode.hpp"
-#include "cli/io/whole_text.hpp"
+#include "verify/files/error.hpp"
+#include "verify/files/unicode.hpp"
+#include "verify/files/whole_text.hpp"
 
 namespace scanlab::cli {
 namespace {

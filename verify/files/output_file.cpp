@@ -1,4 +1,4 @@
-#include "cli/io/output_file.hpp"
+#include "verify/files/output_file.hpp"
 
 #include <fcntl.h>
 #include <poll.h>
@@ -12,7 +12,7 @@
 #include <memory>
 #include <utility>
 
-#include "cli/io/error.hpp"
+#include "verify/files/error.hpp"
 
 namespace scanlab::cli {
 namespace {

@@ -10,8 +10,8 @@
 #include <string>
 #include <string_view>
 
-#include "cli/io/file_guard.hpp"
-#include "cli/io/interrupt.hpp"
+#include "verify/files/file_guard.hpp"
+#include "verify/files/interrupt.hpp"
 
 namespace scanlab::cli {
 

@@ -1,4 +1,4 @@
-#include "cli/io/source.hpp"
+#include "verify/files/source.hpp"
 
 #include <fmt/format.h>
 #include <sys/stat.h>
@@ -11,9 +11,9 @@
 #include <memory>
 #include <utility>
 
-#include "cli/io/error.hpp"
-#include "cli/io/file_guard.hpp"
-#include "cli/io/unicode.hpp"
+#include "verify/files/error.hpp"
+#include "verify/files/file_guard.hpp"
+#include "verify/files/unicode.hpp"
 
 namespace scanlab::cli {
 namespace {

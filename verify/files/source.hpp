@@ -7,7 +7,7 @@
 #include <string>
 #include <string_view>
 
-#include "cli/io/byte_stream.hpp"
+#include "verify/files/byte_stream.hpp"
 
 namespace scanlab::cli {
 

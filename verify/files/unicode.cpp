@@ -1,4 +1,4 @@
-#include "cli/io/unicode.hpp"
+#include "verify/files/unicode.hpp"
 
 #include <utf8proc.h>
 

@@ -1,9 +1,9 @@
-#include "cli/io/whole_text.hpp"
+#include "verify/files/whole_text.hpp"
 
 #include <fmt/format.h>
 
-#include "cli/io/error.hpp"
-#include "cli/io/source.hpp"
+#include "verify/files/error.hpp"
+#include "verify/files/source.hpp"
 
 namespace scanlab::cli {
 

@@ -9,8 +9,8 @@
 #include <optional>
 #include <string>
 
-#include "cli/io/interrupt.hpp"
-#include "emulator/host/device.hpp"
+#include "verify/files/interrupt.hpp"
+#include "verify/emulator/host/device.hpp"
 
 namespace scanlab::cli {
 

@@ -4,7 +4,7 @@
 #include <string>
 #include <string_view>
 
-#include "cli/io/output_file.hpp"
+#include "verify/files/output_file.hpp"
 
 namespace scanlab::cli {
 

@@ -1,14 +1,14 @@
-# `scanlab lab`, the runner that holds students' code, and the labs themselves.
+# The grader, the runner that holds students' code, and the labs themselves.
 
-add_library(scanlab_cli_lab STATIC
+add_library(scanlab_grader STATIC
   child.cpp compiler.cpp difference.cpp examiner.cpp formula.cpp grade.cpp inputs.cpp
-  installation.cpp lab_command.cpp manifest.cpp package.cpp report.cpp rules.cpp start.cpp)
-target_link_libraries(scanlab_cli_lab PRIVATE
-  scanlab_options scanlab_cli scanlab_cli_emulate scanlab_cli_show
+  installation.cpp manifest.cpp package.cpp report.cpp rules.cpp start.cpp)
+target_link_libraries(scanlab_grader PRIVATE
+  scanlab_options scanlab_cli scanlab_launcher scanlab_viewer
   fmt::fmt nlohmann_json::nlohmann_json)
 # As one file, the standard headers and the JSON library are parsed once.
-set_target_properties(scanlab_cli_lab PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
-target_compile_options(scanlab_cli_lab PRIVATE -Og)
+set_target_properties(scanlab_grader PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
+target_compile_options(scanlab_grader PRIVATE -Og)
 
 file(RELATIVE_PATH programs_to_data ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_DATADIR})
 file(RELATIVE_PATH programs_to_libraries ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_LIBDIR})
@@ -18,7 +18,7 @@ set_property(SOURCE installation.cpp PROPERTY COMPILE_DEFINITIONS
 
 add_executable(lab_runner runner/copies.cpp runner/execute.cpp runner/main.cpp runner/nvrtc.cpp)
 target_link_libraries(lab_runner PRIVATE
-  scanlab_options scanlab_cli_emulate scanlab_cli_io CUDA::cudart ${CMAKE_DL_LIBS})
+  scanlab_options scanlab_launcher scanlab_files CUDA::cudart ${CMAKE_DL_LIBS})
 target_compile_options(lab_runner PRIVATE -O1)
 # Its own cudaMemcpy must be the one that a student's library finds.
 target_link_options(lab_runner PRIVATE LINKER:--export-dynamic-symbol=cudaMemcpy*)

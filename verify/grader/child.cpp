@@ -1,4 +1,4 @@
-#include "cli/lab/child.hpp"
+#include "verify/grader/child.hpp"
 
 #include <fcntl.h>
 #include <fmt/format.h>
@@ -11,11 +11,11 @@
 #include <fstream>
 
 #include "cli/command.hpp"
-#include "cli/emulate/process.hpp"
-#include "cli/lab/installation.hpp"
+#include "verify/launcher/process.hpp"
+#include "verify/grader/installation.hpp"
 #include "cli/show/watch.hpp"
-#include "emulator/host/device.hpp"
-#include "emulator/host/verdict.hpp"
+#include "verify/emulator/host/device.hpp"
+#include "verify/emulator/host/verdict.hpp"
 
 namespace scanlab::cli::lab {
 namespace {

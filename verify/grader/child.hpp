@@ -7,7 +7,7 @@
 #include <string>
 #include <vector>
 
-#include "cli/lab/job.hpp"
+#include "verify/grader/job.hpp"
 
 namespace scanlab::cli::lab {
 

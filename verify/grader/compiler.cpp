@@ -1,17 +1,17 @@
-#include "cli/lab/compiler.hpp"
+#include "verify/grader/compiler.hpp"
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
 #include <fstream>
 
-#include "cli/emulate/compile.hpp"
-#include "cli/emulate/process.hpp"
-#include "cli/emulate/toolkit.hpp"
-#include "cli/io/error.hpp"
-#include "cli/io/whole_text.hpp"
-#include "cli/lab/installation.hpp"
-#include "emulator/host/device.hpp"
+#include "verify/launcher/compile.hpp"
+#include "verify/launcher/process.hpp"
+#include "verify/launcher/toolkit.hpp"
+#include "verify/files/error.hpp"
+#include "verify/files/whole_text.hpp"
+#include "verify/grader/installation.hpp"
+#include "verify/emulator/host/device.hpp"
 
 namespace scanlab::cli::lab {
 namespace {

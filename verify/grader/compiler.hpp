@@ -6,9 +6,9 @@
 #include <stdexcept>
 #include <string>
 
-#include "cli/io/work_folder.hpp"
-#include "cli/lab/child.hpp"
-#include "cli/lab/manifest.hpp"
+#include "verify/files/work_folder.hpp"
+#include "verify/grader/child.hpp"
+#include "verify/grader/manifest.hpp"
 
 namespace scanlab::cli::lab {
 

@@ -1,4 +1,4 @@
-#include "cli/lab/difference.hpp"
+#include "verify/grader/difference.hpp"
 
 #include <fmt/format.h>
 

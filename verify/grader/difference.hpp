@@ -6,8 +6,8 @@
 #include <string>
 #include <vector>
 
-#include "cli/lab/job.hpp"
-#include "cli/lab/manifest.hpp"
+#include "verify/grader/job.hpp"
+#include "verify/grader/manifest.hpp"
 
 namespace scanlab::cli::lab {
 

@@ -1,12 +1,12 @@
-#include "cli/lab/examiner.hpp"
+#include "verify/grader/examiner.hpp"
 
 #include <fmt/format.h>
 
 #include <algorithm>
 
-#include "cli/io/error.hpp"
-#include "cli/lab/inputs.hpp"
-#include "cli/lab/rules.hpp"
+#include "verify/files/error.hpp"
+#include "verify/grader/inputs.hpp"
+#include "verify/grader/rules.hpp"
 
 namespace scanlab::cli::lab {
 namespace {

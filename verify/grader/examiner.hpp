@@ -8,8 +8,8 @@
 #include <span>
 #include <string>
 
-#include "cli/lab/compiler.hpp"
-#include "cli/lab/difference.hpp"
+#include "verify/grader/compiler.hpp"
+#include "verify/grader/difference.hpp"
 #include "cli/show/watch.hpp"
 
 namespace scanlab::cli::lab {

@@ -1,4 +1,4 @@
-#include "cli/lab/formula.hpp"
+#include "verify/grader/formula.hpp"
 
 #include <algorithm>
 #include <bit>
@@ -6,7 +6,7 @@
 #include <charconv>
 #include <limits>
 
-#include "cli/io/error.hpp"
+#include "verify/files/error.hpp"
 
 namespace scanlab::cli::lab {
 namespace {

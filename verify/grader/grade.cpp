@@ -1,17 +1,17 @@
-#include "cli/lab/grade.hpp"
+#include "verify/grader/grade.hpp"
 
 #include <fmt/format.h>
 
 #include <algorithm>
 
-#include "cli/emulate/compile.hpp"
-#include "cli/io/error.hpp"
-#include "cli/io/file_guard.hpp"
-#include "cli/lab/compiler.hpp"
-#include "cli/lab/examiner.hpp"
-#include "cli/lab/rules.hpp"
-#include "emulator/host/device.hpp"
-#include "emulator/host/shell.hpp"
+#include "verify/launcher/compile.hpp"
+#include "verify/files/error.hpp"
+#include "verify/files/file_guard.hpp"
+#include "verify/grader/compiler.hpp"
+#include "verify/grader/examiner.hpp"
+#include "verify/grader/rules.hpp"
+#include "verify/emulator/host/device.hpp"
+#include "verify/emulator/host/shell.hpp"
 
 namespace scanlab::cli::lab {
 namespace {

@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "cli/lab/manifest.hpp"
+#include "verify/grader/manifest.hpp"
 #include "cli/show/watch.hpp"
 
 namespace scanlab::cli::lab {

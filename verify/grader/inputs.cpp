@@ -1,10 +1,10 @@
-#include "cli/lab/inputs.hpp"
+#include "verify/grader/inputs.hpp"
 
 #include <algorithm>
 #include <bit>
 #include <random>
 
-#include "cli/io/error.hpp"
+#include "verify/files/error.hpp"
 
 namespace scanlab::cli::lab {
 namespace {

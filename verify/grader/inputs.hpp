@@ -3,8 +3,8 @@
 
 #include <span>
 
-#include "cli/lab/job.hpp"
-#include "cli/lab/manifest.hpp"
+#include "verify/grader/job.hpp"
+#include "verify/grader/manifest.hpp"
 
 namespace scanlab::cli::lab {
 

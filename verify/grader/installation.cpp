@@ -1,14 +1,14 @@
-#include "cli/lab/installation.hpp"
+#include "verify/grader/installation.hpp"
 
 #include <algorithm>
 #include <array>
 
 #include "cli/command.hpp"
-#include "cli/emulate/toolkit.hpp"
-#include "cli/io/error.hpp"
-#include "cli/io/file_guard.hpp"
-#include "emulator/host/device.hpp"
-#include "emulator/host/system.hpp"
+#include "verify/launcher/toolkit.hpp"
+#include "verify/files/error.hpp"
+#include "verify/files/file_guard.hpp"
+#include "verify/emulator/host/device.hpp"
+#include "verify/emulator/host/system.hpp"
 
 namespace scanlab::cli::lab {
 namespace {

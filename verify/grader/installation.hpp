@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "cli/lab/manifest.hpp"
+#include "verify/grader/manifest.hpp"
 
 namespace scanlab::cli::lab {
 

@@ -1,4 +1,4 @@
-#include "cli/lab/manifest.hpp"
+#include "verify/grader/manifest.hpp"
 
 #include <fmt/format.h>
 
@@ -9,10 +9,10 @@
 #include <set>
 
 #include "cli/command.hpp"
-#include "cli/io/error.hpp"
-#include "cli/io/json_file.hpp"
-#include "cli/lab/inputs.hpp"
-#include "emulator/checkers/counters.hpp"
+#include "verify/files/error.hpp"
+#include "verify/files/json_file.hpp"
+#include "verify/grader/inputs.hpp"
+#include "verify/emulator/checkers/counters.hpp"
 
 namespace scanlab::cli::lab {
 namespace {

@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "cli/lab/formula.hpp"
+#include "verify/grader/formula.hpp"
 
 namespace scanlab::cli::lab {
 

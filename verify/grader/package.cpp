@@ -1,6 +1,6 @@
 // The autograder is an installation in small: this program, the runner, the emulator, NVRTC, CUDA's
 // headers, and every library that they need except the system's C library.
-#include "cli/lab/package.hpp"
+#include "verify/grader/package.hpp"
 
 #include <fmt/format.h>
 #include <link.h>
@@ -9,16 +9,16 @@
 #include <array>
 #include <deque>
 
-#include "cli/emulate/compile.hpp"
-#include "cli/emulate/process.hpp"
-#include "cli/emulate/toolkit.hpp"
-#include "cli/io/error.hpp"
-#include "cli/io/work_folder.hpp"
-#include "cli/lab/installation.hpp"
-#include "cli/lab/start.hpp"
-#include "cli/write_text.hpp"
-#include "emulator/host/device.hpp"
-#include "emulator/host/system.hpp"
+#include "verify/launcher/compile.hpp"
+#include "verify/launcher/process.hpp"
+#include "verify/launcher/toolkit.hpp"
+#include "verify/files/error.hpp"
+#include "verify/files/work_folder.hpp"
+#include "verify/grader/installation.hpp"
+#include "verify/grader/start.hpp"
+#include "verify/files/write_text.hpp"
+#include "verify/emulator/host/device.hpp"
+#include "verify/emulator/host/system.hpp"
 
 namespace scanlab::cli::lab {
 namespace {

@@ -4,7 +4,7 @@
 
 #include <span>
 
-#include "cli/lab/manifest.hpp"
+#include "verify/grader/manifest.hpp"
 
 namespace scanlab::cli::lab {
 

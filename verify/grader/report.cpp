@@ -1,4 +1,4 @@
-#include "cli/lab/report.hpp"
+#include "verify/grader/report.hpp"
 
 #include <fmt/format.h>
 

@@ -3,7 +3,7 @@
 
 #include <string>
 
-#include "cli/lab/grade.hpp"
+#include "verify/grader/grade.hpp"
 
 namespace scanlab::cli::lab {
 

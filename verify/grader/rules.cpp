@@ -1,12 +1,12 @@
-#include "cli/lab/rules.hpp"
+#include "verify/grader/rules.hpp"
 
 #include <fmt/format.h>
 
 #include <algorithm>
 
-#include "cli/emulate/toolkit.hpp"
-#include "cli/io/error.hpp"
-#include "cli/lab/installation.hpp"
+#include "verify/launcher/toolkit.hpp"
+#include "verify/files/error.hpp"
+#include "verify/grader/installation.hpp"
 
 namespace scanlab::cli::lab {
 namespace {

@@ -1,12 +1,12 @@
-#include "cli/lab/start.hpp"
+#include "verify/grader/start.hpp"
 
 #include <fmt/format.h>
 
-#include "cli/emulate/process.hpp"
-#include "cli/io/error.hpp"
-#include "cli/lab/installation.hpp"
-#include "cli/write_text.hpp"
-#include "emulator/host/shell.hpp"
+#include "verify/launcher/process.hpp"
+#include "verify/files/error.hpp"
+#include "verify/grader/installation.hpp"
+#include "verify/files/write_text.hpp"
+#include "verify/emulator/host/shell.hpp"
 
 namespace scanlab::cli::lab {
 namespace {

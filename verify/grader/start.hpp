@@ -1,7 +1,7 @@
 // A student's folder: the starter, the handout, the files to read, and a note of which lab it is.
 #pragma once
 
-#include "cli/lab/manifest.hpp"
+#include "verify/grader/manifest.hpp"
 
 namespace scanlab::cli::lab {
 

@@ -1,4 +1,4 @@
-#include "cli/emulate/compile.hpp"
+#include "verify/launcher/compile.hpp"
 
 #include <unistd.h>
 
@@ -7,13 +7,13 @@
 #include <sstream>
 #include <utility>
 
-#include "cli/emulate/object_cache.hpp"
-#include "cli/emulate/process.hpp"
-#include "cli/emulate/toolkit.hpp"
-#include "cli/io/error.hpp"
-#include "cli/io/file_guard.hpp"
-#include "cli/io/work_folder.hpp"
-#include "emulator/host/system.hpp"
+#include "verify/launcher/object_cache.hpp"
+#include "verify/launcher/process.hpp"
+#include "verify/launcher/toolkit.hpp"
+#include "verify/files/error.hpp"
+#include "verify/files/file_guard.hpp"
+#include "verify/files/work_folder.hpp"
+#include "verify/emulator/host/system.hpp"
 
 namespace scanlab::cli {
 namespace {

@@ -1,4 +1,4 @@
-#include "cli/emulate/emulate.hpp"
+#include "verify/launcher/emulate.hpp"
 
 #include <unistd.h>
 
@@ -8,17 +8,17 @@
 #include <cstdlib>
 #include <cstring>
 
-#include "cli/emulate/compile.hpp"
-#include "cli/emulate/process.hpp"
-#include "cli/io/error.hpp"
-#include "cli/io/file_guard.hpp"
-#include "cli/io/output_file.hpp"
-#include "cli/io/whole_text.hpp"
-#include "cli/io/work_folder.hpp"
-#include "emulator/checkers/report.hpp"
-#include "emulator/host/device.hpp"
-#include "emulator/host/shell.hpp"
-#include "emulator/host/verdict.hpp"
+#include "verify/launcher/compile.hpp"
+#include "verify/launcher/process.hpp"
+#include "verify/files/error.hpp"
+#include "verify/files/file_guard.hpp"
+#include "verify/files/output_file.hpp"
+#include "verify/files/whole_text.hpp"
+#include "verify/files/work_folder.hpp"
+#include "verify/emulator/checkers/report.hpp"
+#include "verify/emulator/host/device.hpp"
+#include "verify/emulator/host/shell.hpp"
+#include "verify/emulator/host/verdict.hpp"
 
 namespace scanlab::cli {
 namespace {

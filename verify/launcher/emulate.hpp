@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "emulator/host/options.hpp"
+#include "verify/emulator/host/options.hpp"
 
 namespace scanlab::cli {
 

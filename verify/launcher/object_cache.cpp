@@ -1,4 +1,4 @@
-#include "cli/emulate/object_cache.hpp"
+#include "verify/launcher/object_cache.hpp"
 
 #include <sys/stat.h>
 
@@ -6,8 +6,8 @@
 #include <array>
 #include <vector>
 
-#include "cli/emulate/process.hpp"
-#include "cli/write_text.hpp"
+#include "verify/launcher/process.hpp"
+#include "verify/files/write_text.hpp"
 
 namespace scanlab::cli {
 namespace {

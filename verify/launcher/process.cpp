@@ -1,4 +1,4 @@
-#include "cli/emulate/process.hpp"
+#include "verify/launcher/process.hpp"
 
 #include <sys/mman.h>
 #include <sys/prctl.h>
@@ -12,9 +12,9 @@
 #include <sstream>
 #include <system_error>
 
-#include "cli/io/error.hpp"
-#include "cli/io/interrupt.hpp"
-#include "cli/io/work_folder.hpp"
+#include "verify/files/error.hpp"
+#include "verify/files/interrupt.hpp"
+#include "verify/files/work_folder.hpp"
 
 namespace scanlab::cli {
 namespace {

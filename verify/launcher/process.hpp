@@ -7,7 +7,7 @@
 #include <string>
 #include <vector>
 
-#include "emulator/host/system.hpp"
+#include "verify/emulator/host/system.hpp"
 
 namespace scanlab::cli {
 

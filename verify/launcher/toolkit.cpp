@@ -1,11 +1,11 @@
-#include "cli/emulate/toolkit.hpp"
+#include "verify/launcher/toolkit.hpp"
 
 #include <optional>
 
-#include "cli/emulate/process.hpp"
-#include "cli/io/error.hpp"
-#include "emulator/host/device.hpp"
-#include "emulator/host/system.hpp"
+#include "verify/launcher/process.hpp"
+#include "verify/files/error.hpp"
+#include "verify/emulator/host/device.hpp"
+#include "verify/emulator/host/system.hpp"
 
 namespace scanlab::cli {
 namespace {

@@ -1,11 +1,11 @@
 # Defines scanlab::testing. It is compiled by the project that links it, and only then, so it always
 # agrees with that project's compiler and C++ library.
 
-# `root` is the folder that holds testing/detail.
+# `root` is the folder that holds verify/testing/detail.
 function(scanlab_define_testing root)
   set(sources cases.cpp examine.cpp generators.cpp guarded_memory.cpp inputs.cpp items.cpp laws.cpp
               problem.cpp require.cpp run_options.cpp start.cpp test_case.cpp verdict.cpp)
-  list(TRANSFORM sources PREPEND ${root}/testing/detail/)
+  list(TRANSFORM sources PREPEND ${root}/verify/testing/detail/)
   add_library(scanlab_testing STATIC EXCLUDE_FROM_ALL ${sources})
   add_library(scanlab::testing ALIAS scanlab_testing)
   target_include_directories(scanlab_testing PRIVATE ${root})
@@ -25,5 +25,5 @@ function(scanlab_define_testing root)
   # start.cpp keeps a compile command of its own, from which clang-tidy infers the others.
   set_target_properties(scanlab_testing PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0
                         POSITION_INDEPENDENT_CODE ON CXX_SCAN_FOR_MODULES OFF)
-  set_source_files_properties(${root}/testing/detail/start.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+  set_source_files_properties(${root}/verify/testing/detail/start.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 endfunction()

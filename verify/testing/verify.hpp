@@ -11,7 +11,7 @@
 #include <concepts>
 #include <cstdint>
 
-#include "../core/device_array.hpp"  // For the counts and scratch of a wrapper.
+#include <scanlab/core/device_array.hpp>  // For the counts and scratch of a wrapper.
 #include "detail/references.hpp"
 #include "options.hpp"
 #include "over.hpp"

@@ -4,7 +4,7 @@
 
 #include <cub/device/device_select.cuh>
 
-#include "../core/interface/compact.hpp"
+#include <scanlab/core/interface/compact.hpp>
 #include "stock.cuh"
 
 namespace scanlab::detail {

@@ -6,7 +6,7 @@
 
 #include <string>
 
-#include "../core/error.hpp"
+#include <scanlab/core/error.hpp>
 
 namespace scanlab::detail::witness {
 

@@ -4,7 +4,7 @@
 
 #include <cub/device/device_reduce.cuh>
 
-#include "../core/interface/reduce.hpp"
+#include <scanlab/core/interface/reduce.hpp>
 #include "stock.cuh"
 
 namespace scanlab::detail {

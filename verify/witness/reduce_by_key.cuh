@@ -3,7 +3,7 @@
 
 #include <cub/device/device_reduce.cuh>
 
-#include "../core/interface/reduce_by_key.hpp"
+#include <scanlab/core/interface/reduce_by_key.hpp>
 #include "stock.cuh"
 
 namespace scanlab::detail {

@@ -3,7 +3,7 @@
 
 #include <cub/device/device_run_length_encode.cuh>
 
-#include "../core/interface/run_length.hpp"
+#include <scanlab/core/interface/run_length.hpp>
 #include "stock.cuh"
 
 namespace scanlab::detail {

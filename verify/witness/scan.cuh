@@ -3,7 +3,7 @@
 
 #include <cub/device/device_scan.cuh>
 
-#include "../core/interface/scan.hpp"
+#include <scanlab/core/interface/scan.hpp>
 #include "stock.cuh"
 
 namespace scanlab::detail {

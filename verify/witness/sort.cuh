@@ -4,8 +4,8 @@
 
 #include <cub/device/device_radix_sort.cuh>
 
-#include "../core/interface/sort.hpp"
-#include "../core/places.cuh"
+#include <scanlab/core/interface/sort.hpp>
+#include <scanlab/core/steps/places.cuh>
 #include "stock.cuh"
 
 namespace scanlab::detail {

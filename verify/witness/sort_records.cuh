@@ -4,8 +4,8 @@
 
 #include <cub/device/device_merge_sort.cuh>
 
-#include "../core/interface/sort_records.hpp"
-#include "../core/record_steps.cuh"
+#include <scanlab/core/interface/sort_records.hpp>
+#include <scanlab/core/steps/record_steps.cuh>
 #include "stock.cuh"
 
 namespace scanlab::detail {

@@ -1,7 +1,7 @@
 // SpMV by stock cuSPARSE, on a GPU only. It checks nothing in the matrix.
 #pragma once
 
-#include "../core/interface/spmv.hpp"
+#include <scanlab/core/interface/spmv.hpp>
 #include "stock.cuh"
 
 #if __has_include(<cusparse.h>)

@@ -10,10 +10,10 @@
 #include <limits>
 #include <type_traits>
 
-#include "../core/accumulator.hpp"
-#include "../core/gpu_policy.hpp"
-#include "../core/launch.cuh"
-#include "../core/operators.hpp"
+#include <scanlab/core/accumulator.hpp>
+#include <scanlab/core/gpu_policy.hpp>
+#include <scanlab/core/launch.cuh>
+#include <scanlab/core/operators.hpp>
 
 namespace scanlab::detail::witness {
 

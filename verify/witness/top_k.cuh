@@ -1,7 +1,7 @@
 // CUB has no top-k, so this is its full sort, of ranks and places, and then the first k.
 #pragma once
 
-#include "../core/interface/top_k.hpp"
+#include <scanlab/core/interface/top_k.hpp>
 #include "sort.cuh"
 
 namespace scanlab::detail {

@@ -4,7 +4,7 @@
 #include <thrust/inner_product.h>
 #include <thrust/system/cuda/execution_policy.h>
 
-#include "../core/interface/word_count.hpp"
+#include <scanlab/core/interface/word_count.hpp>
 #include "stock.cuh"
 
 namespace scanlab::detail {

@@ -1,4 +1,4 @@
-// The data in a page, as cli/show/page.cpp and emulator/trace/recording.cpp write it.
+// The data in a page, as viewer/page.cpp and verify/emulator/trace/recording.cpp write it.
 
 interface PageData {
   version: number;

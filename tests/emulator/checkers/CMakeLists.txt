@@ -8,7 +8,7 @@ set_target_properties(checker_test_kernels PROPERTIES CUDA_PTX_COMPILATION ON
 scanlab_add_test_program(checker_tests
   SOURCES clock_test.cpp counter_test.cpp fault_test.cpp library_test.cpp report_test.cpp
           stale_read_test.cpp test_device.cpp unset_rules_test.cpp
-  LIBRARIES scanlab_checkers scanlab_cli_emulate)
+  LIBRARIES scanlab_checkers scanlab_launcher)
 add_dependencies(checker_tests checker_test_kernels example_cub_scans scanlab_emulator)
 set_source_files_properties(test_device.cpp PROPERTIES COMPILE_DEFINITIONS
   "SCANLAB_TEST_PTX=\"$<JOIN:$<TARGET_OBJECTS:checker_test_kernels>,|>\"")

@@ -6,7 +6,7 @@
 #include <random>
 #include <vector>
 
-#include "emulator/checkers/clock.hpp"
+#include "verify/emulator/checkers/clock.hpp"
 
 namespace scanlab::emulator {
 namespace {

@@ -1,10 +1,10 @@
 // What a finding says, how repeats fold, and what the suite's settings change.
-#include "emulator/checkers/report.hpp"
+#include "verify/emulator/checkers/report.hpp"
 
 #include <catch2/catch_test_macros.hpp>
 #include <catch2/matchers/catch_matchers_string.hpp>
 
-#include "emulator/checkers/describe.hpp"
+#include "verify/emulator/checkers/describe.hpp"
 #include "tests/emulator/checkers/test_device.hpp"
 
 namespace scanlab::emulator {

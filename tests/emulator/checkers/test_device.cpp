@@ -4,8 +4,8 @@
 #include <catch2/catch_test_macros.hpp>
 #include <sstream>
 
-#include "emulator/checkers/report.hpp"
-#include "emulator/host/system.hpp"
+#include "verify/emulator/checkers/report.hpp"
+#include "verify/emulator/host/system.hpp"
 
 namespace scanlab::emulator {
 namespace {

@@ -4,8 +4,8 @@
 #include <string>
 #include <vector>
 
-#include "emulator/checkers/suite.hpp"
-#include "emulator/machine/machine.hpp"
+#include "verify/emulator/checkers/suite.hpp"
+#include "verify/emulator/machine/machine.hpp"
 #include "tests/emulator/checkers/kernel_interface.hpp"
 
 namespace scanlab::emulator {

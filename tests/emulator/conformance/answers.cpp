@@ -6,7 +6,7 @@
 #include <sstream>
 #include <stdexcept>
 
-#include "emulator/host/system.hpp"
+#include "verify/emulator/host/system.hpp"
 
 namespace conformance {
 namespace {

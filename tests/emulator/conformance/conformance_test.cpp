@@ -3,7 +3,7 @@
 #include <cmath>
 #include <sstream>
 
-#include "emulator/host/control.hpp"
+#include "verify/emulator/host/control.hpp"
 #include "tests/emulator/conformance/answers.hpp"
 #include "tests/emulator/conformance/runner.hpp"
 

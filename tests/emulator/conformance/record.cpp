@@ -8,7 +8,7 @@
 #include <cstdio>
 #include <stdexcept>
 
-#include "emulator/host/device.hpp"
+#include "verify/emulator/host/device.hpp"
 #include "tests/emulator/conformance/answers.hpp"
 #include "tests/emulator/conformance/runner.hpp"
 

@@ -7,8 +7,8 @@
 #include <set>
 #include <string>
 
-#include "emulator/checkers/finding.hpp"
-#include "emulator/host/control.hpp"
+#include "verify/emulator/checkers/finding.hpp"
+#include "verify/emulator/host/control.hpp"
 #include "examples/faults/registry.hpp"
 
 namespace scanlab::emulator {

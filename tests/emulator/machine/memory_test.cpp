@@ -2,7 +2,7 @@
 #include <array>
 #include <utility>
 
-#include "emulator/observer.hpp"
+#include "verify/emulator/observer.hpp"
 #include "tests/emulator/machine/test_kernel.hpp"
 
 namespace scanlab::emulator::test {

@@ -1,5 +1,5 @@
 // What observers are told, and the two ways in which they can change a run.
-#include "emulator/observer.hpp"
+#include "verify/emulator/observer.hpp"
 
 #include <cstring>
 

@@ -2,8 +2,8 @@
 #include <algorithm>
 #include <set>
 
-#include "emulator/machine/strategy.hpp"
-#include "emulator/observer.hpp"
+#include "verify/emulator/machine/strategy.hpp"
+#include "verify/emulator/observer.hpp"
 #include "tests/emulator/machine/test_kernel.hpp"
 
 namespace scanlab::emulator::test {

@@ -8,7 +8,7 @@
 #include <string>
 #include <vector>
 
-#include "emulator/machine/machine.hpp"
+#include "verify/emulator/machine/machine.hpp"
 
 namespace scanlab::emulator::test {
 

@@ -17,7 +17,7 @@ foreach(source IN LISTS sources)
 endforeach()
 target_link_libraries(example_nvrtc_module PRIVATE CUDA::nvrtc)
 
-scanlab_add_test_program(programs_test SOURCES programs_test.cpp LIBRARIES scanlab_cli_emulate)
+scanlab_add_test_program(programs_test SOURCES programs_test.cpp LIBRARIES scanlab_launcher)
 target_compile_definitions(programs_test PRIVATE
   SCANLAB_SOURCES="${CMAKE_CURRENT_SOURCE_DIR}" SCANLAB_EXAMPLES="${folder}")
 add_dependencies(programs_test scanlab_emulator ${examples})

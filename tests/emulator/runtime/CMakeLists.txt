@@ -20,7 +20,7 @@ add_subject(no_ptx one_kernel.cu 75-real)
 add_subject(static_runtime one_kernel.cu 75-virtual)
 set_target_properties(static_runtime PROPERTIES CUDA_RUNTIME_LIBRARY Static)
 
-scanlab_add_test_program(emulate_test SOURCES emulate_test.cpp LIBRARIES scanlab_cli_emulate)
+scanlab_add_test_program(emulate_test SOURCES emulate_test.cpp LIBRARIES scanlab_launcher)
 add_dependencies(emulate_test scanlab_emulator troubles no_ptx static_runtime)
 target_compile_definitions(emulate_test PRIVATE
   SCANLAB_TROUBLES="$<TARGET_FILE:troubles>"

@@ -6,8 +6,8 @@
 #include <cstdio>
 #include <string>
 
-#include "cli/emulate/emulate.hpp"
-#include "cli/emulate/process.hpp"
+#include "verify/launcher/emulate.hpp"
+#include "verify/launcher/process.hpp"
 
 struct captured_run {
   int status = 0;

@@ -1,5 +1,5 @@
 // Steering the emulator from inside the program, and the options behind that.
-#include "emulator/host/control.hpp"
+#include "verify/emulator/host/control.hpp"
 
 #include <catch2/matchers/catch_matchers_string.hpp>
 #include <cstdlib>

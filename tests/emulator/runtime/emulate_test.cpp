@@ -6,8 +6,8 @@
 #include <filesystem>
 #include <fstream>
 
-#include "cli/io/work_folder.hpp"
-#include "emulator/host/device.hpp"
+#include "verify/files/work_folder.hpp"
+#include "verify/emulator/host/device.hpp"
 #include "tests/emulator/runtime/captured_run.hpp"
 
 namespace fs = std::filesystem;

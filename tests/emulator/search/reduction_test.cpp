@@ -9,8 +9,8 @@
 #include <string>
 #include <vector>
 
-#include "emulator/search/explorer.hpp"
-#include "emulator/search/planned_schedule.hpp"
+#include "verify/emulator/search/explorer.hpp"
+#include "verify/emulator/search/planned_schedule.hpp"
 
 namespace scanlab::emulator {
 namespace {

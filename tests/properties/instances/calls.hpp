@@ -16,8 +16,8 @@
 #include "core/interface/scan.hpp"
 #include "core/interface/segmented_scan.hpp"
 #include "core/interface/spmv.hpp"
-#include "testing/detail/hard_items.hpp"
-#include "testing/detail/untyped_span.hpp"
+#include "verify/testing/detail/hard_items.hpp"
+#include "verify/testing/detail/untyped_span.hpp"
 #include "tests/properties/kit/shared_kit.hpp"
 
 namespace scanlab::testing {

@@ -11,8 +11,8 @@
 #include "reference_cpu/top_k.hpp"
 #include "tests/properties/instances/sort_calls.hpp"
 #include "tests/properties/kit/instance.hpp"
-#include "witness/sort_records.cuh"
-#include "witness/top_k.cuh"
+#include "verify/witness/sort_records.cuh"
+#include "verify/witness/top_k.cuh"
 
 namespace scanlab::testing {
 namespace {

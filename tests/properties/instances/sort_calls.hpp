@@ -11,7 +11,7 @@
 #include "core/interface/group.hpp"
 #include "core/interface/sort.hpp"
 #include "core/interface/top_k.hpp"
-#include "testing/detail/untyped_span.hpp"
+#include "verify/testing/detail/untyped_span.hpp"
 #include "tests/properties/kit/shared_kit.hpp"
 
 namespace scanlab::testing {

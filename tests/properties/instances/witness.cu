@@ -1,13 +1,13 @@
 // The stock libraries. They are slow to compile, so each algorithm has them for one algebra.
 #include "tests/properties/instances/calls.hpp"
 #include "tests/properties/kit/instance.hpp"
-#include "witness/compact.cuh"
-#include "witness/reduce.cuh"
-#include "witness/reduce_by_key.cuh"
-#include "witness/run_length.cuh"
-#include "witness/scan.cuh"
-#include "witness/segmented_scan.cuh"
-#include "witness/spmv.cuh"
+#include "verify/witness/compact.cuh"
+#include "verify/witness/reduce.cuh"
+#include "verify/witness/reduce_by_key.cuh"
+#include "verify/witness/run_length.cuh"
+#include "verify/witness/scan.cuh"
+#include "verify/witness/segmented_scan.cuh"
+#include "verify/witness/spmv.cuh"
 
 namespace scanlab::testing {
 namespace {

@@ -7,7 +7,7 @@
 #include <stdexcept>
 #include <string>
 
-#include "testing/detail/values.hpp"
+#include "verify/testing/detail/values.hpp"
 #include "tests/properties/kit/subject.hpp"
 
 namespace scanlab::testing {

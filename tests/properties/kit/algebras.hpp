@@ -7,7 +7,7 @@
 
 #include "core/accumulator.hpp"
 #include "core/operators.hpp"
-#include "testing/detail/hard_items.hpp"
+#include "verify/testing/detail/hard_items.hpp"
 #include "tests/properties/kit/shared_kit.hpp"
 
 namespace scanlab::testing {

@@ -5,7 +5,7 @@
 #include <limits>
 #include <utility>
 
-#include "emulator/host/control.hpp"
+#include "verify/emulator/host/control.hpp"
 
 namespace scanlab::testing {
 namespace {

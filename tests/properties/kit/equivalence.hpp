@@ -5,7 +5,7 @@
 #include <string>
 #include <string_view>
 
-#include "optimized/tuning.hpp"
+#include "optimized/parts/tuning.hpp"
 #include "tests/properties/kit/for_all.hpp"
 
 namespace scanlab::testing {

@@ -8,8 +8,8 @@
 #include <optional>
 #include <string>
 
-#include "testing/detail/run_options.hpp"
-#include "testing/detail/verdict.hpp"
+#include "verify/testing/detail/run_options.hpp"
+#include "verify/testing/detail/verdict.hpp"
 #include "tests/core/cuda_handles.hpp"
 #include "tests/properties/kit/search.hpp"
 

@@ -8,8 +8,8 @@
 #include <functional>
 #include <vector>
 
-#include "testing/detail/require.hpp"
-#include "testing/detail/test_case.hpp"
+#include "verify/testing/detail/require.hpp"
+#include "verify/testing/detail/test_case.hpp"
 #include "tests/properties/kit/subject.hpp"
 #include "tests/properties/kit/trial.hpp"
 

@@ -7,7 +7,7 @@
 #include <stdexcept>
 #include <vector>
 
-#include "testing/detail/generators.hpp"
+#include "verify/testing/detail/generators.hpp"
 
 namespace scanlab::testing {
 namespace {

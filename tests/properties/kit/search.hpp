@@ -5,7 +5,7 @@
 #include <cstdint>
 #include <functional>
 
-#include "testing/detail/test_case.hpp"
+#include "verify/testing/detail/test_case.hpp"
 #include "tests/properties/kit/subject.hpp"
 
 namespace scanlab::testing {

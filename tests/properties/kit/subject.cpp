@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "optimized/tuning.hpp"
+#include "optimized/parts/tuning.hpp"
 #include "tests/properties/kit/instance.hpp"
 
 namespace scanlab::testing {

@@ -9,8 +9,8 @@
 #include <vector>
 
 #include "core/gpu_policy.hpp"
-#include "testing/detail/items.hpp"
-#include "testing/detail/test_case.hpp"
+#include "verify/testing/detail/items.hpp"
+#include "verify/testing/detail/test_case.hpp"
 #include "tests/properties/kit/excuses.hpp"
 #include "tests/properties/kit/shared_kit.hpp"
 

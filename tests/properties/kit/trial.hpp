@@ -3,7 +3,7 @@
 
 #include <string>
 
-#include "testing/detail/inputs.hpp"
+#include "verify/testing/detail/inputs.hpp"
 #include "tests/properties/kit/subject.hpp"
 #include "tests/properties/kit/workspace.hpp"
 

@@ -1,6 +1,6 @@
 #include "tests/properties/kit/workspace.hpp"
 
-#include "testing/detail/require.hpp"
+#include "verify/testing/detail/require.hpp"
 #include "tests/core/cuda_handles.hpp"
 #include "tests/properties/kit/subject.hpp"
 

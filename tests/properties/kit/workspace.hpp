@@ -5,7 +5,7 @@
 #include <string>
 #include <string_view>
 
-#include "testing/detail/guarded_memory.hpp"
+#include "verify/testing/detail/guarded_memory.hpp"
 #include "tests/properties/kit/instance.hpp"
 
 namespace scanlab::testing {

@@ -1,4 +1,4 @@
-#include "emulator/checkers/access_history.hpp"
+#include "verify/emulator/checkers/access_history.hpp"
 
 namespace scanlab::emulator {
 

@@ -14,8 +14,8 @@
 #include <unordered_map>
 #include <vector>
 
-#include "emulator/checkers/stamp.hpp"
-#include "emulator/observer.hpp"
+#include "verify/emulator/checkers/stamp.hpp"
+#include "verify/emulator/observer.hpp"
 
 namespace scanlab::emulator {
 

@@ -5,8 +5,8 @@
 #include <cstdint>
 #include <vector>
 
-#include "emulator/checkers/stamp.hpp"
-#include "emulator/observer.hpp"
+#include "verify/emulator/checkers/stamp.hpp"
+#include "verify/emulator/observer.hpp"
 
 namespace scanlab::emulator {
 

@@ -1,13 +1,13 @@
-#include "emulator/checkers/bounds_checker.hpp"
+#include "verify/emulator/checkers/bounds_checker.hpp"
 
 #include <sys/mman.h>
 #include <unistd.h>
 
 #include <algorithm>
 
-#include "emulator/checkers/code_flow.hpp"
-#include "emulator/checkers/describe.hpp"
-#include "emulator/checkers/text.hpp"
+#include "verify/emulator/checkers/code_flow.hpp"
+#include "verify/emulator/checkers/describe.hpp"
+#include "verify/emulator/checkers/text.hpp"
 
 namespace scanlab::emulator {
 namespace {

@@ -3,8 +3,8 @@
 // between two shared arrays, or past the end of a thread's stack.
 #pragma once
 
-#include "emulator/checkers/finding_log.hpp"
-#include "emulator/observer.hpp"
+#include "verify/emulator/checkers/finding_log.hpp"
+#include "verify/emulator/observer.hpp"
 
 namespace scanlab::emulator {
 

@@ -1,5 +1,5 @@
 // The trie is a big-endian Patricia tree (Okasaki and Gill, "Fast Mergeable Integer Maps", 1998).
-#include "emulator/checkers/clock.hpp"
+#include "verify/emulator/checkers/clock.hpp"
 
 #include <algorithm>
 #include <array>

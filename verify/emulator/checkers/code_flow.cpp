@@ -1,4 +1,4 @@
-#include "emulator/checkers/code_flow.hpp"
+#include "verify/emulator/checkers/code_flow.hpp"
 
 #include <algorithm>
 #include <optional>

@@ -7,7 +7,7 @@
 #include <utility>
 #include <vector>
 
-#include "emulator/machine/kernel.hpp"
+#include "verify/emulator/machine/kernel.hpp"
 
 namespace scanlab::emulator {
 

@@ -1,12 +1,12 @@
-#include "emulator/checkers/describe.hpp"
+#include "verify/emulator/checkers/describe.hpp"
 
 #include <algorithm>
 #include <limits>
 #include <utility>
 
-#include "emulator/checkers/source_text.hpp"
-#include "emulator/checkers/text.hpp"
-#include "emulator/machine/support.hpp"
+#include "verify/emulator/checkers/source_text.hpp"
+#include "verify/emulator/checkers/text.hpp"
+#include "verify/emulator/machine/support.hpp"
 
 namespace scanlab::emulator {
 namespace {

@@ -4,8 +4,8 @@
 #include <cstdint>
 #include <string>
 
-#include "emulator/checkers/finding.hpp"
-#include "emulator/observer.hpp"
+#include "verify/emulator/checkers/finding.hpp"
+#include "verify/emulator/observer.hpp"
 
 namespace scanlab::emulator {
 

@@ -1,9 +1,9 @@
-#include "emulator/checkers/failure_reporter.hpp"
+#include "verify/emulator/checkers/failure_reporter.hpp"
 
 #include <algorithm>
 
-#include "emulator/checkers/describe.hpp"
-#include "emulator/checkers/text.hpp"
+#include "verify/emulator/checkers/describe.hpp"
+#include "verify/emulator/checkers/text.hpp"
 
 namespace scanlab::emulator {
 namespace {

@@ -2,9 +2,9 @@
 // failed assertion, a trap. It watches nothing while the kernel runs.
 #pragma once
 
-#include "emulator/checkers/finding_log.hpp"
-#include "emulator/machine/memory.hpp"
-#include "emulator/observer.hpp"
+#include "verify/emulator/checkers/finding_log.hpp"
+#include "verify/emulator/machine/memory.hpp"
+#include "verify/emulator/observer.hpp"
 
 namespace scanlab::emulator {
 

@@ -1,4 +1,4 @@
-#include "emulator/checkers/finding.hpp"
+#include "verify/emulator/checkers/finding.hpp"
 
 namespace scanlab::emulator {
 namespace {

@@ -1,11 +1,11 @@
-#include "emulator/checkers/finding_log.hpp"
+#include "verify/emulator/checkers/finding_log.hpp"
 
 #include <algorithm>
 #include <filesystem>
 #include <utility>
 
-#include "emulator/checkers/describe.hpp"
-#include "emulator/checkers/source_text.hpp"
+#include "verify/emulator/checkers/describe.hpp"
+#include "verify/emulator/checkers/source_text.hpp"
 
 namespace scanlab::emulator {
 namespace {

@@ -8,8 +8,8 @@
 #include <tuple>
 #include <vector>
 
-#include "emulator/checkers/finding.hpp"
-#include "emulator/observer.hpp"
+#include "verify/emulator/checkers/finding.hpp"
+#include "verify/emulator/observer.hpp"
 
 namespace scanlab::emulator {
 

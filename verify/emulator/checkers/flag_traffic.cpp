@@ -1,4 +1,4 @@
-#include "emulator/checkers/flag_traffic.hpp"
+#include "verify/emulator/checkers/flag_traffic.hpp"
 
 #include <algorithm>
 #include <utility>

@@ -7,7 +7,7 @@
 #include <unordered_map>
 #include <vector>
 
-#include "emulator/checkers/happens_before.hpp"
+#include "verify/emulator/checkers/happens_before.hpp"
 
 namespace scanlab::emulator {
 

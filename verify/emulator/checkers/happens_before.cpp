@@ -1,4 +1,4 @@
-#include "emulator/checkers/happens_before.hpp"
+#include "verify/emulator/checkers/happens_before.hpp"
 
 #include <algorithm>
 

@@ -9,9 +9,9 @@
 #include <cstdint>
 #include <vector>
 
-#include "emulator/checkers/clock.hpp"
-#include "emulator/checkers/stamp.hpp"
-#include "emulator/observer.hpp"
+#include "verify/emulator/checkers/clock.hpp"
+#include "verify/emulator/checkers/stamp.hpp"
+#include "verify/emulator/observer.hpp"
 
 namespace scanlab::emulator {
 

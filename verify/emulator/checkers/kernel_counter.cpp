@@ -1,9 +1,9 @@
-#include "emulator/checkers/kernel_counter.hpp"
+#include "verify/emulator/checkers/kernel_counter.hpp"
 
 #include <algorithm>
 #include <utility>
 
-#include "emulator/checkers/describe.hpp"
+#include "verify/emulator/checkers/describe.hpp"
 
 namespace scanlab::emulator {
 namespace {

@@ -6,8 +6,8 @@
 #include <unordered_map>
 #include <vector>
 
-#include "emulator/checkers/counters.hpp"
-#include "emulator/observer.hpp"
+#include "verify/emulator/checkers/counters.hpp"
+#include "verify/emulator/observer.hpp"
 
 namespace scanlab::emulator {
 

@@ -1,4 +1,4 @@
-#include "emulator/checkers/library_exceptions.hpp"
+#include "verify/emulator/checkers/library_exceptions.hpp"
 
 #include <algorithm>
 #include <string_view>

@@ -2,7 +2,7 @@
 // pattern in one part of a library, and needs that code on both ends. docs/checkers.md lists them.
 #pragma once
 
-#include "emulator/checkers/access_sites.hpp"
+#include "verify/emulator/checkers/access_sites.hpp"
 
 namespace scanlab::emulator {
 

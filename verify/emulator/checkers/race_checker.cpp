@@ -1,13 +1,13 @@
-#include "emulator/checkers/race_checker.hpp"
+#include "verify/emulator/checkers/race_checker.hpp"
 
 #include <algorithm>
 #include <cstring>
 #include <limits>
 #include <utility>
 
-#include "emulator/checkers/library_exceptions.hpp"
-#include "emulator/checkers/race_report.hpp"
-#include "emulator/machine/support.hpp"
+#include "verify/emulator/checkers/library_exceptions.hpp"
+#include "verify/emulator/checkers/race_report.hpp"
+#include "verify/emulator/machine/support.hpp"
 
 namespace scanlab::emulator {
 namespace {

@@ -7,12 +7,12 @@
 #include <cstdint>
 #include <vector>
 
-#include "emulator/checkers/access_history.hpp"
-#include "emulator/checkers/access_sites.hpp"
-#include "emulator/checkers/code_flow.hpp"
-#include "emulator/checkers/finding_log.hpp"
-#include "emulator/checkers/flag_traffic.hpp"
-#include "emulator/checkers/stale_reads.hpp"
+#include "verify/emulator/checkers/access_history.hpp"
+#include "verify/emulator/checkers/access_sites.hpp"
+#include "verify/emulator/checkers/code_flow.hpp"
+#include "verify/emulator/checkers/finding_log.hpp"
+#include "verify/emulator/checkers/flag_traffic.hpp"
+#include "verify/emulator/checkers/stale_reads.hpp"
 
 namespace scanlab::emulator {
 

@@ -1,9 +1,9 @@
-#include "emulator/checkers/race_report.hpp"
+#include "verify/emulator/checkers/race_report.hpp"
 
-#include "emulator/checkers/access_history.hpp"
-#include "emulator/checkers/code_flow.hpp"
-#include "emulator/checkers/describe.hpp"
-#include "emulator/checkers/text.hpp"
+#include "verify/emulator/checkers/access_history.hpp"
+#include "verify/emulator/checkers/code_flow.hpp"
+#include "verify/emulator/checkers/describe.hpp"
+#include "verify/emulator/checkers/text.hpp"
 
 namespace scanlab::emulator {
 namespace {

@@ -1,10 +1,10 @@
 // Works out what a race lacks (a barrier, a fence on one side, a wider scope, a wait) and says so.
 #pragma once
 
-#include "emulator/checkers/access_sites.hpp"
-#include "emulator/checkers/code_flow.hpp"
-#include "emulator/checkers/finding.hpp"
-#include "emulator/checkers/flag_traffic.hpp"
+#include "verify/emulator/checkers/access_sites.hpp"
+#include "verify/emulator/checkers/code_flow.hpp"
+#include "verify/emulator/checkers/finding.hpp"
+#include "verify/emulator/checkers/flag_traffic.hpp"
 
 namespace scanlab::emulator {
 

@@ -4,8 +4,8 @@
 #include <span>
 #include <string>
 
-#include "emulator/checkers/counters.hpp"
-#include "emulator/checkers/finding.hpp"
+#include "verify/emulator/checkers/counters.hpp"
+#include "verify/emulator/checkers/finding.hpp"
 
 namespace scanlab::emulator {
 

@@ -2,7 +2,7 @@
 #include <algorithm>
 #include <nlohmann/json.hpp>
 
-#include "emulator/checkers/report.hpp"
+#include "verify/emulator/checkers/report.hpp"
 
 namespace scanlab::emulator {
 namespace {

@@ -1,6 +1,6 @@
 // The text form of a finding. Each `file:line` starts its line, so that editors can jump to it.
-#include "emulator/checkers/report.hpp"
-#include "emulator/checkers/text.hpp"
+#include "verify/emulator/checkers/report.hpp"
+#include "verify/emulator/checkers/text.hpp"
 
 namespace scanlab::emulator {
 namespace {

@@ -1,11 +1,11 @@
-#include "emulator/checkers/source_text.hpp"
+#include "verify/emulator/checkers/source_text.hpp"
 
 #include <algorithm>
 #include <cctype>
 #include <string_view>
 #include <vector>
 
-#include "emulator/host/system.hpp"
+#include "verify/emulator/host/system.hpp"
 
 namespace scanlab::emulator {
 namespace {

@@ -6,7 +6,7 @@
 #include <cstdint>
 #include <string>
 
-#include "emulator/machine/kernel.hpp"
+#include "verify/emulator/machine/kernel.hpp"
 
 namespace scanlab::emulator {
 

@@ -1,8 +1,8 @@
-#include "emulator/checkers/stale_reads.hpp"
+#include "verify/emulator/checkers/stale_reads.hpp"
 
 #include <algorithm>
 
-#include "emulator/machine/support.hpp"
+#include "verify/emulator/machine/support.hpp"
 
 namespace scanlab::emulator {
 namespace {

@@ -10,8 +10,8 @@
 #include <deque>
 #include <vector>
 
-#include "emulator/checkers/happens_before.hpp"
-#include "emulator/machine/random_bits.hpp"
+#include "verify/emulator/checkers/happens_before.hpp"
+#include "verify/emulator/machine/random_bits.hpp"
 
 namespace scanlab::emulator {
 

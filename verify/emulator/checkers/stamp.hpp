@@ -4,7 +4,7 @@
 #include <compare>
 #include <cstdint>
 
-#include "emulator/checkers/clock.hpp"
+#include "verify/emulator/checkers/clock.hpp"
 
 namespace scanlab::emulator {
 

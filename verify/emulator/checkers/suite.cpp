@@ -1,16 +1,16 @@
-#include "emulator/checkers/suite.hpp"
+#include "verify/emulator/checkers/suite.hpp"
 
 #include <algorithm>
 #include <utility>
 
-#include "emulator/checkers/bounds_checker.hpp"
-#include "emulator/checkers/failure_reporter.hpp"
-#include "emulator/checkers/kernel_counter.hpp"
-#include "emulator/checkers/race_checker.hpp"
-#include "emulator/checkers/sync_checker.hpp"
-#include "emulator/checkers/text.hpp"
-#include "emulator/checkers/unset_checker.hpp"
-#include "emulator/machine/machine.hpp"
+#include "verify/emulator/checkers/bounds_checker.hpp"
+#include "verify/emulator/checkers/failure_reporter.hpp"
+#include "verify/emulator/checkers/kernel_counter.hpp"
+#include "verify/emulator/checkers/race_checker.hpp"
+#include "verify/emulator/checkers/sync_checker.hpp"
+#include "verify/emulator/checkers/text.hpp"
+#include "verify/emulator/checkers/unset_checker.hpp"
+#include "verify/emulator/machine/machine.hpp"
 
 namespace scanlab::emulator {
 

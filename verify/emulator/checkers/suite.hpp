@@ -10,8 +10,8 @@
 #include <string_view>
 #include <vector>
 
-#include "emulator/checkers/counters.hpp"
-#include "emulator/checkers/finding.hpp"
+#include "verify/emulator/checkers/counters.hpp"
+#include "verify/emulator/checkers/finding.hpp"
 
 namespace scanlab::emulator {
 

@@ -1,10 +1,10 @@
-#include "emulator/checkers/sync_checker.hpp"
+#include "verify/emulator/checkers/sync_checker.hpp"
 
 #include <algorithm>
 #include <utility>
 
-#include "emulator/checkers/describe.hpp"
-#include "emulator/checkers/text.hpp"
+#include "verify/emulator/checkers/describe.hpp"
+#include "verify/emulator/checkers/text.hpp"
 
 namespace scanlab::emulator {
 namespace {

@@ -8,9 +8,9 @@
 #include <cstdint>
 #include <vector>
 
-#include "emulator/checkers/code_flow.hpp"
-#include "emulator/checkers/finding_log.hpp"
-#include "emulator/observer.hpp"
+#include "verify/emulator/checkers/code_flow.hpp"
+#include "verify/emulator/checkers/finding_log.hpp"
+#include "verify/emulator/observer.hpp"
 
 namespace scanlab::emulator {
 

@@ -1,4 +1,4 @@
-#include "emulator/checkers/unset_bytes.hpp"
+#include "verify/emulator/checkers/unset_bytes.hpp"
 
 #include <algorithm>
 #include <bit>

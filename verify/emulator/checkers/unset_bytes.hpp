@@ -8,7 +8,7 @@
 #include <memory>
 #include <vector>
 
-#include "emulator/machine/support.hpp"
+#include "verify/emulator/machine/support.hpp"
 
 namespace scanlab::emulator {
 

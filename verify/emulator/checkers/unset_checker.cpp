@@ -1,12 +1,12 @@
 // The kernel's side of the checker: loads, stores, instructions and calls.
-#include "emulator/checkers/unset_checker.hpp"
+#include "verify/emulator/checkers/unset_checker.hpp"
 
 #include <algorithm>
 
-#include "emulator/checkers/code_flow.hpp"
-#include "emulator/checkers/describe.hpp"
-#include "emulator/checkers/library_exceptions.hpp"
-#include "emulator/checkers/unset_rules.hpp"
+#include "verify/emulator/checkers/code_flow.hpp"
+#include "verify/emulator/checkers/describe.hpp"
+#include "verify/emulator/checkers/library_exceptions.hpp"
+#include "verify/emulator/checkers/unset_rules.hpp"
 
 namespace scanlab::emulator {
 namespace {

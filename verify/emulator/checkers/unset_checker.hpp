@@ -8,12 +8,12 @@
 #include <unordered_map>
 #include <vector>
 
-#include "emulator/checkers/code_flow.hpp"
-#include "emulator/checkers/finding_log.hpp"
-#include "emulator/checkers/stale_reads.hpp"
-#include "emulator/checkers/suite.hpp"
-#include "emulator/checkers/unset_origins.hpp"
-#include "emulator/checkers/unset_registers.hpp"
+#include "verify/emulator/checkers/code_flow.hpp"
+#include "verify/emulator/checkers/finding_log.hpp"
+#include "verify/emulator/checkers/stale_reads.hpp"
+#include "verify/emulator/checkers/suite.hpp"
+#include "verify/emulator/checkers/unset_origins.hpp"
+#include "verify/emulator/checkers/unset_registers.hpp"
 
 namespace scanlab::emulator {
 

@@ -1,9 +1,9 @@
 // The host's side of the checker of unset values: allocations, copies and results.
 #include <algorithm>
 
-#include "emulator/checkers/describe.hpp"
-#include "emulator/checkers/text.hpp"
-#include "emulator/checkers/unset_checker.hpp"
+#include "verify/emulator/checkers/describe.hpp"
+#include "verify/emulator/checkers/text.hpp"
+#include "verify/emulator/checkers/unset_checker.hpp"
 
 namespace scanlab::emulator {
 namespace {

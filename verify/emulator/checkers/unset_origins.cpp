@@ -1,10 +1,10 @@
-#include "emulator/checkers/unset_origins.hpp"
+#include "verify/emulator/checkers/unset_origins.hpp"
 
 #include <utility>
 
-#include "emulator/checkers/describe.hpp"
-#include "emulator/checkers/library_exceptions.hpp"
-#include "emulator/checkers/text.hpp"
+#include "verify/emulator/checkers/describe.hpp"
+#include "verify/emulator/checkers/library_exceptions.hpp"
+#include "verify/emulator/checkers/text.hpp"
 
 namespace scanlab::emulator {
 namespace {

@@ -9,9 +9,9 @@
 #include <unordered_map>
 #include <vector>
 
-#include "emulator/checkers/finding.hpp"
-#include "emulator/checkers/unset_bytes.hpp"
-#include "emulator/observer.hpp"
+#include "verify/emulator/checkers/finding.hpp"
+#include "verify/emulator/checkers/unset_bytes.hpp"
+#include "verify/emulator/observer.hpp"
 
 namespace scanlab::emulator {
 

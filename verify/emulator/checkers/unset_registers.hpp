@@ -7,8 +7,8 @@
 #include <span>
 #include <vector>
 
-#include "emulator/checkers/unset_bytes.hpp"
-#include "emulator/machine/launch.hpp"
+#include "verify/emulator/checkers/unset_bytes.hpp"
+#include "verify/emulator/machine/launch.hpp"
 
 namespace scanlab::emulator {
 

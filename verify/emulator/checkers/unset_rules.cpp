@@ -1,9 +1,9 @@
-#include "emulator/checkers/unset_rules.hpp"
+#include "verify/emulator/checkers/unset_rules.hpp"
 
 #include <bit>
 #include <string_view>
 
-#include "emulator/checkers/code_flow.hpp"
+#include "verify/emulator/checkers/code_flow.hpp"
 
 namespace scanlab::emulator {
 namespace {

@@ -4,8 +4,8 @@
 // Bit-Precision", 2005).
 #pragma once
 
-#include "emulator/checkers/unset_registers.hpp"
-#include "emulator/observer.hpp"
+#include "verify/emulator/checkers/unset_registers.hpp"
+#include "verify/emulator/observer.hpp"
 
 namespace scanlab::emulator {
 

@@ -1,11 +1,11 @@
-#include "emulator/host/control.hpp"
+#include "verify/emulator/host/control.hpp"
 
 #include <dlfcn.h>
 
 #include <stdexcept>
 #include <utility>
 
-#include "emulator/host/control_abi.hpp"
+#include "verify/emulator/host/control_abi.hpp"
 
 namespace scanlab::emulator {
 namespace {

@@ -9,8 +9,8 @@
 #include <string>
 #include <vector>
 
-#include "emulator/checkers/counters.hpp"
-#include "emulator/host/options.hpp"
+#include "verify/emulator/checkers/counters.hpp"
+#include "verify/emulator/host/options.hpp"
 
 namespace scanlab::emulator {
 

@@ -1,4 +1,4 @@
-#include "emulator/host/device.hpp"
+#include "verify/emulator/host/device.hpp"
 
 #include <dlfcn.h>
 #include <unistd.h>
@@ -9,8 +9,8 @@
 #include <cstring>
 #include <filesystem>
 
-#include "emulator/host/control.hpp"
-#include "emulator/host/system.hpp"
+#include "verify/emulator/host/control.hpp"
+#include "verify/emulator/host/system.hpp"
 
 namespace scanlab::emulator {
 namespace {

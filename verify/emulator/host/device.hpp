@@ -8,7 +8,7 @@
 #include <string>
 #include <string_view>
 
-#include "emulator/host/options.hpp"
+#include "verify/emulator/host/options.hpp"
 
 namespace scanlab::emulator {
 

@@ -1,4 +1,4 @@
-#include "emulator/host/options.hpp"
+#include "verify/emulator/host/options.hpp"
 
 #include <algorithm>
 #include <array>

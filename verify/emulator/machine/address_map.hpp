@@ -4,7 +4,7 @@
 
 #include <cstdint>
 
-#include "emulator/machine/instruction.hpp"
+#include "verify/emulator/machine/instruction.hpp"
 
 namespace scanlab::emulator::address_map {
 

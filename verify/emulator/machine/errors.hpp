@@ -8,7 +8,7 @@
 #include <string>
 #include <vector>
 
-#include "emulator/machine/launch.hpp"
+#include "verify/emulator/machine/launch.hpp"
 
 namespace scanlab::emulator {
 

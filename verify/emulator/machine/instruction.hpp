@@ -8,7 +8,7 @@
 #include <string>
 #include <string_view>
 
-#include "emulator/machine/lanes.hpp"
+#include "verify/emulator/machine/lanes.hpp"
 
 namespace scanlab::emulator {
 

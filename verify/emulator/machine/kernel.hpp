@@ -8,7 +8,7 @@
 #include <string>
 #include <vector>
 
-#include "emulator/machine/instruction.hpp"
+#include "verify/emulator/machine/instruction.hpp"
 
 namespace scanlab::emulator {
 

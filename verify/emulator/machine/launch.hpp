@@ -6,8 +6,8 @@
 #include <span>
 #include <string>
 
-#include "emulator/machine/kernel.hpp"
-#include "emulator/machine/options.hpp"
+#include "verify/emulator/machine/kernel.hpp"
+#include "verify/emulator/machine/options.hpp"
 
 namespace scanlab::emulator {
 

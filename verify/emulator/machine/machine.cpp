@@ -1,13 +1,13 @@
-#include "emulator/machine/machine.hpp"
+#include "verify/emulator/machine/machine.hpp"
 
 #include <algorithm>
 #include <cfenv>
 #include <cstdio>
 #include <iterator>
 
-#include "emulator/machine/decode/image.hpp"
-#include "emulator/machine/execute/scheduler.hpp"
-#include "emulator/ptx/fat_binary.hpp"
+#include "verify/emulator/machine/decode/image.hpp"
+#include "verify/emulator/machine/execute/scheduler.hpp"
+#include "verify/emulator/ptx/fat_binary.hpp"
 
 namespace scanlab::emulator {
 namespace {

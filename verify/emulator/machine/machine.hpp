@@ -11,10 +11,10 @@
 #include <string_view>
 #include <vector>
 
-#include "emulator/machine/errors.hpp"
-#include "emulator/machine/launch.hpp"
-#include "emulator/machine/memory.hpp"
-#include "emulator/machine/options.hpp"
+#include "verify/emulator/machine/errors.hpp"
+#include "verify/emulator/machine/launch.hpp"
+#include "verify/emulator/machine/memory.hpp"
+#include "verify/emulator/machine/options.hpp"
 
 namespace scanlab::emulator {
 

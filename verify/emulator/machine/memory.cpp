@@ -1,13 +1,13 @@
-#include "emulator/machine/memory.hpp"
+#include "verify/emulator/machine/memory.hpp"
 
 #include <sys/mman.h>
 
 #include <algorithm>
 #include <cstdlib>
 
-#include "emulator/machine/address_map.hpp"
-#include "emulator/machine/support.hpp"
-#include "emulator/observer.hpp"
+#include "verify/emulator/machine/address_map.hpp"
+#include "verify/emulator/machine/support.hpp"
+#include "verify/emulator/observer.hpp"
 
 namespace scanlab::emulator {
 namespace {

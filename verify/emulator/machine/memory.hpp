@@ -13,7 +13,7 @@
 #include <string>
 #include <vector>
 
-#include "emulator/machine/options.hpp"
+#include "verify/emulator/machine/options.hpp"
 
 namespace scanlab::emulator {
 

@@ -5,8 +5,8 @@
 #include <charconv>
 #include <cstdlib>
 
-#include "emulator/machine/launch.hpp"
-#include "emulator/machine/support.hpp"
+#include "verify/emulator/machine/launch.hpp"
+#include "verify/emulator/machine/support.hpp"
 
 namespace scanlab::emulator {
 namespace {

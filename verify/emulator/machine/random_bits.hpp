@@ -1,7 +1,7 @@
 // The emulator's one source of chance.
 #pragma once
 
-#include "emulator/machine/support.hpp"
+#include "verify/emulator/machine/support.hpp"
 
 namespace scanlab::emulator {
 

@@ -1,12 +1,12 @@
 // The three named schedules. All of them pick warps and the lengths of their turns by the seed.
-#include "emulator/machine/strategy.hpp"
+#include "verify/emulator/machine/strategy.hpp"
 
 #include <algorithm>
 #include <bit>
 #include <optional>
 #include <vector>
 
-#include "emulator/machine/random_bits.hpp"
+#include "verify/emulator/machine/random_bits.hpp"
 
 namespace scanlab::emulator {
 namespace {

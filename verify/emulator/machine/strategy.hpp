@@ -7,7 +7,7 @@
 #include <memory>
 #include <span>
 
-#include "emulator/machine/launch.hpp"
+#include "verify/emulator/machine/launch.hpp"
 
 namespace scanlab::emulator {
 

@@ -7,7 +7,7 @@
 #include <string>
 
 // First, or g++ takes the names of the PTX types for shadows of the aliases below.
-#include "emulator/machine/instruction.hpp"
+#include "verify/emulator/machine/instruction.hpp"
 
 namespace scanlab::emulator {
 

@@ -2,8 +2,8 @@
 #include <map>
 #include <tuple>
 
-#include "emulator/ptx/grammar.hpp"
-#include "emulator/ptx/parser.hpp"
+#include "verify/emulator/ptx/grammar.hpp"
+#include "verify/emulator/ptx/parser.hpp"
 
 namespace scanlab::emulator::ptx {
 namespace {

@@ -1,4 +1,4 @@
-#include "emulator/ptx/fat_binary.hpp"
+#include "verify/emulator/ptx/fat_binary.hpp"
 
 #include <lz4.h>
 #include <zstd.h>
@@ -9,7 +9,7 @@
 #include <cstring>
 #include <optional>
 
-#include "emulator/machine/errors.hpp"
+#include "verify/emulator/machine/errors.hpp"
 
 namespace scanlab::emulator::ptx {
 namespace {

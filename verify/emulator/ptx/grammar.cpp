@@ -1,4 +1,4 @@
-#include "emulator/ptx/grammar.hpp"
+#include "verify/emulator/ptx/grammar.hpp"
 
 #include <bit>
 #include <charconv>

@@ -4,7 +4,7 @@
 #include <cstdint>
 #include <vector>
 
-#include "emulator/ptx/syntax.hpp"
+#include "verify/emulator/ptx/syntax.hpp"
 
 namespace scanlab::emulator::ptx {
 

@@ -1,8 +1,8 @@
-#include "emulator/ptx/lexer.hpp"
+#include "verify/emulator/ptx/lexer.hpp"
 
 #include <array>
 
-#include "emulator/machine/errors.hpp"
+#include "verify/emulator/machine/errors.hpp"
 
 namespace scanlab::emulator::ptx {
 namespace {

@@ -1,9 +1,9 @@
 // The top level of a module: its target, files, variables and function headers.
 #include <charconv>
 
-#include "emulator/machine/errors.hpp"
-#include "emulator/ptx/grammar.hpp"
-#include "emulator/ptx/parser.hpp"
+#include "verify/emulator/machine/errors.hpp"
+#include "verify/emulator/ptx/grammar.hpp"
+#include "verify/emulator/ptx/parser.hpp"
 
 namespace scanlab::emulator::ptx {
 namespace {

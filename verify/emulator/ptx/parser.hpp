@@ -5,7 +5,7 @@
 #include <string_view>
 #include <vector>
 
-#include "emulator/ptx/syntax.hpp"
+#include "verify/emulator/ptx/syntax.hpp"
 
 namespace scanlab::emulator::ptx {
 

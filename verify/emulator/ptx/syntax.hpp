@@ -8,7 +8,7 @@
 #include <unordered_map>
 #include <vector>
 
-#include "emulator/ptx/lexer.hpp"
+#include "verify/emulator/ptx/lexer.hpp"
 
 namespace scanlab::emulator::ptx {
 

@@ -12,7 +12,7 @@ list(TRANSFORM symbols REPLACE " (.+)" "[[gnu::weak]] void \\1() { missing_call(
 string(JOIN "" definitions ${symbols})
 string(REPLACE "@end@" ";" definitions "${definitions}")
 file(CONFIGURE OUTPUT every_call.cpp CONTENT [[
-#include "emulator/runtime/missing_call.hpp"
+#include "verify/emulator/runtime/missing_call.hpp"
 using scanlab::emulator::runtime::missing_call;
 extern "C" {
 @definitions@}

@@ -1,5 +1,5 @@
 // Allocation: plain, pitched, pinned, managed and stream-ordered.
-#include "emulator/runtime/context.hpp"
+#include "verify/emulator/runtime/context.hpp"
 
 namespace scanlab::emulator::runtime {
 namespace {

@@ -1,4 +1,4 @@
-#include "emulator/runtime/context.hpp"
+#include "verify/emulator/runtime/context.hpp"
 
 #include <unistd.h>
 
@@ -7,8 +7,8 @@
 #include <cstdlib>
 #include <fstream>
 
-#include "emulator/host/shell.hpp"
-#include "emulator/runtime/exhaustive.hpp"
+#include "verify/emulator/host/shell.hpp"
+#include "verify/emulator/runtime/exhaustive.hpp"
 
 namespace scanlab::emulator::runtime {
 namespace {

@@ -8,13 +8,13 @@
 #include <memory>
 #include <mutex>
 
-#include "emulator/checkers/suite.hpp"
-#include "emulator/host/control_abi.hpp"
-#include "emulator/machine/machine.hpp"
-#include "emulator/runtime/modules.hpp"
-#include "emulator/runtime/reporter.hpp"
-#include "emulator/runtime/streams.hpp"
-#include "emulator/search/planned_schedule.hpp"
+#include "verify/emulator/checkers/suite.hpp"
+#include "verify/emulator/host/control_abi.hpp"
+#include "verify/emulator/machine/machine.hpp"
+#include "verify/emulator/runtime/modules.hpp"
+#include "verify/emulator/runtime/reporter.hpp"
+#include "verify/emulator/runtime/streams.hpp"
+#include "verify/emulator/search/planned_schedule.hpp"
 
 namespace scanlab::emulator::runtime {
 

@@ -1,8 +1,8 @@
 // The emulator's side of host/control.hpp.
 #include <cstring>
 
-#include "emulator/checkers/report.hpp"
-#include "emulator/runtime/context.hpp"
+#include "verify/emulator/checkers/report.hpp"
+#include "verify/emulator/runtime/context.hpp"
 
 namespace scanlab::emulator::runtime {
 namespace {

@@ -1,7 +1,7 @@
 // Copies and fills. Every form is a box of rows; a plain copy is a box of one row.
 #include <cstring>
 
-#include "emulator/runtime/context.hpp"
+#include "verify/emulator/runtime/context.hpp"
 
 namespace scanlab::emulator::runtime {
 namespace {

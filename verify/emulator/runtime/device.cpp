@@ -2,7 +2,7 @@
 #include <climits>
 #include <cstring>
 
-#include "emulator/runtime/context.hpp"
+#include "verify/emulator/runtime/context.hpp"
 
 namespace scanlab::emulator::runtime {
 namespace {

@@ -1,5 +1,5 @@
 // Error codes as text, and each thread's last error.
-#include "emulator/runtime/error.hpp"
+#include "verify/emulator/runtime/error.hpp"
 
 #include <cuda_runtime_api.h>
 

@@ -1,12 +1,12 @@
-#include "emulator/runtime/exhaustive.hpp"
+#include "verify/emulator/runtime/exhaustive.hpp"
 
 #include <cstdio>
 #include <cstdlib>
 #include <system_error>
 
-#include "emulator/runtime/reporter.hpp"
-#include "emulator/search/program_search.hpp"
-#include "emulator/trace/tracing.hpp"
+#include "verify/emulator/runtime/reporter.hpp"
+#include "verify/emulator/search/program_search.hpp"
+#include "verify/emulator/trace/tracing.hpp"
 
 namespace scanlab::emulator::runtime {
 namespace {

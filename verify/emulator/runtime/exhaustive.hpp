@@ -3,8 +3,8 @@
 
 #include <memory>
 
-#include "emulator/host/options.hpp"
-#include "emulator/search/planned_schedule.hpp"
+#include "verify/emulator/host/options.hpp"
+#include "verify/emulator/search/planned_schedule.hpp"
 
 namespace scanlab::emulator::runtime {
 

@@ -1,5 +1,5 @@
 // Graphs from stream capture. A graph is the list of captured operations, and a launch replays it.
-#include "emulator/runtime/context.hpp"
+#include "verify/emulator/runtime/context.hpp"
 
 namespace scanlab::emulator::runtime {
 namespace {

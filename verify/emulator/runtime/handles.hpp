@@ -5,7 +5,7 @@
 #include <map>
 #include <utility>
 
-#include "emulator/runtime/error.hpp"
+#include "verify/emulator/runtime/error.hpp"
 
 namespace scanlab::emulator::runtime {
 

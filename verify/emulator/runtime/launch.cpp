@@ -4,9 +4,9 @@
 #include <algorithm>
 #include <cstring>
 
-#include "emulator/observer.hpp"
-#include "emulator/runtime/context.hpp"
-#include "emulator/trace/tracing.hpp"
+#include "verify/emulator/observer.hpp"
+#include "verify/emulator/runtime/context.hpp"
+#include "verify/emulator/trace/tracing.hpp"
 
 namespace scanlab::emulator::runtime {
 namespace {

@@ -11,7 +11,7 @@
 #include <string>
 #include <vector>
 
-#include "emulator/runtime/reporter.hpp"
+#include "verify/emulator/runtime/reporter.hpp"
 
 namespace scanlab::emulator::runtime {
 namespace {

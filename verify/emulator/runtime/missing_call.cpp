@@ -1,4 +1,4 @@
-#include "emulator/runtime/missing_call.hpp"
+#include "verify/emulator/runtime/missing_call.hpp"
 
 #include <dlfcn.h>
 #include <execinfo.h>
@@ -8,8 +8,8 @@
 #include <array>
 #include <cstdio>
 
-#include "emulator/host/shell.hpp"
-#include "emulator/runtime/context.hpp"
+#include "verify/emulator/host/shell.hpp"
+#include "verify/emulator/runtime/context.hpp"
 
 namespace scanlab::emulator::runtime {
 namespace {

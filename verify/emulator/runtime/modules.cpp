@@ -1,11 +1,11 @@
 // Device code comes in two ways: nvcc's start-up code registers each translation unit's fat binary,
 // and cudaLibraryLoadData takes PTX made at run time. Registering reads nothing, so it is quick.
-#include "emulator/runtime/modules.hpp"
+#include "verify/emulator/runtime/modules.hpp"
 
 #include <cstring>
 
-#include "emulator/host/system.hpp"
-#include "emulator/runtime/context.hpp"
+#include "verify/emulator/host/system.hpp"
+#include "verify/emulator/runtime/context.hpp"
 
 namespace scanlab::emulator::runtime {
 namespace {

@@ -6,8 +6,8 @@
 #include <optional>
 #include <string>
 
-#include "emulator/machine/machine.hpp"
-#include "emulator/runtime/handles.hpp"
+#include "verify/emulator/machine/machine.hpp"
+#include "verify/emulator/runtime/handles.hpp"
 
 namespace scanlab::emulator::runtime {
 

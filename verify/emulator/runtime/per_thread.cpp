@@ -4,7 +4,7 @@
 
 #include <utility>
 
-#include "emulator/runtime/streams.hpp"
+#include "verify/emulator/runtime/streams.hpp"
 
 namespace scanlab::emulator::runtime {
 namespace {

@@ -1,4 +1,4 @@
-#include "emulator/runtime/reporter.hpp"
+#include "verify/emulator/runtime/reporter.hpp"
 
 #include <unistd.h>
 
@@ -8,9 +8,9 @@
 #include <cstdlib>
 #include <cstring>
 
-#include "emulator/checkers/report.hpp"
-#include "emulator/machine/support.hpp"
-#include "emulator/trace/tracing.hpp"
+#include "verify/emulator/checkers/report.hpp"
+#include "verify/emulator/machine/support.hpp"
+#include "verify/emulator/trace/tracing.hpp"
 
 namespace scanlab::emulator::runtime {
 namespace {

@@ -6,9 +6,9 @@
 #include <string_view>
 #include <vector>
 
-#include "emulator/checkers/suite.hpp"
-#include "emulator/host/options.hpp"
-#include "emulator/host/verdict.hpp"
+#include "verify/emulator/checkers/suite.hpp"
+#include "verify/emulator/host/options.hpp"
+#include "verify/emulator/host/verdict.hpp"
 
 namespace scanlab::emulator::runtime {
 

@@ -1,10 +1,10 @@
 // Streams and events, and the rules of stream capture.
-#include "emulator/runtime/streams.hpp"
+#include "verify/emulator/runtime/streams.hpp"
 
 #include <algorithm>
 #include <utility>
 
-#include "emulator/runtime/context.hpp"
+#include "verify/emulator/runtime/context.hpp"
 
 namespace scanlab::emulator::runtime {
 namespace {

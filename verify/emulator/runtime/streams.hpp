@@ -12,7 +12,7 @@
 #include <thread>
 #include <vector>
 
-#include "emulator/runtime/handles.hpp"
+#include "verify/emulator/runtime/handles.hpp"
 
 namespace scanlab::emulator::runtime {
 

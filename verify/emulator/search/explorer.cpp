@@ -1,4 +1,4 @@
-#include "emulator/search/explorer.hpp"
+#include "verify/emulator/search/explorer.hpp"
 
 namespace scanlab::emulator {
 

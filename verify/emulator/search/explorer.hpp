@@ -11,7 +11,7 @@
 #include <optional>
 #include <vector>
 
-#include "emulator/search/run_record.hpp"
+#include "verify/emulator/search/run_record.hpp"
 
 namespace scanlab::emulator {
 

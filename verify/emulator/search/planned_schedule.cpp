@@ -1,4 +1,4 @@
-#include "emulator/search/planned_schedule.hpp"
+#include "verify/emulator/search/planned_schedule.hpp"
 
 #include <algorithm>
 #include <array>

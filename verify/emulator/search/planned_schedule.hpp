@@ -9,10 +9,10 @@
 #include <thread>
 #include <vector>
 
-#include "emulator/machine/machine.hpp"
-#include "emulator/machine/strategy.hpp"
-#include "emulator/observer.hpp"
-#include "emulator/search/run_record.hpp"
+#include "verify/emulator/machine/machine.hpp"
+#include "verify/emulator/machine/strategy.hpp"
+#include "verify/emulator/observer.hpp"
+#include "verify/emulator/search/run_record.hpp"
 
 namespace scanlab::emulator {
 

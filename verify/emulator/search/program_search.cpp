@@ -1,4 +1,4 @@
-#include "emulator/search/program_search.hpp"
+#include "verify/emulator/search/program_search.hpp"
 
 #include <fcntl.h>
 #include <sys/mman.h>
@@ -13,9 +13,9 @@
 #include <cstdio>
 #include <new>
 
-#include "emulator/machine/support.hpp"
-#include "emulator/search/explorer.hpp"
-#include "emulator/search/repeated_input.hpp"
+#include "verify/emulator/machine/support.hpp"
+#include "verify/emulator/search/explorer.hpp"
+#include "verify/emulator/search/repeated_input.hpp"
 
 namespace scanlab::emulator {
 namespace {

@@ -7,7 +7,7 @@
 #include <cstdint>
 #include <string>
 
-#include "emulator/search/run_record.hpp"
+#include "verify/emulator/search/run_record.hpp"
 
 namespace scanlab::emulator {
 

@@ -1,4 +1,4 @@
-#include "emulator/search/repeated_input.hpp"
+#include "verify/emulator/search/repeated_input.hpp"
 
 #include <fcntl.h>
 #include <poll.h>

@@ -11,7 +11,7 @@
 #include <span>
 #include <vector>
 
-#include "emulator/machine/lanes.hpp"
+#include "verify/emulator/machine/lanes.hpp"
 
 namespace scanlab::emulator {
 

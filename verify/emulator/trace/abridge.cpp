@@ -1,4 +1,4 @@
-#include "emulator/trace/abridge.hpp"
+#include "verify/emulator/trace/abridge.hpp"
 
 #include <algorithm>
 #include <ranges>

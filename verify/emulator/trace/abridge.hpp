@@ -5,7 +5,7 @@
 // it leaves in short global arrays, its atomics, and the accesses that those were made from.
 #pragma once
 
-#include "emulator/trace/recording.hpp"
+#include "verify/emulator/trace/recording.hpp"
 
 namespace scanlab::emulator::trace {
 

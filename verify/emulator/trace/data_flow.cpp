@@ -1,4 +1,4 @@
-#include "emulator/trace/data_flow.hpp"
+#include "verify/emulator/trace/data_flow.hpp"
 
 namespace scanlab::emulator::trace {
 namespace {

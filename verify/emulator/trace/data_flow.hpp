@@ -9,8 +9,8 @@
 #include <tuple>
 #include <unordered_map>
 
-#include "emulator/observer.hpp"
-#include "emulator/trace/origins.hpp"
+#include "verify/emulator/observer.hpp"
+#include "verify/emulator/trace/origins.hpp"
 
 namespace scanlab::emulator::trace {
 

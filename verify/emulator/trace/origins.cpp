@@ -1,4 +1,4 @@
-#include "emulator/trace/origins.hpp"
+#include "verify/emulator/trace/origins.hpp"
 
 #include <algorithm>
 #include <array>

@@ -1,4 +1,4 @@
-#include "emulator/trace/recorder.hpp"
+#include "verify/emulator/trace/recorder.hpp"
 
 #include <algorithm>
 #include <cstring>
@@ -6,8 +6,8 @@
 #include <ranges>
 #include <utility>
 
-#include "emulator/checkers/describe.hpp"
-#include "emulator/trace/abridge.hpp"
+#include "verify/emulator/checkers/describe.hpp"
+#include "verify/emulator/trace/abridge.hpp"
 
 namespace scanlab::emulator::trace {
 namespace {

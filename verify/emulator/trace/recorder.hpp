@@ -10,9 +10,9 @@
 #include <unordered_map>
 #include <unordered_set>
 
-#include "emulator/checkers/suite.hpp"
-#include "emulator/trace/data_flow.hpp"
-#include "emulator/trace/recording.hpp"
+#include "verify/emulator/checkers/suite.hpp"
+#include "verify/emulator/trace/data_flow.hpp"
+#include "verify/emulator/trace/recording.hpp"
 
 namespace scanlab::emulator::trace {
 

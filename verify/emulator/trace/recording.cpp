@@ -1,11 +1,11 @@
-#include "emulator/trace/recording.hpp"
+#include "verify/emulator/trace/recording.hpp"
 
 #include <algorithm>
 #include <array>
 #include <nlohmann/json.hpp>
 #include <unordered_map>
 
-#include "emulator/checkers/text.hpp"
+#include "verify/emulator/checkers/text.hpp"
 
 namespace scanlab::emulator::trace {
 namespace {

@@ -1,15 +1,15 @@
 // What the player is told of one launch: each warp's accesses and barriers, in the order in which
 // they happened, and for each value stored, the loads that it was made from.
 //
-// cli/show/page/types.d.ts describes the same as JSON.
+// viewer/page/types.d.ts describes the same as JSON.
 #pragma once
 
 #include <cstdint>
 #include <string>
 #include <vector>
 
-#include "emulator/observer.hpp"
-#include "emulator/trace/origins.hpp"
+#include "verify/emulator/observer.hpp"
+#include "verify/emulator/trace/origins.hpp"
 
 namespace scanlab::emulator::trace {
 

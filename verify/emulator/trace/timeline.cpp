@@ -1,10 +1,10 @@
-#include "emulator/trace/timeline.hpp"
+#include "verify/emulator/trace/timeline.hpp"
 
 #include <array>
 
-#include "emulator/checkers/describe.hpp"
-#include "emulator/checkers/text.hpp"
-#include "emulator/trace/recording.hpp"
+#include "verify/emulator/checkers/describe.hpp"
+#include "verify/emulator/checkers/text.hpp"
+#include "verify/emulator/trace/recording.hpp"
 
 namespace scanlab::emulator::trace {
 

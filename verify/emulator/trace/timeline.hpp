@@ -8,7 +8,7 @@
 #include <map>
 #include <string>
 
-#include "emulator/observer.hpp"
+#include "verify/emulator/observer.hpp"
 
 namespace scanlab::emulator::trace {
 

@@ -1,4 +1,4 @@
-#include "emulator/trace/tracing.hpp"
+#include "verify/emulator/trace/tracing.hpp"
 
 #include <sys/stat.h>
 
@@ -6,11 +6,11 @@
 #include <cstdio>
 #include <cstdlib>
 
-#include "emulator/checkers/report.hpp"
-#include "emulator/machine/machine.hpp"
-#include "emulator/trace/recorder.hpp"
-#include "emulator/trace/timeline.hpp"
-#include "emulator/trace/variables.hpp"
+#include "verify/emulator/checkers/report.hpp"
+#include "verify/emulator/machine/machine.hpp"
+#include "verify/emulator/trace/recorder.hpp"
+#include "verify/emulator/trace/timeline.hpp"
+#include "verify/emulator/trace/variables.hpp"
 
 namespace scanlab::emulator::trace {
 namespace {

@@ -4,7 +4,7 @@
 #include <memory>
 #include <span>
 
-#include "emulator/checkers/suite.hpp"
+#include "verify/emulator/checkers/suite.hpp"
 
 namespace scanlab::emulator::trace {
 

@@ -5,7 +5,7 @@
 #include <cuda_runtime_api.h>
 #include <dlfcn.h>
 
-#include "cli/lab/runner/runner.hpp"
+#include "verify/grader/runner/runner.hpp"
 
 namespace scanlab::cli::lab {
 namespace {

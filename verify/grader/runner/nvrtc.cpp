@@ -4,10 +4,10 @@
 
 #include <cstdio>
 
-#include "cli/io/error.hpp"
-#include "cli/io/output_file.hpp"
-#include "cli/io/whole_text.hpp"
-#include "cli/lab/runner/runner.hpp"
+#include "verify/files/error.hpp"
+#include "verify/files/output_file.hpp"
+#include "verify/files/whole_text.hpp"
+#include "verify/grader/runner/runner.hpp"
 
 namespace scanlab::cli::lab {
 namespace {

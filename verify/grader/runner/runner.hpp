@@ -4,8 +4,8 @@
 #include <span>
 #include <string>
 
-#include "cli/emulate/toolkit.hpp"
-#include "cli/lab/job.hpp"
+#include "verify/launcher/toolkit.hpp"
+#include "verify/grader/job.hpp"
 
 namespace scanlab::cli::lab {
 

@@ -1,4 +1,4 @@
-#include "testing/detail/cases.hpp"
+#include <scanlab/testing/detail/cases.hpp>
 
 #include <algorithm>
 #include <bit>

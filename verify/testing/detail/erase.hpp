@@ -8,8 +8,8 @@
 #include <type_traits>
 #include <utility>
 
-#include "../../core/cuda_error.hpp"
-#include "../../core/operators.hpp"
+#include <scanlab/core/cuda_error.hpp>
+#include <scanlab/core/operators.hpp>
 #include "candidate.hpp"
 #include "domain.hpp"
 

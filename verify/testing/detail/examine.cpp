@@ -7,12 +7,12 @@
 #include <utility>
 #include <vector>
 
-#include "testing/detail/candidate.hpp"
-#include "testing/detail/cases.hpp"
-#include "testing/detail/laws.hpp"
-#include "testing/detail/run_options.hpp"
-#include "testing/detail/start.hpp"
-#include "testing/detail/verdict.hpp"
+#include <scanlab/testing/detail/candidate.hpp>
+#include <scanlab/testing/detail/cases.hpp>
+#include <scanlab/testing/detail/laws.hpp>
+#include <scanlab/testing/detail/run_options.hpp>
+#include <scanlab/testing/detail/start.hpp>
+#include <scanlab/testing/detail/verdict.hpp>
 
 namespace scanlab::detail::kit {
 namespace {

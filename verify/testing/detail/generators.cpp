@@ -1,8 +1,8 @@
-#include "testing/detail/generators.hpp"
+#include <scanlab/testing/detail/generators.hpp>
 
 #include <algorithm>
 
-#include "testing/detail/items.hpp"
+#include <scanlab/testing/detail/items.hpp>
 
 namespace scanlab::detail::kit {
 namespace {

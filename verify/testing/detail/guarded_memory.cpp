@@ -1,10 +1,10 @@
-#include "testing/detail/guarded_memory.hpp"
+#include <scanlab/testing/detail/guarded_memory.hpp>
 
 #include <algorithm>
 #include <utility>
 
-#include "emulator/host/control.hpp"
-#include "testing/detail/require.hpp"
+#include "verify/emulator/host/control.hpp"
+#include <scanlab/testing/detail/require.hpp>
 
 namespace scanlab::detail::kit {
 namespace {

@@ -10,7 +10,7 @@
 #include <string>
 #include <vector>
 
-#include "../../core/device_array.hpp"
+#include <scanlab/core/device_array.hpp>
 #include "items.hpp"
 #include "untyped_span.hpp"
 

@@ -6,7 +6,7 @@
 #include <limits>
 #include <stdexcept>
 
-#include "../../core/host_device.hpp"
+#include <scanlab/core/host_device.hpp>
 
 namespace scanlab::detail::kit {
 

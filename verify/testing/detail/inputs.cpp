@@ -1,4 +1,4 @@
-#include "testing/detail/inputs.hpp"
+#include <scanlab/testing/detail/inputs.hpp>
 
 #include <algorithm>
 #include <array>

@@ -1,10 +1,10 @@
-#include "testing/detail/items.hpp"
+#include <scanlab/testing/detail/items.hpp>
 
 #include <algorithm>
 #include <stdexcept>
 #include <utility>
 
-#include "testing/detail/values.hpp"
+#include <scanlab/testing/detail/values.hpp>
 
 namespace scanlab::detail::kit {
 

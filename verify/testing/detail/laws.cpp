@@ -1,4 +1,4 @@
-#include "testing/detail/laws.hpp"
+#include <scanlab/testing/detail/laws.hpp>
 
 #include <algorithm>
 #include <array>
@@ -7,12 +7,12 @@
 #include <stdexcept>
 #include <vector>
 
-#include "emulator/host/control.hpp"
-#include "testing/detail/generators.hpp"
-#include "testing/detail/guarded_memory.hpp"
-#include "testing/detail/problem.hpp"
-#include "testing/detail/require.hpp"
-#include "testing/detail/values.hpp"
+#include "verify/emulator/host/control.hpp"
+#include <scanlab/testing/detail/generators.hpp>
+#include <scanlab/testing/detail/guarded_memory.hpp>
+#include <scanlab/testing/detail/problem.hpp>
+#include <scanlab/testing/detail/require.hpp>
+#include <scanlab/testing/detail/values.hpp>
 
 namespace scanlab::detail::kit {
 namespace {

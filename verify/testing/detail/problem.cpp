@@ -1,4 +1,4 @@
-#include "testing/detail/problem.hpp"
+#include <scanlab/testing/detail/problem.hpp>
 
 #include <cmath>
 #include <limits>

@@ -4,13 +4,13 @@
 #include <cstddef>
 #include <type_traits>
 
-#include "../../reference_cpu/compact.hpp"
-#include "../../reference_cpu/reduce.hpp"
-#include "../../reference_cpu/reduce_by_key.hpp"
-#include "../../reference_cpu/run_length.hpp"
-#include "../../reference_cpu/scan.hpp"
-#include "../../reference_cpu/segmented_scan.hpp"
-#include "../../reference_cpu/sort.hpp"
+#include <scanlab/reference_cpu/compact.hpp>
+#include <scanlab/reference_cpu/reduce.hpp>
+#include <scanlab/reference_cpu/reduce_by_key.hpp>
+#include <scanlab/reference_cpu/run_length.hpp>
+#include <scanlab/reference_cpu/scan.hpp>
+#include <scanlab/reference_cpu/segmented_scan.hpp>
+#include <scanlab/reference_cpu/sort.hpp>
 #include "erase.hpp"
 
 namespace scanlab::detail::kit {

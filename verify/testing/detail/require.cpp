@@ -1,4 +1,4 @@
-#include "testing/detail/require.hpp"
+#include <scanlab/testing/detail/require.hpp>
 
 #include <cmath>
 

@@ -1,4 +1,4 @@
-#include "testing/detail/run_options.hpp"
+#include <scanlab/testing/detail/run_options.hpp>
 
 #include <algorithm>
 #include <cstdio>
@@ -6,7 +6,7 @@
 #include <random>
 #include <string>
 
-#include "testing/detail/items.hpp"
+#include <scanlab/testing/detail/items.hpp>
 
 namespace scanlab::detail::kit {
 namespace {

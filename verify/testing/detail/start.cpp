@@ -1,4 +1,4 @@
-#include "testing/detail/start.hpp"
+#include <scanlab/testing/detail/start.hpp>
 
 #include <cuda_runtime_api.h>
 #include <unistd.h>
@@ -8,9 +8,9 @@
 #include <stdexcept>
 #include <string>
 
-#include "emulator/host/control.hpp"
-#include "emulator/host/device.hpp"
-#include "emulator/host/verdict.hpp"
+#include "verify/emulator/host/control.hpp"
+#include "verify/emulator/host/device.hpp"
+#include "verify/emulator/host/verdict.hpp"
 
 namespace scanlab::detail::kit {
 namespace {

@@ -2,7 +2,7 @@
 // looking for a GPU, and without one starts again on the emulator. So any main will do.
 #pragma once
 
-#include "emulator/host/options.hpp"
+#include "verify/emulator/host/options.hpp"
 
 namespace scanlab::detail::kit {
 

@@ -1,4 +1,4 @@
-#include "testing/detail/test_case.hpp"
+#include <scanlab/testing/detail/test_case.hpp>
 
 #include <algorithm>
 #include <charconv>

@@ -9,7 +9,7 @@
 #include <string>
 #include <string_view>
 
-#include "../../core/gpu_policy.hpp"
+#include <scanlab/core/gpu_policy.hpp>
 
 namespace scanlab::detail::kit {
 

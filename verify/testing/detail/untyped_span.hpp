@@ -3,7 +3,7 @@
 
 #include <cstddef>
 
-#include "../../core/span.hpp"
+#include <scanlab/core/span.hpp>
 
 namespace scanlab::detail::kit {
 

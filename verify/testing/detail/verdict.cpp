@@ -1,9 +1,9 @@
-#include "testing/detail/verdict.hpp"
+#include <scanlab/testing/detail/verdict.hpp>
 
-#include "core/device_array.hpp"
-#include "emulator/host/control.hpp"
-#include "emulator/host/shell.hpp"
-#include "emulator/host/system.hpp"
+#include <scanlab/core/device_array.hpp>
+#include "verify/emulator/host/control.hpp"
+#include "verify/emulator/host/shell.hpp"
+#include "verify/emulator/host/system.hpp"
 
 namespace scanlab::detail::kit {
 namespace {

@@ -1,11 +1,11 @@
-#include "emulator/machine/decode/decoder.hpp"
+#include "verify/emulator/machine/decode/decoder.hpp"
 
 #include <algorithm>
 
-#include "emulator/machine/decode/symbols.hpp"
-#include "emulator/machine/errors.hpp"
-#include "emulator/machine/instructions/families.hpp"
-#include "emulator/machine/instructions/special_registers.hpp"
+#include "verify/emulator/machine/decode/symbols.hpp"
+#include "verify/emulator/machine/errors.hpp"
+#include "verify/emulator/machine/instructions/families.hpp"
+#include "verify/emulator/machine/instructions/special_registers.hpp"
 
 namespace scanlab::emulator {
 

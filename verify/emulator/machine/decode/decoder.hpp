@@ -12,8 +12,8 @@
 #include <string_view>
 #include <vector>
 
-#include "emulator/machine/decode/draft.hpp"
-#include "emulator/machine/decode/types.hpp"
+#include "verify/emulator/machine/decode/draft.hpp"
+#include "verify/emulator/machine/decode/types.hpp"
 
 namespace scanlab::emulator {
 

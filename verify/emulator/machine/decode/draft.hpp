@@ -3,8 +3,8 @@
 
 #include <vector>
 
-#include "emulator/machine/kernel.hpp"
-#include "emulator/machine/support.hpp"
+#include "verify/emulator/machine/kernel.hpp"
+#include "verify/emulator/machine/support.hpp"
 
 namespace scanlab::emulator {
 

@@ -1,8 +1,8 @@
-#include "emulator/machine/decode/flow.hpp"
+#include "verify/emulator/machine/decode/flow.hpp"
 
 #include <algorithm>
 
-#include "emulator/machine/errors.hpp"
+#include "verify/emulator/machine/errors.hpp"
 
 namespace scanlab::emulator {
 namespace {

@@ -7,7 +7,7 @@
 
 #include <vector>
 
-#include "emulator/machine/decode/draft.hpp"
+#include "verify/emulator/machine/decode/draft.hpp"
 
 namespace scanlab::emulator {
 

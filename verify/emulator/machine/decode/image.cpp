@@ -1,10 +1,10 @@
-#include "emulator/machine/decode/image.hpp"
+#include "verify/emulator/machine/decode/image.hpp"
 
-#include "emulator/machine/address_map.hpp"
-#include "emulator/machine/decode/linker.hpp"
-#include "emulator/machine/decode/types.hpp"
-#include "emulator/machine/errors.hpp"
-#include "emulator/ptx/parser.hpp"
+#include "verify/emulator/machine/address_map.hpp"
+#include "verify/emulator/machine/decode/linker.hpp"
+#include "verify/emulator/machine/decode/types.hpp"
+#include "verify/emulator/machine/errors.hpp"
+#include "verify/emulator/ptx/parser.hpp"
 
 namespace scanlab::emulator {
 namespace {

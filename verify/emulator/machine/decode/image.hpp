@@ -7,10 +7,10 @@
 #include <memory>
 #include <string>
 
-#include "emulator/machine/kernel.hpp"
-#include "emulator/machine/memory.hpp"
-#include "emulator/machine/support.hpp"
-#include "emulator/ptx/syntax.hpp"
+#include "verify/emulator/machine/kernel.hpp"
+#include "verify/emulator/machine/memory.hpp"
+#include "verify/emulator/machine/support.hpp"
+#include "verify/emulator/ptx/syntax.hpp"
 
 namespace scanlab::emulator {
 

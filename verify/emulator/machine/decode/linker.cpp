@@ -1,12 +1,12 @@
-#include "emulator/machine/decode/linker.hpp"
+#include "verify/emulator/machine/decode/linker.hpp"
 
 #include <algorithm>
 
-#include "emulator/machine/decode/decoder.hpp"
-#include "emulator/machine/decode/spin_loops.hpp"
-#include "emulator/machine/decode/symbols.hpp"
-#include "emulator/machine/errors.hpp"
-#include "emulator/ptx/parser.hpp"
+#include "verify/emulator/machine/decode/decoder.hpp"
+#include "verify/emulator/machine/decode/spin_loops.hpp"
+#include "verify/emulator/machine/decode/symbols.hpp"
+#include "verify/emulator/machine/errors.hpp"
+#include "verify/emulator/ptx/parser.hpp"
 
 namespace scanlab::emulator {
 namespace {

@@ -4,7 +4,7 @@
 
 #include <memory>
 
-#include "emulator/machine/decode/image.hpp"
+#include "verify/emulator/machine/decode/image.hpp"
 
 namespace scanlab::emulator {
 

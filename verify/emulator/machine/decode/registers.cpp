@@ -1,4 +1,4 @@
-#include "emulator/machine/decode/registers.hpp"
+#include "verify/emulator/machine/decode/registers.hpp"
 
 #include <algorithm>
 #include <numeric>

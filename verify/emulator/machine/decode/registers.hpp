@@ -4,7 +4,7 @@
 
 #include <vector>
 
-#include "emulator/machine/decode/flow.hpp"
+#include "verify/emulator/machine/decode/flow.hpp"
 
 namespace scanlab::emulator {
 

@@ -1,10 +1,10 @@
-#include "emulator/machine/decode/spin_loops.hpp"
+#include "verify/emulator/machine/decode/spin_loops.hpp"
 
 #include <algorithm>
 #include <unordered_map>
 #include <unordered_set>
 
-#include "emulator/machine/instructions/special_registers.hpp"
+#include "verify/emulator/machine/instructions/special_registers.hpp"
 
 namespace scanlab::emulator {
 namespace {

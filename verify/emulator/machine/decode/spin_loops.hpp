@@ -5,7 +5,7 @@
 
 #include <vector>
 
-#include "emulator/machine/decode/registers.hpp"
+#include "verify/emulator/machine/decode/registers.hpp"
 
 namespace scanlab::emulator {
 

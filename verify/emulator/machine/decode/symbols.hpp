@@ -5,7 +5,7 @@
 #include <optional>
 #include <unordered_map>
 
-#include "emulator/machine/decode/image.hpp"
+#include "verify/emulator/machine/decode/image.hpp"
 
 namespace scanlab::emulator {
 

@@ -1,9 +1,9 @@
-#include "emulator/machine/decode/types.hpp"
+#include "verify/emulator/machine/decode/types.hpp"
 
 #include <algorithm>
 #include <bit>
 
-#include "emulator/machine/errors.hpp"
+#include "verify/emulator/machine/errors.hpp"
 
 namespace scanlab::emulator {
 

@@ -4,9 +4,9 @@
 #include <initializer_list>
 #include <string_view>
 
-#include "emulator/machine/instruction.hpp"
-#include "emulator/machine/support.hpp"
-#include "emulator/ptx/syntax.hpp"
+#include "verify/emulator/machine/instruction.hpp"
+#include "verify/emulator/machine/support.hpp"
+#include "verify/emulator/ptx/syntax.hpp"
 
 namespace scanlab::emulator {
 

@@ -1,9 +1,9 @@
-#include "emulator/machine/execute/addressing.hpp"
+#include "verify/emulator/machine/execute/addressing.hpp"
 
-#include "emulator/machine/address_map.hpp"
-#include "emulator/machine/execute/faults.hpp"
-#include "emulator/machine/execute/operands.hpp"
-#include "emulator/machine/execute/wide_vectors.hpp"
+#include "verify/emulator/machine/address_map.hpp"
+#include "verify/emulator/machine/execute/faults.hpp"
+#include "verify/emulator/machine/execute/operands.hpp"
+#include "verify/emulator/machine/execute/wide_vectors.hpp"
 
 namespace scanlab::emulator {
 namespace {

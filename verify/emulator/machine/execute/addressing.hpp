@@ -2,7 +2,7 @@
 // coalesced.hpp, which is why no pointer in a kernel can reach the emulator's own memory.
 #pragma once
 
-#include "emulator/machine/execute/state.hpp"
+#include "verify/emulator/machine/execute/state.hpp"
 
 namespace scanlab::emulator {
 

@@ -2,8 +2,8 @@
 // word of one array. One comparison of rows shows that, and then only the two ends need a check.
 #pragma once
 
-#include "emulator/machine/execute/addressing.hpp"
-#include "emulator/machine/execute/operands.hpp"
+#include "verify/emulator/machine/execute/addressing.hpp"
+#include "verify/emulator/machine/execute/operands.hpp"
 
 namespace scanlab::emulator {
 

@@ -1,4 +1,4 @@
-#include "emulator/machine/execute/faults.hpp"
+#include "verify/emulator/machine/execute/faults.hpp"
 
 namespace scanlab::emulator {
 namespace {

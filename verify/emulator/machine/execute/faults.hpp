@@ -3,7 +3,7 @@
 
 #include <string>
 
-#include "emulator/machine/execute/state.hpp"
+#include "verify/emulator/machine/execute/state.hpp"
 
 namespace scanlab::emulator {
 

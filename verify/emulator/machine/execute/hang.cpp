@@ -1,9 +1,9 @@
-#include "emulator/machine/execute/hang.hpp"
+#include "verify/emulator/machine/execute/hang.hpp"
 
 #include <algorithm>
 
-#include "emulator/machine/execute/faults.hpp"
-#include "emulator/machine/instructions/waiting.hpp"
+#include "verify/emulator/machine/execute/faults.hpp"
+#include "verify/emulator/machine/instructions/waiting.hpp"
 
 namespace scanlab::emulator {
 namespace {

@@ -1,7 +1,7 @@
 // When nothing can run, says who waits for what.
 #pragma once
 
-#include "emulator/machine/execute/state.hpp"
+#include "verify/emulator/machine/execute/state.hpp"
 
 namespace scanlab::emulator {
 

@@ -1,6 +1,6 @@
-#include "emulator/machine/execute/operands.hpp"
+#include "verify/emulator/machine/execute/operands.hpp"
 
-#include "emulator/machine/instructions/special_registers.hpp"
+#include "verify/emulator/machine/instructions/special_registers.hpp"
 
 namespace scanlab::emulator {
 

@@ -7,7 +7,7 @@
 #include <bit>
 #include <type_traits>
 
-#include "emulator/machine/execute/state.hpp"
+#include "verify/emulator/machine/execute/state.hpp"
 
 namespace scanlab::emulator {
 

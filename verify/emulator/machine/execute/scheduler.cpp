@@ -1,12 +1,12 @@
-#include "emulator/machine/execute/scheduler.hpp"
+#include "verify/emulator/machine/execute/scheduler.hpp"
 
 #include <algorithm>
 #include <utility>
 
-#include "emulator/machine/execute/faults.hpp"
-#include "emulator/machine/execute/hang.hpp"
-#include "emulator/machine/execute/paths.hpp"
-#include "emulator/machine/execute/spins.hpp"
+#include "verify/emulator/machine/execute/faults.hpp"
+#include "verify/emulator/machine/execute/hang.hpp"
+#include "verify/emulator/machine/execute/paths.hpp"
+#include "verify/emulator/machine/execute/spins.hpp"
 
 namespace scanlab::emulator {
 namespace {

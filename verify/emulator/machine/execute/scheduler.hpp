@@ -2,8 +2,8 @@
 // finished, nothing can run, or the steps are spent.
 #pragma once
 
-#include "emulator/machine/execute/state.hpp"
-#include "emulator/machine/strategy.hpp"
+#include "verify/emulator/machine/execute/state.hpp"
+#include "verify/emulator/machine/strategy.hpp"
 
 namespace scanlab::emulator {
 

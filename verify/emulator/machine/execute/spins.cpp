@@ -1,9 +1,9 @@
-#include "emulator/machine/execute/spins.hpp"
+#include "verify/emulator/machine/execute/spins.hpp"
 
 #include <algorithm>
 
-#include "emulator/machine/execute/operands.hpp"
-#include "emulator/machine/execute/paths.hpp"
+#include "verify/emulator/machine/execute/operands.hpp"
+#include "verify/emulator/machine/execute/paths.hpp"
 
 namespace scanlab::emulator {
 namespace {

@@ -5,7 +5,7 @@
 // So parking loses no behaviour, and a kernel in which everything is parked or blocked has hung.
 #pragma once
 
-#include "emulator/machine/execute/state.hpp"
+#include "verify/emulator/machine/execute/state.hpp"
 
 namespace scanlab::emulator {
 

@@ -6,8 +6,8 @@
 #include <string_view>
 #include <vector>
 
-#include "emulator/machine/support.hpp"
-#include "emulator/observer.hpp"
+#include "verify/emulator/machine/support.hpp"
+#include "verify/emulator/observer.hpp"
 
 namespace scanlab::emulator {
 

@@ -4,10 +4,10 @@
 // waited for, so they can tell a read that came too early.
 #include <algorithm>
 
-#include "emulator/machine/execute/faults.hpp"
-#include "emulator/machine/execute/operands.hpp"
-#include "emulator/machine/instructions/atomic.hpp"
-#include "emulator/machine/instructions/families.hpp"
+#include "verify/emulator/machine/execute/faults.hpp"
+#include "verify/emulator/machine/execute/operands.hpp"
+#include "verify/emulator/machine/instructions/atomic.hpp"
+#include "verify/emulator/machine/instructions/families.hpp"
 
 namespace scanlab::emulator {
 namespace {

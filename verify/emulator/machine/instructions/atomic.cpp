@@ -1,11 +1,11 @@
 // `atom`, and `red`, which is `atom` with no result.
-#include "emulator/machine/instructions/atomic.hpp"
+#include "verify/emulator/machine/instructions/atomic.hpp"
 
 #include <algorithm>
 
-#include "emulator/machine/instructions/families.hpp"
-#include "emulator/machine/instructions/float_format.hpp"
-#include "emulator/machine/instructions/floating.hpp"
+#include "verify/emulator/machine/instructions/families.hpp"
+#include "verify/emulator/machine/instructions/float_format.hpp"
+#include "verify/emulator/machine/instructions/floating.hpp"
 
 namespace scanlab::emulator {
 namespace {

@@ -1,8 +1,8 @@
 // The frame of every read-modify-write, which `atom`, `red` and `mbarrier` fill in.
 #pragma once
 
-#include "emulator/machine/execute/addressing.hpp"
-#include "emulator/machine/execute/spins.hpp"
+#include "verify/emulator/machine/execute/addressing.hpp"
+#include "verify/emulator/machine/execute/spins.hpp"
 
 namespace scanlab::emulator {
 

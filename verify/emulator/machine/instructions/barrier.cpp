@@ -3,12 +3,12 @@
 #include <algorithm>
 #include <utility>
 
-#include "emulator/machine/execute/faults.hpp"
-#include "emulator/machine/execute/operands.hpp"
-#include "emulator/machine/execute/paths.hpp"
-#include "emulator/machine/execute/spins.hpp"
-#include "emulator/machine/instructions/families.hpp"
-#include "emulator/machine/instructions/waiting.hpp"
+#include "verify/emulator/machine/execute/faults.hpp"
+#include "verify/emulator/machine/execute/operands.hpp"
+#include "verify/emulator/machine/execute/paths.hpp"
+#include "verify/emulator/machine/execute/spins.hpp"
+#include "verify/emulator/machine/instructions/families.hpp"
+#include "verify/emulator/machine/instructions/waiting.hpp"
 
 namespace scanlab::emulator {
 namespace {

@@ -1,8 +1,8 @@
 // Logic, shifts and bit fields. Unlike C++, PTX defines a shift by the width or more.
 #include <algorithm>
 
-#include "emulator/machine/instructions/families.hpp"
-#include "emulator/machine/instructions/lanewise.hpp"
+#include "verify/emulator/machine/instructions/families.hpp"
+#include "verify/emulator/machine/instructions/lanewise.hpp"
 
 namespace scanlab::emulator {
 namespace {

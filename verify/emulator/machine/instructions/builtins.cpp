@@ -1,12 +1,12 @@
-#include "emulator/machine/instructions/builtins.hpp"
+#include "verify/emulator/machine/instructions/builtins.hpp"
 
 #include <algorithm>
 #include <cstdio>
 
-#include "emulator/machine/decode/symbols.hpp"
-#include "emulator/machine/execute/addressing.hpp"
-#include "emulator/machine/execute/faults.hpp"
-#include "emulator/machine/execute/spins.hpp"
+#include "verify/emulator/machine/decode/symbols.hpp"
+#include "verify/emulator/machine/execute/addressing.hpp"
+#include "verify/emulator/machine/execute/faults.hpp"
+#include "verify/emulator/machine/execute/spins.hpp"
 
 namespace scanlab::emulator {
 namespace {

@@ -3,7 +3,7 @@
 
 #include <string_view>
 
-#include "emulator/machine/instruction.hpp"
+#include "verify/emulator/machine/instruction.hpp"
 
 namespace scanlab::emulator {
 

@@ -5,11 +5,11 @@
 // come to the same instruction, so each reads and writes the operands of its own.
 #include <algorithm>
 
-#include "emulator/machine/execute/paths.hpp"
-#include "emulator/machine/execute/spins.hpp"
-#include "emulator/machine/instructions/families.hpp"
-#include "emulator/machine/instructions/lanewise.hpp"
-#include "emulator/machine/instructions/waiting.hpp"
+#include "verify/emulator/machine/execute/paths.hpp"
+#include "verify/emulator/machine/execute/spins.hpp"
+#include "verify/emulator/machine/instructions/families.hpp"
+#include "verify/emulator/machine/instructions/lanewise.hpp"
+#include "verify/emulator/machine/instructions/waiting.hpp"
 
 namespace scanlab::emulator {
 namespace {

@@ -1,9 +1,9 @@
 // Comparisons, and the instructions that choose by them.
 //
 // Two values stand in just one of four relations, and every comparison asks for a set of those.
-#include "emulator/machine/instructions/families.hpp"
-#include "emulator/machine/instructions/float_format.hpp"
-#include "emulator/machine/instructions/lanewise.hpp"
+#include "verify/emulator/machine/instructions/families.hpp"
+#include "verify/emulator/machine/instructions/float_format.hpp"
+#include "verify/emulator/machine/instructions/lanewise.hpp"
 
 namespace scanlab::emulator {
 namespace {

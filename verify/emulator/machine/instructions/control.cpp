@@ -4,13 +4,13 @@
 // function has its own, unless the function can be entered again before it returns.
 #include <algorithm>
 
-#include "emulator/machine/decode/symbols.hpp"
-#include "emulator/machine/execute/faults.hpp"
-#include "emulator/machine/execute/operands.hpp"
-#include "emulator/machine/execute/paths.hpp"
-#include "emulator/machine/instructions/builtins.hpp"
-#include "emulator/machine/instructions/families.hpp"
-#include "emulator/machine/instructions/waiting.hpp"
+#include "verify/emulator/machine/decode/symbols.hpp"
+#include "verify/emulator/machine/execute/faults.hpp"
+#include "verify/emulator/machine/execute/operands.hpp"
+#include "verify/emulator/machine/execute/paths.hpp"
+#include "verify/emulator/machine/instructions/builtins.hpp"
+#include "verify/emulator/machine/instructions/families.hpp"
+#include "verify/emulator/machine/instructions/waiting.hpp"
 
 namespace scanlab::emulator {
 namespace {

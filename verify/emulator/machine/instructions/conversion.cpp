@@ -2,9 +2,9 @@
 #include <algorithm>
 #include <cmath>
 
-#include "emulator/machine/instructions/families.hpp"
-#include "emulator/machine/instructions/float_format.hpp"
-#include "emulator/machine/instructions/lanewise.hpp"
+#include "verify/emulator/machine/instructions/families.hpp"
+#include "verify/emulator/machine/instructions/float_format.hpp"
+#include "verify/emulator/machine/instructions/lanewise.hpp"
 
 namespace scanlab::emulator {
 namespace {

@@ -1,8 +1,8 @@
-#include "emulator/machine/instructions/families.hpp"
+#include "verify/emulator/machine/instructions/families.hpp"
 
 #include <algorithm>
 
-#include "emulator/machine/execute/faults.hpp"
+#include "verify/emulator/machine/execute/faults.hpp"
 
 namespace scanlab::emulator {
 namespace {

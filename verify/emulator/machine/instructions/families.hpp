@@ -5,7 +5,7 @@
 #include <span>
 #include <string_view>
 
-#include "emulator/machine/decode/decoder.hpp"
+#include "verify/emulator/machine/decode/decoder.hpp"
 
 namespace scanlab::emulator {
 

@@ -1,4 +1,4 @@
-#include "emulator/machine/instructions/float_format.hpp"
+#include "verify/emulator/machine/instructions/float_format.hpp"
 
 #include <algorithm>
 #include <bit>

@@ -2,8 +2,8 @@
 // Every value of every format is a double too, so `double` is the common currency.
 #pragma once
 
-#include "emulator/machine/instruction.hpp"
-#include "emulator/machine/support.hpp"
+#include "verify/emulator/machine/instruction.hpp"
+#include "verify/emulator/machine/support.hpp"
 
 namespace scanlab::emulator {
 

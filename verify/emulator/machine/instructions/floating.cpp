@@ -3,13 +3,13 @@
 // f32 and f64 use the host's IEEE arithmetic, under the instruction's rounding mode. The half
 // formats compute in double and round once. Approximate instructions give the rounded true value,
 // which is within their documented error. A `mul` and an `add` are never fused.
-#include "emulator/machine/instructions/floating.hpp"
+#include "verify/emulator/machine/instructions/floating.hpp"
 
 #include <cfenv>
 #include <cmath>
 
-#include "emulator/machine/instructions/families.hpp"
-#include "emulator/machine/instructions/float_format.hpp"
+#include "verify/emulator/machine/instructions/families.hpp"
+#include "verify/emulator/machine/instructions/float_format.hpp"
 
 namespace scanlab::emulator {
 namespace {

@@ -1,7 +1,7 @@
 // The part of floating-point arithmetic that atomics need too.
 #pragma once
 
-#include "emulator/machine/instructions/lanewise.hpp"
+#include "verify/emulator/machine/instructions/lanewise.hpp"
 
 namespace scanlab::emulator {
 

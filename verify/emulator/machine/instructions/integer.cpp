@@ -2,8 +2,8 @@
 // matter.
 #include <algorithm>
 
-#include "emulator/machine/instructions/families.hpp"
-#include "emulator/machine/instructions/lanewise.hpp"
+#include "verify/emulator/machine/instructions/families.hpp"
+#include "verify/emulator/machine/instructions/lanewise.hpp"
 
 namespace scanlab::emulator {
 namespace {

@@ -1,4 +1,4 @@
-#include "emulator/machine/instructions/lanewise.hpp"
+#include "verify/emulator/machine/instructions/lanewise.hpp"
 
 namespace scanlab::emulator {
 

@@ -8,8 +8,8 @@
 
 #include <utility>
 
-#include "emulator/machine/execute/operands.hpp"
-#include "emulator/machine/execute/wide_vectors.hpp"
+#include "verify/emulator/machine/execute/operands.hpp"
+#include "verify/emulator/machine/execute/wide_vectors.hpp"
 
 namespace scanlab::emulator {
 

@@ -1,11 +1,11 @@
 // Loads, stores and fences. Memory is sequentially consistent here: a store is seen by all at once.
 // What a weaker memory would allow is the observers' business, so they hear of every order and
 // scope.
-#include "emulator/machine/execute/addressing.hpp"
-#include "emulator/machine/execute/coalesced.hpp"
-#include "emulator/machine/execute/spins.hpp"
-#include "emulator/machine/instructions/families.hpp"
-#include "emulator/machine/instructions/lanewise.hpp"
+#include "verify/emulator/machine/execute/addressing.hpp"
+#include "verify/emulator/machine/execute/coalesced.hpp"
+#include "verify/emulator/machine/execute/spins.hpp"
+#include "verify/emulator/machine/instructions/families.hpp"
+#include "verify/emulator/machine/instructions/lanewise.hpp"
 
 namespace scanlab::emulator {
 namespace {

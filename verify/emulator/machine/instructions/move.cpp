@@ -1,7 +1,7 @@
 // Moves between registers, and between the generic address space and the others.
-#include "emulator/machine/address_map.hpp"
-#include "emulator/machine/instructions/families.hpp"
-#include "emulator/machine/instructions/lanewise.hpp"
+#include "verify/emulator/machine/address_map.hpp"
+#include "verify/emulator/machine/instructions/families.hpp"
+#include "verify/emulator/machine/instructions/lanewise.hpp"
 
 namespace scanlab::emulator {
 namespace {

@@ -1,10 +1,10 @@
-#include "emulator/machine/instructions/special_registers.hpp"
+#include "verify/emulator/machine/instructions/special_registers.hpp"
 
 #include <algorithm>
 #include <numeric>
 
-#include "emulator/machine/execute/spins.hpp"
-#include "emulator/ptx/lexer.hpp"
+#include "verify/emulator/machine/execute/spins.hpp"
+#include "verify/emulator/ptx/lexer.hpp"
 
 namespace scanlab::emulator {
 namespace {

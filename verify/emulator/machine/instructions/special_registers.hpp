@@ -4,7 +4,7 @@
 #include <optional>
 #include <string_view>
 
-#include "emulator/machine/execute/state.hpp"
+#include "verify/emulator/machine/execute/state.hpp"
 
 namespace scanlab::emulator {
 

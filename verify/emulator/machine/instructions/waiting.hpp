@@ -2,7 +2,7 @@
 // waited for, so an exit may complete either.
 #pragma once
 
-#include "emulator/machine/execute/state.hpp"
+#include "verify/emulator/machine/execute/state.hpp"
 
 namespace scanlab::emulator {
 
