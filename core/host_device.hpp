@@ -7,3 +7,11 @@
 #else
 #define SCANLAB_HOST_DEVICE
 #endif
+
+// Before a member of a template that either side may call, but that only one side does for each of
+// its arguments. nvcc would warn that the other side cannot call the user's function.
+#ifdef __NVCC__
+#define SCANLAB_ONE_SIDE_CALLS _Pragma("nv_exec_check_disable")
+#else
+#define SCANLAB_ONE_SIDE_CALLS
+#endif

@@ -75,9 +75,7 @@ struct text_view {
   }
 
   /// Calls `visit(word)` for each word that starts in [begin, end). Either may be past the text.
-#ifdef __NVCC__
-#pragma nv_exec_check_disable  // The CPU tier's `visit` is host code, and only the host calls it.
-#endif
+  SCANLAB_ONE_SIDE_CALLS
   template <class Visit>
   SCANLAB_HOST_DEVICE void for_each_word(std::size_t begin, std::size_t end, Visit visit) const {
     if (end > size) end = size;

@@ -1,9 +1,80 @@
-// Group on the optimized tier's parts: its record sort, then boundary flags, its scan, and the
-// extents.
+// Group in one pass after the sort: compaction of the heads, which are the items that start a group.
+// A group runs from its head to the next, so the look-back carries the number of heads and the
+// place of the last.
 //
-// The steps after the sort are those of core/group_steps.cuh. They make n comparisons.
+// Work O(n) after the sort. Each head writes the group that ends before it.
 #pragma once
 
-#include "../core/steps/group_steps.cuh"
-#include "scan.cuh"
+#include "../core/interface/group.hpp"
+#include "lookback.cuh"
+#include "parts/block_scan.cuh"
+#include "parts/marks.cuh"
+#include "sort.cuh"
 #include "sort_records.cuh"
+
+namespace scanlab::detail {
+namespace optimized {
+
+struct heads_so_far {
+  std::size_t count;
+  std::size_t last;  ///< Its place in the input, if there is one.
+
+  __device__ heads_so_far operator+(heads_so_far later) const {
+    return {count + later.count, later.count > 0 ? later.last : last};
+  }
+};
+
+template <class Sorted, class Group>
+__global__ void __launch_bounds__(tiling::max_threads)
+    group_kernel(Sorted sorted, device_span<Group> groups, std::size_t* count,
+                 lookback<heads_so_far> tiles, fault_word faults) {
+  // Flag. Neighbouring threads compare neighbouring keys, so that their reads are joined.
+  shared_memory shared;
+  const tile tile = tiles.take_tile(sorted.size());
+  bool* flags = shared.take<bool>(tile.size);
+  place* places = shared.take<place>(tile.size);
+#pragma unroll 8
+  for (int i = threadIdx.x; i < tile.size; i += blockDim.x) {
+    flags[i] = tile.first + i == 0 || sorted.starts_group(tile.first + i);
+  }
+  __syncthreads();  // Every thread's flags, before any thread reads those of its chunk.
+
+  // Count.
+  const chunk_marks heads(tile, [&](int i) { return flags[i]; });
+  const heads_so_far mine{static_cast<std::size_t>(heads.count()), tile.first + heads.last()};
+  const auto sums = block_scan<heads_so_far>(tile, mine, plus{});
+  tiles.publish(tile, sums.aggregate, plus{});
+  heads.list(places + (sums.before ? sums.before->count : 0));
+
+  // Look back. Its barrier also orders the list before the reads below.
+  const maybe<heads_so_far> prefix = tiles.look_back(tile, sums.aggregate, plus{});
+  const heads_so_far before = prefix ? *prefix : heads_so_far{0, 0};
+
+  // Scatter. No head follows the last group, so the last tile writes that one.
+  for_each_result(before.count, sums.aggregate.count, groups.size() + 1, [&](int k) {
+    const std::size_t begin = k > 0 ? tile.first + places[k - 1] : before.last;
+    if (before.count + k == 0) return;
+    groups[before.count + k - 1] = group_from<Group>(begin, tile.first + places[k]);
+  });
+  if (!tile.is_last || threadIdx.x != 0) return;
+  const heads_so_far all = before + sums.aggregate;
+  if (all.count <= groups.size()) groups[all.count - 1] = group_from<Group>(all.last, sorted.size());
+  *count = all.count;
+  faults.require_room(groups.size(), all.count);
+}
+
+}  // namespace optimized
+
+template <class Sorted, class Group>
+void find_groups(const optimized_policy& policy, Sorted sorted, device_span<Group> groups,
+                 std::size_t* count) {
+  using namespace optimized;
+  if (sorted.size() == 0) return write_zero(policy.stream(), count);
+  const tiling shape = tiling_for(policy, algorithm::group, sorted.size(), sizeof(bool) + sizeof(place));
+  const grid grid = block_per_tile<bool, place>(sorted.size(), shape);
+  scratch scratch(policy);
+  launch(policy.stream(), grid, group_kernel<Sorted, Group>, sorted, groups, count,
+         lookback<heads_so_far>(scratch, grid.blocks, shape), scratch.faults());
+}
+
+}  // namespace scanlab::detail

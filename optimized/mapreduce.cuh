@@ -1,8 +1,29 @@
-// MapReduce on the optimized tier's parts: its scan places the output, and its group sorts it.
+// MapReduce on the optimized tier: the look-back scan places each phase's output, and the groups
+// come from a merge sort on key prefixes and one more look-back.
 //
-// The steps are those of core/mapreduce_steps.cuh. Depth: the sort's, and the longest call of map
-// or reduce.
+// Work: the sort's, and two calls of map for each item and of reduce for each group.
 #pragma once
 
 #include "../core/steps/mapreduce_steps.cuh"
 #include "group.cuh"
+#include "scan.cuh"
+
+namespace scanlab::detail {
+
+template <class Item, class Job, class Less>
+record_arrays<device_array> run_job(const optimized_policy& policy, device_span<const Item> items, Job job, Less less) {
+  // Map.
+  auto mapped = emit_all(policy, items.size(), map_task<Job, Item>{job, items.data()});
+
+  // Group.
+  scratch scratch(policy);
+  const device_span<extent> groups = scratch.take<extent>(mapped.index.size());
+  const device_span<std::size_t> count = scratch.take<std::size_t>(1);
+  scanlab::group_records(policy, mapped.records(), mapped.index, groups, count, less);
+
+  // Reduce.
+  return emit_all(policy, read_back(policy.stream(), count.data()),
+                  reduce_task<Job, memory::device>{job, mapped.records(), groups.data()});
+}
+
+}  // namespace scanlab::detail

@@ -1,4 +1,4 @@
-// Group, as its definition: in sorted records, a group ends where the next key is greater.
+// Group, as its definition: after the sort, a group ends where the next key is another.
 //
 // Work O(n) comparisons after the sort, depth the same.
 #pragma once
@@ -6,17 +6,17 @@
 #include <cstddef>
 
 #include "../core/interface/group.hpp"
+#include "sort.hpp"
 #include "sort_records.hpp"
 
 namespace scanlab::detail {
 
-template <class Less>
-void find_groups(cpu_policy /*policy*/, host_records sorted, host_span<extent> groups,
-                 std::size_t* count, Less less) {
+template <class Sorted, class Group>
+void find_groups(cpu_policy /*policy*/, Sorted sorted, host_span<Group> groups, std::size_t* count) {
   std::size_t found = 0;
   for (std::size_t head = 0, i = 1; i <= sorted.size(); ++i) {
-    if (i < sorted.size() && !less(sorted.key(i - 1), sorted.key(i))) continue;
-    if (found < groups.size()) groups[found] = {head, i - head};
+    if (i < sorted.size() && !sorted.starts_group(i)) continue;
+    if (found < groups.size()) groups[found] = group_from<Group>(head, i);
     ++found;
     head = i;
   }

@@ -1,11 +1,14 @@
-// MapReduce in any GPU tier, as in Mars (He et al., PACT 2008): a thread for each item or group
+// The two phases of MapReduce in any GPU tier, as in Mars (He et al., PACT 2008): a thread for each item or group
 // counts its output, a scan of the counts says where that goes, and the thread runs again to write
 // it. No two threads share a byte, so the order of the output never varies.
 #pragma once
 
 #include <cstddef>
 
-#include "group_steps.cuh"
+#include "../copy.hpp"
+#include "../gpu_policy.hpp"
+#include "../interface/scan.hpp"
+#include "../launch.cuh"
 #include "../interface/mapreduce.hpp"
 
 namespace scanlab::detail {
@@ -44,20 +47,6 @@ record_arrays<device_array> emit_all(const gpu_policy<Tier>& policy, std::size_t
   launch(policy.stream(), grid, emit_output_kernel<Task>, task, ends, pools_of(out), changed);
   if (read_back(policy.stream(), changed) != 0) refuse_changing_job();
   return out;
-}
-
-template <class Tier, class Item, class Job, class Less>
-record_arrays<device_array> run_job(const gpu_policy<Tier>& policy, device_span<const Item> items,
-                                    Job job, Less less) {
-  auto mapped = emit_all(policy, items.size(), map_task<Job, Item>{job, items.data()});
-
-  scratch scratch(policy);
-  const device_span<extent> groups = scratch.take<extent>(mapped.index.size());
-  const device_span<std::size_t> count = scratch.take<std::size_t>(1);
-  scanlab::group_records(policy, mapped.records(), mapped.index, groups, count, less);
-
-  return emit_all(policy, read_back(policy.stream(), count.data()),
-                  reduce_task<Job, memory::device>{job, mapped.records(), groups.data()});
 }
 
 }  // namespace scanlab::detail

@@ -6,7 +6,7 @@
 
 #include "passages.hpp"
 
-namespace scanlab::examples {
+namespace scanlab::detail::described {
 
 /// Gives (word, the lines that hold it).
 struct inverted_index_job {
@@ -26,4 +26,4 @@ struct inverted_index_job {
   }
 };
 
-}  // namespace scanlab::examples
+}  // namespace scanlab::detail::described

@@ -6,7 +6,7 @@
 #include <string_view>
 #include <vector>
 
-namespace scanlab::examples {
+namespace scanlab::detail::described {
 
 struct passage {
   std::size_t begin;
@@ -27,4 +27,4 @@ inline std::vector<passage> cut_into_passages(std::string_view text, std::size_t
   return passages;
 }
 
-}  // namespace scanlab::examples
+}  // namespace scanlab::detail::described

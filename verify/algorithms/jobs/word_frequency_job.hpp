@@ -6,7 +6,7 @@
 
 #include "passages.hpp"
 
-namespace scanlab::examples {
+namespace scanlab::detail::described {
 
 /// Gives (word, count).
 struct word_frequency_job {
@@ -21,4 +21,4 @@ struct word_frequency_job {
   }
 };
 
-}  // namespace scanlab::examples
+}  // namespace scanlab::detail::described

@@ -1,28 +1,23 @@
-// Numbers whose type is known only at run time, and the operators that work on them.
+// Numbers whose type is known only at run time, and the functions that work on them.
 //
 // A kernel for each of six types and four operators would take the build many minutes. But a kernel
-// only moves its items and hands them to the operator. So there is one kernel for 4-byte words and
-// one for 8-byte words, and the operator alone knows what their bits mean.
+// only moves its items and hands them to the operator. So the program has one kernel for 4-byte
+// words and one for 8-byte words, and the function alone knows what their bits mean.
 #pragma once
 
-#include <array>
-#include <bit>
 #include <cstdint>
-#include <string_view>
+#include <scanlab/core/interface/order.hpp>
+#include <scanlab/core/operators.hpp>
 #include <type_traits>
 
-#include "cli/solve/numbers.hpp"
-#include "core/host_device.hpp"
-#include "core/operators.hpp"
-
-namespace scanlab::cli {
+namespace scanlab::detail::described {
 
 template <class T>
 using unsigned_as_wide_as = std::conditional_t<sizeof(T) == 4, std::uint32_t, std::uint64_t>;
 
 /// A struct, so that no tier takes it for an integer.
 template <class Bits>
-struct word {
+struct word_of {
   using floating = std::conditional_t<sizeof(Bits) == 4, float, double>;
 
   Bits bits;
@@ -32,46 +27,31 @@ struct word {
   }
 };
 
-using word32 = word<std::uint32_t>;
-using word64 = word<std::uint64_t>;
+using word32 = word_of<std::uint32_t>;
+using word64 = word_of<std::uint64_t>;
 
 /// What a word's bits mean.
 struct meaning {
-  explicit meaning(number_type type)
-      : number(type),
-        floating(is_floating(type)),
-        sign_bit(is_signed_integer(type) ? std::uint64_t{1} << (8 * width_of(type) - 1) : 0) {}
+  bool floating = false;
+  std::uint64_t sign_bit = 0;  ///< Of a signed integer.
 
   /// With its sign bit flipped, a signed integer compares as an unsigned one does.
   template <class Bits>
   [[nodiscard]] SCANLAB_HOST_DEVICE Bits flip_sign(Bits bits) const {
     return bits ^ static_cast<Bits>(sign_bit);
   }
-
-  number_type number;
-  bool floating;
-  std::uint64_t sign_bit;
 };
 
 enum class operation : std::uint8_t { sum, min, max, product };
 
-inline constexpr std::array<std::string_view, 4> operation_names{"sum", "min", "max", "product"};
-
-scalar identity_of(operation op, number_type type);
-
-/// A word, or a plain number, with the bits of `number`.
-template <class T>
-T with_bits_of(const scalar& number) {
-  return std::bit_cast<T>(static_cast<unsigned_as_wide_as<T>>(bits_of(number)));
-}
-
 /// The operator that --op and --type chose.
 struct chosen_operator {
-  operation op;
-  meaning type;
+  operation op = operation::sum;
+  meaning type = {};
+  std::uint64_t identity_bits = 0;
 
   template <class Bits>
-  SCANLAB_HOST_DEVICE word<Bits> operator()(const word<Bits>& left, const word<Bits>& right) const {
+  SCANLAB_HOST_DEVICE word_of<Bits> operator()(const word_of<Bits>& left, const word_of<Bits>& right) const {
     if (type.floating) return {__builtin_bit_cast(Bits, apply(left.as_float(), right.as_float()))};
     const Bits extreme =
         type.flip_sign(pick(type.flip_sign(left.bits), type.flip_sign(right.bits)));
@@ -80,7 +60,7 @@ struct chosen_operator {
 
   template <class Word>
   [[nodiscard]] Word identity() const {
-    return with_bits_of<Word>(identity_of(op, type.number));
+    return {static_cast<unsigned_as_wide_as<Word>>(identity_bits)};
   }
 
   /// Is the result always one of the operands?
@@ -105,4 +85,37 @@ struct chosen_operator {
   }
 };
 
-}  // namespace scanlab::cli
+/// The order that the keys' type and the options chose.
+struct chosen_order {
+  meaning type = {};
+  bool falling = false;
+
+  template <class Bits>
+  SCANLAB_HOST_DEVICE Bits operator()(const word_of<Bits>& key) const {
+    const Bits rank = type.floating ? ascending{}(key.as_float()) : type.flip_sign(key.bits);
+    return falling ? ~rank : rank;
+  }
+};
+
+/// Every test of --keep asks whether a number is inside, or outside, a closed interval.
+struct interval_test {
+  meaning type = {};
+  std::uint64_t low_bits = 0;
+  std::uint64_t high_bits = 0;
+  bool outside = false;
+
+  template <class Bits>
+  SCANLAB_HOST_DEVICE bool operator()(const word_of<Bits>& item) const {
+    const word_of<Bits> low{static_cast<Bits>(low_bits)};
+    const word_of<Bits> high{static_cast<Bits>(high_bits)};
+    return outside != (at_most(low, item) && at_most(item, high));
+  }
+
+  template <class Bits>
+  [[nodiscard]] SCANLAB_HOST_DEVICE bool at_most(word_of<Bits> left, word_of<Bits> right) const {
+    if (type.floating) return left.as_float() <= right.as_float();
+    return type.flip_sign(left.bits) <= type.flip_sign(right.bits);
+  }
+};
+
+}  // namespace scanlab::detail::described

@@ -1,0 +1,60 @@
+// The one bound on a float sum's error, for `scanlab run` and for the property suite.
+//
+// Each of d roundings scales a term by at most 1 + u. So the sum is off by at most (1 + u)^d - 1 of
+// the sum of its terms' sizes (Higham, "Accuracy and Stability of Numerical Algorithms", chapter 4).
+#pragma once
+
+#include <algorithm>
+#include <bit>
+#include <cmath>
+#include <cstddef>
+#include <limits>
+
+#include "methods.hpp"
+
+namespace scanlab::detail::described {
+
+/// How a method cuts its input. The defaults are the worst of any shipped kernel.
+struct tile_limits {
+  std::size_t threads = tiling::max_threads;
+  std::size_t longest_chunk = tiling::max_items_per_thread;
+  std::size_t smallest_tile = 512;
+};
+
+/// The most roundings between a term and its sum, if that has `terms` of the input's `items`. A
+/// product and an initial value add one each.
+inline std::size_t roundings_in_sum(method by, std::size_t terms, std::size_t items,
+                                    const tile_limits& tiles = {}) {
+  const summation order = traits_of(by).order;
+  std::size_t depth = terms;
+  if (order == summation::one_sweep || order == summation::two_sweeps) {
+    // At each level, the rounds within a tile, and the carry that is added back.
+    const std::size_t sweeps = order == summation::two_sweeps ? 2 : 1;
+    depth = 0;
+    for (std::size_t covered = 1; covered < items; covered *= tiles.threads) {
+      depth += sweeps * std::bit_width(tiles.threads - 1) + 2;
+    }
+  } else if (order == summation::by_tiles) {
+    // A chunk, the lanes and the warps; all that again for the tiles' totals; and a chunk's scan.
+    const std::size_t block = std::min<std::size_t>(tiles.threads, 32) + tiles.threads / 32;
+    depth = 3 * tiles.longest_chunk + 2 * block + terms / tiles.smallest_tile + 2;
+  }
+  return std::min(depth, terms) + 2;
+}
+
+/// The largest relative error of one operation.
+template <class Float>
+constexpr long double roundoff_of = std::numeric_limits<Float>::epsilon() / 2;
+
+/// The error after so many roundings, as a share of the terms' sizes, and seen from a reference
+/// that adds the `terms` in long double.
+inline long double relative_error(method by, std::size_t roundings, std::size_t terms,
+                                  long double roundoff) {
+  const auto count = static_cast<long double>(roundings);
+  const long double own = traits_of(by).order == summation::in_double
+                              ? count * roundoff_of<double> + roundoff
+                              : count * roundoff;
+  return std::expm1(own + 2 * static_cast<long double>(terms) * roundoff_of<long double>);
+}
+
+}  // namespace scanlab::detail::described

@@ -1,0 +1,50 @@
+// Describes the segmented scans.
+#pragma once
+
+#include <array>
+#include <scanlab/core/interface/segmented_scan.hpp>
+#include <string_view>
+
+#include "parts/program_types.hpp"
+
+namespace scanlab::detail::described {
+
+template <class A>
+void scan_segments(const auto& policy, const auto& heads, const call& with) {
+  const auto [in, out] = with.as<typename A::in, typename A::out>(policy, 1);
+  const auto op = with.function_as<typename A::op>();
+  with.with_init<A>([&](const auto&... init) {
+    if constexpr (sizeof...(init) == 1) {
+      if (with.exclusive) return scanlab::exclusive_segmented_scan(policy, heads, in, out, op, init...);
+    }
+    scanlab::inclusive_segmented_scan(policy, heads, in, out, op, init...);
+  });
+}
+
+struct scan_by_keys_call {
+  static constexpr std::string_view name = "scan_by_keys";
+  static constexpr std::array arrays{array{"keys", role::input, holds::key}, array{"in", role::input, holds::in}, array{"out", role::output, holds::out}};
+  using program_types = keyed_folds;
+
+  template <class A>
+  static void run(const auto& policy, const call& with) {
+    const auto [keys] = with.as<typename A::key>(policy);
+    scan_segments<A>(policy, by_keys(keys), with);
+  }
+};
+
+struct scan_by_flags_call {
+  static constexpr std::string_view name = "scan_by_flags";
+  static constexpr std::array arrays{array{"flags", role::input, holds::flag}, array{"in", role::input, holds::in}, array{"out", role::output, holds::out}};
+  using program_types = list_of<>;
+
+  template <class A>
+  static void run(const auto& policy, const call& with) {
+    const auto [flags] = with.as<typename A::flag>(policy);
+    scan_segments<A>(policy, by_flags(flags), with);
+  }
+};
+
+using segmented_scan_calls = list_of<scan_by_keys_call, scan_by_flags_call>;
+
+}  // namespace scanlab::detail::described

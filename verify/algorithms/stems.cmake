@@ -1,0 +1,3 @@
+# The one list of the algorithms, by the stem of their files, in the order of `scanlab run --help`.
+set(scanlab_stems scan reduce segmented_scan compact run_length reduce_by_key fixup spmv
+                  sort top_k sort_records gather_records group word_count word_frequency mapreduce)

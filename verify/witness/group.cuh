@@ -1,0 +1,31 @@
+// The grouping of pairs by stock CUB: its sort, and then the run lengths of the keys' ranks.
+#pragma once
+
+#include <thrust/iterator/discard_iterator.h>
+
+#include <cub/device/device_run_length_encode.cuh>
+#include <scanlab/core/interface/group.hpp>
+
+#include "sort.cuh"
+
+namespace scanlab::detail {
+
+template <class Count, class Key, class Order, class Size>
+void find_groups(const cub_counting<Count>& policy, sorted_keys<Key, Order, memory::device> sorted,
+                 device_span<Size> sizes, std::size_t* count) {
+  if (sorted.size() == 0) return write_zero(policy.stream(), count);
+  witness::require_worst_case(sizes.size(), sorted.size());
+  const auto ranks = [&] {
+    if constexpr (std::integral<Key> && std::same_as<Order, ascending>) {
+      return sorted.keys.data();
+    } else {
+      return thrust::make_transform_iterator(sorted.keys.data(), sorted.order);
+    }
+  }();
+  witness::run(policy, [&](void* scratch, std::size_t& bytes) {
+    return ::cub::DeviceRunLengthEncode::Encode(scratch, bytes, ranks, thrust::make_discard_iterator(),
+        sizes.data(), count, witness::count_as<Count, Key>(sorted.size()), policy.stream());
+  });
+}
+
+}  // namespace scanlab::detail
