@@ -1,34 +1,17 @@
 # The scanlab program. All but its command-line parser is a library, which the tests link too.
 
-add_library(scanlab_cli_kernels STATIC
-  bench/data.cu
-  kernels/naive.cu
-  kernels/optimized.cu
-  kernels/sorts.cu
-  kernels/sorts_witness.cu
-  kernels/text_jobs.cu
-  kernels/witness.cu
-  kernels/words.cu)
-target_link_libraries(scanlab_cli_kernels
-  PRIVATE scanlab_options scanlab::naive scanlab::optimized scanlab::witness)
+include(algorithms/instances.cmake)
+add_library(scanlab_cli_kernels STATIC ${instance_sources} bench/data.cu)
+target_link_libraries(scanlab_cli_kernels PRIVATE scanlab_options scanlab::witness)
+set_target_properties(scanlab_cli_kernels PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
+# The CPU tier is timed, and reads an array of numbers as words.
+target_compile_options(scanlab_cli_kernels PRIVATE "$<$<COMPILE_LANGUAGE:CXX>:-O2;-fno-strict-aliasing>")
 
-set(algorithms
-  algorithms/compact.cpp
-  algorithms/fixup.cpp
-  algorithms/group.cpp
+add_library(scanlab_cli STATIC
+  ${command_sources}
+  ${written}/registry.cpp
   algorithms/input_limit.cpp
   algorithms/reading.cpp
-  algorithms/reduce.cpp
-  algorithms/reduce_by_key.cpp
-  algorithms/registry.cpp
-  algorithms/run_length.cpp
-  algorithms/scan.cpp
-  algorithms/segmented_scan.cpp
-  algorithms/sort.cpp
-  algorithms/spmv.cpp
-  algorithms/words.cpp)
-add_library(scanlab_cli STATIC
-  ${algorithms}
   bench/bench.cpp
   bench/contest.cpp
   bench/json.cpp
@@ -47,23 +30,22 @@ add_library(scanlab_cli STATIC
   solve/delivery.cpp
   solve/numbers.cpp
   solve/outputs.cpp
+  solve/plan.cpp
   text/corpus.cpp
   text/text_buffer.cpp
   text/word_rows.cpp)
 target_link_libraries(scanlab_cli
   PUBLIC scanlab_cli_kernels scanlab_cli_io scanlab_emulator_host CUDA::cudart
   PRIVATE scanlab_options scanlab::reference_cpu scanlab_launcher scanlab_viewer fmt::fmt nlohmann_json::nlohmann_json)
-# The kernels' host code calls back into the library, for the bits of an initial value.
-target_link_libraries(scanlab_cli_kernels PRIVATE scanlab_cli)
 # CUDA 13 keeps CUB's headers in cccl/, which an older CMake does not list.
 list(GET CUDAToolkit_INCLUDE_DIRS 0 cuda_headers)
 target_include_directories(scanlab_cli SYSTEM PRIVATE ${CUDAToolkit_INCLUDE_DIRS} ${cuda_headers}/cccl)
 target_compile_options(scanlab_cli PRIVATE -O1)
-# These hold the CPU tier, which is timed, and which reads an array of numbers as words.
-set_property(SOURCE ${algorithms} PROPERTY COMPILE_OPTIONS -O2 -fno-strict-aliasing)
+# A command may read an array of numbers as words.
+set_property(SOURCE ${command_sources} PROPERTY COMPILE_OPTIONS -fno-strict-aliasing)
 
 add_executable(scanlab completion/complete.cpp doctor.cpp emulate/emulate_command.cpp
-               lab/lab_command.cpp main.cpp parser.cpp show/exhibits.cpp show/show.cpp)
+               lab/lab_command.cpp main.cpp parser.cpp show/show.cpp)
 target_link_libraries(scanlab PRIVATE scanlab_options scanlab_cli scanlab_launcher scanlab_grader
                       scanlab_viewer CLI11::CLI11 nlohmann_json::nlohmann_json fmt::fmt ${CMAKE_DL_LIBS})
 target_compile_options(scanlab PRIVATE -O0)

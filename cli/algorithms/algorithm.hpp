@@ -1,13 +1,12 @@
-// An algorithm's registration. From it come its `run` command, its benchmarks, and the test that
-// its methods agree for every type, operator and variant. docs/adding-an-algorithm.md says how to
-// write one.
+// An algorithm as a command: how it reads its input, its options, its example and its benchmarks.
+// From this and its description in verify/algorithms come `run`, `bench` and `show`, and the test
+// that its methods agree for every type, operator and variant.
 #pragma once
 
 #include <algorithm>
 #include <cstddef>
 #include <cstdint>
 #include <functional>
-#include <span>
 #include <string>
 #include <vector>
 
@@ -41,21 +40,26 @@ struct problem {
   }
 };
 
-/// The kind of file that the equivalence test makes up for an algorithm.
+/// The kind of file that the equivalence test and `show` make up for an algorithm.
 enum class sample_input : std::uint8_t { values, two_values, runs, keyed_values, matrix, text };
+
+const char* example_of(sample_input sample);
 
 struct algorithm {
   std::string name;
   std::string summary;
   std::vector<option> options;  ///< Its own, beside those of `run`.
-  std::span<const method> methods;
+  std::vector<method> methods;
   std::function<problem(const arguments&)> read;
   std::vector<workload> workloads;
   sample_input sample = sample_input::values;
   /// The equivalence test tries each of these options alone, and none of them.
   std::vector<std::pair<std::string, std::string>> variants;
+  /// What `show` draws when it gets no input. It may add options. The default suits the `sample`.
+  std::function<std::string(arguments& typed)> example;
 };
 
+/// The build writes this, from the `STEM_commands()` of each cli/algorithms/STEM.cpp.
 const std::vector<algorithm>& algorithms();
 
 }  // namespace scanlab::cli

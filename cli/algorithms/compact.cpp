@@ -1,6 +1,4 @@
-// Registers compact, and reads the test that --keep names.
-#include "cli/algorithms/compact.hpp"
-
+// The command compact, and the test that --keep names.
 #include <algorithm>
 #include <cmath>
 #include <concepts>
@@ -9,8 +7,8 @@
 #include "cli/algorithms/algorithm.hpp"
 #include "cli/algorithms/reading.hpp"
 #include "cli/bench/data.hpp"
+#include "verify/algorithms/compact.hpp"
 #include "verify/files/error.hpp"
-#include "reference_cpu/compact.hpp"
 
 namespace scanlab::cli {
 namespace {
@@ -87,12 +85,8 @@ interval_test make_test(comparison passes, wide threshold) {
     low = 1;
     high = 0;
   }
-  return {meaning(number_type_of<T>), bits_of(static_cast<T>(low)), bits_of(static_cast<T>(high)),
+  return {meaning_of(number_type_of<T>), bits_of(static_cast<T>(low)), bits_of(static_cast<T>(high)),
           outside};
-}
-
-plan plan_compact(const compact_call& call, number_type type, std::size_t size) {
-  return make_counted_plan(call, {{type, size}});
 }
 
 problem read_compact(const arguments& typed) {
@@ -103,7 +97,9 @@ problem read_compact(const arguments& typed) {
   const interval_test test = with_number_type(type, [&]<class T>(T /*type*/) {
     return make_test<T>(keep.passes, read_threshold(keep.threshold, type));
   });
-  problem read{.planned = plan_compact({test}, type, size_of(values)),
+  choices keeps = by_function(test);
+  keeps.algebras = {algebra_name(word_for(type), "any")};
+  problem read{.planned = make_plan<compact_call>(keeps, {{type, size_of(values)}}),
                .description = describe(values)};
   read.inputs = std::move(table.values);
   return read;
@@ -112,24 +108,25 @@ problem read_compact(const arguments& typed) {
 workload keeping(const std::string& name, int percent, std::vector<int> powers) {
   return {name, std::move(powers), [percent](std::size_t size) {
             return benchmark_problem{columns_of(partly_nonzero(percent, size)),
-                                     plan_compact({}, number_type::u32, size)};
+                                     make_plan<compact_call>({{algebra_name("u32", "plain")}}, {{number_type::u32, size}})};
           }};
 }
 
 }  // namespace
 
-algorithm compact_algorithm() {
+std::vector<algorithm> compact_commands() {
   const option keep{"--keep", "TEST",
                     "nonzero (the default), '>V', '>=V', '<V', '<=V', '==V' or '!=V'"};
-  return {.name = "compact",
+  return {{.name = "compact",
           .summary = "The values that pass a test",
           .options = with_table_options(input_shape::values, {keep}),
-          .methods = compact_call::methods::all,
+          .methods = methods_of(compact_call::name),
           .read = read_compact,
           .workloads = {keeping("u32-half-kept", 50, small_and_large()),
                         keeping("u32-none-kept", 0, large_only()),
                         keeping("u32-all-kept", 100, large_only())},
-          .variants = {{"--keep", ">2"}, {"--keep", "<=1"}, {"--keep", "==3"}}};
+          .variants = {{"--keep", ">2"}, {"--keep", "<=1"}, {"--keep", "==3"}},
+ .example = [](arguments& /*typed*/) { return "3 0 4 0 0 9 2 6 0 3 0 8 0 0 9 3\n"; }}};
 }
 
 }  // namespace scanlab::cli

@@ -1,6 +1,4 @@
-// Registers fixup, and checks the rows that the user gave.
-#include "cli/algorithms/fixup.hpp"
-
+// The command fixup, and the check of the rows that the user gave.
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -10,8 +8,8 @@
 #include "cli/algorithms/algorithm.hpp"
 #include "cli/algorithms/reading.hpp"
 #include "cli/bench/data.hpp"
+#include "verify/algorithms/fixup.hpp"
 #include "verify/files/error.hpp"
-#include "reference_cpu/fixup.hpp"
 
 namespace scanlab::cli {
 namespace {
@@ -68,7 +66,7 @@ std::vector<std::uint32_t> read_rows(const key_column& keys, const row_origins& 
 }
 
 plan plan_fixup(const fold& chosen, std::size_t row_count) {
-  return make_plan(fixup_call{chosen}, {{chosen.type, row_count, chosen.init}});
+  return make_plan<fixup_call>(folding(chosen), {{chosen.type, row_count, chosen.init}});
 }
 
 void retrace(const std::vector<column>& inputs, auditor& sums) {
@@ -100,17 +98,21 @@ benchmark_problem make_fixup(number_type type, std::size_t run_length, std::size
 
 }  // namespace
 
-algorithm fixup_algorithm() {
+std::vector<algorithm> fixup_commands() {
   const option rows{"--rows", "N", "How many rows there are (the default: up to the last named)"};
-  return {
+  return {{
       .name = "fixup",
       .summary = "Fold (row, value) pairs into a total for each row",
       .options = with_table_options(input_shape::keyed_values, {rows, op_option(), init_option()}),
-      .methods = fixup_call::methods::all,
+      .methods = methods_of(fixup_call::name),
       .read = read_fixup,
       .workloads = over_run_lengths({number_type::f32}, make_fixup),
       .sample = sample_input::keyed_values,
-      .variants = {{"--init", "3"}}};
+      .variants = {{"--init", "3"}},
+ .example = [](arguments& typed) {
+ typed.options.try_emplace("--rows", std::vector<std::string>{"7"});
+ return example_of(sample_input::keyed_values);
+}}};
 }
 
 }  // namespace scanlab::cli

@@ -1,18 +1,14 @@
-// Registers group. It has no kernels of its own: the pairs are sorted by their keys, and then
-// run-length counts each key's run and reduce-by-key totals it.
+// The command group. The library groups the pairs by their keys, and reduce-by-key totals each group.
 #include <cmath>
 #include <memory>
 
 #include "cli/algorithms/algorithm.hpp"
 #include "cli/algorithms/reading.hpp"
-#include "cli/algorithms/reduce_by_key.hpp"
-#include "cli/algorithms/run_length.hpp"
-#include "cli/algorithms/sort.hpp"
 #include "cli/bench/data.hpp"
-#include "cli/solve/outputs.hpp"
-#include "reference_cpu/reduce_by_key.hpp"
-#include "reference_cpu/run_length.hpp"
 #include "reference_cpu/sort.hpp"
+#include "verify/algorithms/group.hpp"
+#include "verify/algorithms/reduce_by_key.hpp"
+#include "cli/solve/outputs.hpp"
 
 namespace scanlab::cli {
 namespace {
@@ -21,49 +17,29 @@ number_type unsigned_like(number_type type) {
   return width_of(type) == sizeof(std::uint32_t) ? number_type::u32 : number_type::u64;
 }
 
-struct group_steps {
-  plan sort;
-  plan count;
-  plan total;
-
-  /// `sorted` brings the room for the sorted pairs. `run(step, operands)` makes one call.
-  template <memory Memory, class Run>
-  void operator()(const operands<Memory>& data, operands<Memory> sorted, Run run) const {
-    sorted.inputs = data.inputs;
-    run(sort, sorted);
-    const untyped_array<void>& first = sorted.outputs[0];
-    const untyped_array<void>& second = sorted.outputs[1];
-    const untyped_array<const void> key_bits{first.data, first.size, unsigned_like(first.type)};
-    const untyped_array<const void> values{second.data, second.size, second.type};
-    run(count, {{key_bits}, {data.outputs[0], data.outputs[1]}, data.count});
-    run(total, {{key_bits, values}, {data.outputs[0], data.outputs[2]}, data.count});
-  }
-};
+constexpr std::array group_arrays{array{"keys", role::input, holds::key}, array{"values", role::input, holds::in},
+  array{"out_keys", role::output, holds::key}, array{"sizes", role::output, holds::size}, array{"totals", role::output, holds::out}, count_array};
 
 /// Keys that tie must have the same bits.
 plan plan_group(number_type key_type, const fold& chosen, std::size_t size) {
-  const group_steps steps{
-      make_plan(sort_call{{meaning(key_type)}}, {{key_type, size}, {chosen.type, size}}),
-      make_plan(run_length_call{}, {}), make_plan(reduce_by_key_call{chosen}, {})};
-  const auto on_cpu = [steps](const operands<memory::host>& data) {
-    host_outputs sorted(steps.sort);
-    steps(data, sorted.beside({}),
-          [](const plan& step, const operands<memory::host>& part) { step.on_cpu(part); });
-  };
+  const plan group = make_plan<group_pairs_call>(ordering_pairs(key_type, chosen.type, false), {{key_type, size}, {chosen.type, size}});
+  const plan total = make_plan<reduce_by_key_call>(folding(chosen, unsigned_like(key_type)), {});
   // Made at the first call on a device, and then kept, so that a benchmark times no allocation.
-  const auto sorted = std::make_shared<std::optional<device_outputs>>();
-  const auto on_gpu = [steps, sorted](method by, const gpu_setup& setup,
-                                      const operands<memory::device>& data) {
-    std::optional<device_outputs>& room = *sorted;
-    if (!room) room.emplace(steps.sort);
-    steps(data, room->beside({}), [&](const plan& step, const operands<memory::device>& part) {
-      step.on_gpu(by, setup, part);
-    });
+  const auto on_device = std::make_shared<std::optional<device_outputs>>();
+  const auto run = [=](method by, const policy_settings& settings, const operands& data) {
+    std::optional<host_outputs> on_host;
+    std::optional<device_outputs>& kept = *on_device;
+    if (by != method::cpu && !kept) kept.emplace(group);
+    const operands sorted = by != method::cpu && kept ? kept->beside({}) : on_host.emplace(group).beside({});
+    enum : std::uint8_t { keys, values, out_keys, sizes, totals, count };
+    group.run(by, settings, {data[keys], data[values], sorted[keys], sorted[values], data[sizes], data[count]});
+    total.run(by, settings, {sorted[keys], sorted[values], data[out_keys], data[totals], data[count]});
   };
-  return {.outputs = {{key_type, size}, {unsigned_like(key_type), size}, {chosen.type, size}},
+  return {.stem = group.stem,
+          .arrays = group_arrays,
+          .outputs = {{key_type, size}, {unsigned_like(key_type), size}, {chosen.type, size}},
           .counted = true,
-          .on_cpu = on_cpu,
-          .on_gpu = on_gpu};
+          .run = run};
 }
 
 /// Zeros tie whatever their signs, and so do NaNs. Each becomes the first of its kind.
@@ -82,7 +58,7 @@ void retrace(const std::vector<column>& inputs, auditor& sums) {
   const host_span<const word64> keys(static_cast<const word64*>(data_of(inputs[0])),
                                      size_of(inputs[0]));
   const std::vector<std::size_t> places =
-      detail::sorted_places(keys, chosen_order{meaning(type_of(inputs[0]))});
+      detail::sorted_places(keys, chosen_order{meaning_of(type_of(inputs[0]))});
   for (std::size_t i = 0, groups = 0; i < places.size(); ++i) {
     sums.add(widen(inputs[1], places[i]), places[i]);
     if (i + 1 == places.size() || keys[places[i]].bits != keys[places[i + 1]].bits)
@@ -121,14 +97,15 @@ benchmark_problem make_group(std::size_t size) {
 
 }  // namespace
 
-algorithm group_algorithm() {
-  return {.name = "group",
+std::vector<algorithm> group_commands() {
+  return {{.name = "group",
           .summary = "The count and the total of each distinct key, in key order",
           .options = with_table_options(input_shape::keyed_values, {op_option()}),
-          .methods = sort_call::methods::all,
+          .methods = methods_of(group_pairs_call::name),
           .read = read_group,
           .workloads = {{"u32", {26}, make_group}},
-          .sample = sample_input::keyed_values};
+          .sample = sample_input::keyed_values,
+ .example = [](arguments& /*typed*/) { return "2,3\n0,1\n2,4\n1,1\n0,5\n2,9\n1,2\n0,6\n"; }}};
 }
 
 }  // namespace scanlab::cli

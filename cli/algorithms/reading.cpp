@@ -83,6 +83,24 @@ std::vector<option> with_table_options(input_shape shape, std::vector<option> ow
   return own;
 }
 
+const char* example_of(sample_input sample) {
+  switch (sample) {
+    case sample_input::two_values:
+      return "3,2\n1,7\n4,1\n1,8\n5,2\n9,8\n2,1\n6,8\n5,2\n3,8\n5,4\n8,5\n";
+    case sample_input::runs:
+      return "7 7 7 2 2 9 9 9 9 9 4 7 7 1 1 1\n";
+    case sample_input::keyed_values:
+      return "0,3\n0,1\n0,4\n1,1\n1,5\n3,9\n3,2\n3,6\n3,5\n3,3\n4,5\n6,8\n6,9\n6,7\n6,9\n6,3\n";
+    case sample_input::matrix:
+      return "%%MatrixMarket matrix coordinate real general\n5 5 11\n"
+             "1 1 3\n1 3 1\n2 2 4\n4 1 1\n4 2 5\n4 3 9\n4 4 2\n4 5 6\n5 1 5\n5 4 3\n5 5 5\n";
+    case sample_input::text:
+      return "to be or\nnot to be\n";
+    default:
+      return "3 1 4 1 5 9 2 6 5 3 5 8 9 7 9 3\n";
+  }
+}
+
 std::optional<number_type> read_type(const arguments& typed) {
   const auto name = typed.value("--type");
   if (!name) return std::nullopt;

@@ -1,10 +1,8 @@
-// Registers reduce and inner-product.
-#include "cli/algorithms/reduce.hpp"
-
+// The commands reduce and inner-product.
 #include "cli/algorithms/algorithm.hpp"
 #include "cli/algorithms/reading.hpp"
 #include "cli/bench/data.hpp"
-#include "reference_cpu/reduce.hpp"
+#include "verify/algorithms/reduce.hpp"
 
 namespace scanlab::cli {
 namespace {
@@ -19,7 +17,7 @@ void retrace(const std::vector<column>& inputs, auditor& sums) {
 
 template <class Call>
 plan plan_total(const fold& chosen) {
-  return make_plan(Call{chosen}, {{chosen.type, 1}});
+  return make_plan<Call>(folding(chosen), {{chosen.type, 1}});
 }
 
 template <class Call, input_shape Shape>
@@ -47,13 +45,11 @@ benchmark_problem make_inner_product(std::size_t size) {
           plan_total<inner_product_call>({type})};
 }
 
-}  // namespace
-
 algorithm reduce_algorithm() {
   return {.name = "reduce",
           .summary = "The total of all values",
           .options = with_table_options(input_shape::values, {op_option(), init_option()}),
-          .methods = reduce_call::methods::all,
+          .methods = methods_of(reduce_call::name),
           .read = read_total<reduce_call, input_shape::values>,
           .workloads = {reduce_of(number_type::u32), reduce_of(number_type::f32)},
           .variants = {{"--init", "3"}}};
@@ -63,11 +59,15 @@ algorithm inner_product_algorithm() {
   return {.name = "inner-product",
           .summary = "The total of the products of two columns",
           .options = with_table_options(input_shape::two_values, {op_option(), init_option()}),
-          .methods = inner_product_call::methods::all,
+          .methods = methods_of(inner_product_call::name),
           .read = read_total<inner_product_call, input_shape::two_values>,
           .workloads = {{"f32", small_and_large(), make_inner_product}},
           .sample = sample_input::two_values,
           .variants = {{"--init", "3"}}};
 }
+
+}  // namespace
+
+std::vector<algorithm> reduce_commands() { return {reduce_algorithm(), inner_product_algorithm()}; }
 
 }  // namespace scanlab::cli

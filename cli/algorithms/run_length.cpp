@@ -1,17 +1,15 @@
-// Registers run-length.
-#include "cli/algorithms/run_length.hpp"
-
+// The command run-length.
 #include "cli/algorithms/algorithm.hpp"
 #include "cli/algorithms/reading.hpp"
 #include "cli/bench/data.hpp"
-#include "reference_cpu/run_length.hpp"
+#include "verify/algorithms/run_length.hpp"
 
 namespace scanlab::cli {
 namespace {
 
 plan plan_run_length(number_type key_type, std::size_t size) {
   const number_type length_type = key_type == number_type::u32 ? key_type : number_type::u64;
-  return make_counted_plan(run_length_call{}, {{key_type, size}, {length_type, size}});
+  return make_plan<run_length_call>(comparing(key_type), {{key_type, size}, {length_type, size}});
 }
 
 problem read_run_length(const arguments& typed) {
@@ -31,14 +29,14 @@ benchmark_problem make_run_length(number_type type, std::size_t run_length, std:
 
 }  // namespace
 
-algorithm run_length_algorithm() {
-  return {.name = "run-length",
+std::vector<algorithm> run_length_commands() {
+  return {{.name = "run-length",
           .summary = "Each run of equal values, and its length",
           .options = with_table_options(input_shape::keys, {}),
-          .methods = run_length_call::methods::all,
+          .methods = methods_of(run_length_call::name),
           .read = read_run_length,
           .workloads = over_run_lengths({number_type::u32}, make_run_length),
-          .sample = sample_input::runs};
+          .sample = sample_input::runs}};
 }
 
 }  // namespace scanlab::cli

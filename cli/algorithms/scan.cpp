@@ -1,16 +1,14 @@
-// Registers scan.
-#include "cli/algorithms/scan.hpp"
-
+// The command scan.
 #include "cli/algorithms/algorithm.hpp"
 #include "cli/algorithms/reading.hpp"
 #include "cli/bench/data.hpp"
-#include "reference_cpu/scan.hpp"
+#include "verify/algorithms/scan.hpp"
 
 namespace scanlab::cli {
 namespace {
 
-plan plan_scan(const scan_call& call, std::size_t size) {
-  return make_plan(call, {{call.chosen.type, size}});
+plan plan_scan(const fold& chosen, bool exclusive, std::size_t size) {
+  return make_plan<scan_call>(folding(chosen, number_type::u32, exclusive), {{chosen.type, size}});
 }
 
 problem read_scan(const arguments& typed) {
@@ -23,7 +21,7 @@ problem read_scan(const arguments& typed) {
       sums.scan(widen(inputs[0], i), i, exclusive);
     }
   };
-  problem read{.planned = plan_scan({chosen, exclusive}, size_of(values)),
+  problem read{.planned = plan_scan(chosen, exclusive, size_of(values)),
                .description = describe(chosen, values),
                .arithmetic = audit_of(typed, table, chosen, retrace)};
   read.inputs = std::move(table.values);
@@ -33,23 +31,23 @@ problem read_scan(const arguments& typed) {
 workload scan_of(number_type type, std::vector<int> powers) {
   return {std::string(name_of(type)), std::move(powers), [type](std::size_t size) {
             return benchmark_problem{columns_of(random_numbers(type, size)),
-                                     plan_scan({{type}}, size)};
+                                     plan_scan({type}, false, size)};
           }};
 }
 
 }  // namespace
 
-algorithm scan_algorithm() {
-  return {.name = "scan",
+std::vector<algorithm> scan_commands() {
+  return {{.name = "scan",
           .summary = "Running totals",
           .options = with_table_options(input_shape::values,
                                         {op_option(), init_option(), exclusive_option()}),
-          .methods = scan_call::methods::all,
+          .methods = methods_of(scan_call::name),
           .read = read_scan,
           .workloads = {scan_of(number_type::u32, {10, 12, 14, 16, 18, 20, 22, 24, 26, 28}),
                         scan_of(number_type::f32, {10, 16, 20, 24, 28}),
                         scan_of(number_type::u64, {10, 16, 20, 24, 28})},
-          .variants = {{"--exclusive", ""}, {"--init", "3"}}};
+          .variants = {{"--exclusive", ""}, {"--init", "3"}}}};
 }
 
 }  // namespace scanlab::cli

@@ -1,6 +1,4 @@
-// Registers sort and top-k.
-#include "cli/algorithms/sort.hpp"
-
+// The command sort: of values, of pairs and of lines.
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -10,20 +8,19 @@
 #include "cli/algorithms/input_limit.hpp"
 #include "cli/algorithms/reading.hpp"
 #include "cli/bench/data.hpp"
+#include "verify/algorithms/sort.hpp"
+#include "verify/algorithms/sort_records.hpp"
 #include "verify/files/error.hpp"
 #include "verify/files/output_file.hpp"
 #include "verify/files/source.hpp"
 #include "cli/text/text_buffer.hpp"
-#include "reference_cpu/sort.hpp"
-#include "reference_cpu/sort_records.hpp"
-#include "reference_cpu/top_k.hpp"
 
 namespace scanlab::cli {
 namespace {
 
 constexpr std::size_t piece_bytes = std::size_t{1} << 20;
-constexpr std::size_t usual_k = 10;
-constexpr std::size_t timed_k = 1000;
+/// An index of records travels in a u64 array.
+constexpr std::size_t numbers_per_record = sizeof(record) / sizeof(std::uint64_t);
 
 /// The files' bytes as they are, with an LF after each file's last line if it has none.
 text_buffer read_lines(const std::vector<std::string>& paths) {
@@ -77,11 +74,12 @@ problem read_sort_lines(const arguments& typed) {
   text_buffer text = read_lines(files_or_standard_input(typed.words));
   std::vector<std::uint64_t> index = index_of(text.view(), '\n', true);
   const std::size_t lines = index.size() / numbers_per_record;
-  problem read{.planned = make_plan(sort_lines_call{{typed.has("--descending")}},
+  problem read{.planned = make_plan<sort_records_call>(by_function(by_bytes{typed.has("--descending")}),
                                     {{number_type::u64, index.size()}}),
                .description = fmt::format("{} line{}", lines, lines == 1 ? "" : "s"),
                .write = write_lines};
   read.inputs.push_back(text.take());
+  read.inputs.emplace_back();  // The records have no values.
   read.inputs.emplace_back(std::move(index));
   return read;
 }
@@ -100,6 +98,11 @@ input read_values_or_pairs(const arguments& typed) {
   }
 }
 
+plan plan_sort(number_type key, std::optional<number_type> value, std::size_t size, bool falling) {
+  if (!value) return make_plan<sort_keys_call>(ordering(key, falling), {{key, size}});
+  return make_plan<sort_pairs_call>(ordering_pairs(key, *value, falling), {{key, size}, {*value, size}});
+}
+
 problem read_sort(const arguments& typed) {
   if (typed.has("--lines")) return read_sort_lines(typed);
   input table = read_values_or_pairs(typed);
@@ -108,11 +111,8 @@ problem read_sort(const arguments& typed) {
     read.description += ", by their keys";
     read.write = keys_beside_totals(key_format(table));
   }
-  std::vector<planned_output> outputs;
-  outputs.reserve(table.values.size());
-  for (const column& each : table.values) outputs.push_back({type_of(each), size_of(each)});
-  read.planned =
-      make_plan(sort_call{{meaning(outputs[0].type), typed.has("--descending")}}, outputs);
+  read.planned = plan_sort(type_of(table.values[0]), table.values.size() == 2 ? std::optional(type_of(table.values[1])) : std::nullopt,
+ size_of(table.values[0]), typed.has("--descending"));
   read.inputs = std::move(table.values);
   return read;
 }
@@ -120,13 +120,13 @@ problem read_sort(const arguments& typed) {
 benchmark_problem make_keys(std::size_t size) {
   constexpr number_type type = number_type::u32;
   return {columns_of(random_numbers(type, size)),
-          make_plan(sort_call{{meaning(type)}}, {{type, size}})};
+          plan_sort(type, {}, size, false)};
 }
 
 benchmark_problem make_pairs(std::size_t size) {
   constexpr number_type type = number_type::u32;
   return {columns_of(random_numbers(type, size), random_numbers(type, size, 1)),
-          make_plan(sort_call{{meaning(type)}}, {{type, size}, {type, size}})};
+          plan_sort(type, type, size, false)};
 }
 
 /// The words of so many bytes of text.
@@ -137,62 +137,32 @@ benchmark_problem make_words(std::size_t bytes) {
   std::string words(letters);
   std::ranges::replace(words, '\n', ' ');
   device_column index{column(index_of(words, ' ', false))};
-  plan planned = make_plan(sort_lines_call{}, {{number_type::u64, index.size()}});
-  return {columns_of(std::move(text), std::move(index)), std::move(planned)};
-}
-
-plan plan_top_k(number_type type, bool largest, std::size_t k, std::size_t size) {
-  k = std::min(k, size);
-  return make_plan(top_k_call{{meaning(type), largest}}, {{number_type::u64, k}, {type, k}});
-}
-
-problem read_top_k(const arguments& typed) {
-  const auto text = typed.value("-k");
-  const std::size_t k = text ? parse_count("-k", *text) : usual_k;
-  const bool largest = !typed.has("--smallest");
-  input table = read_columns(typed, input_shape::values);
-  const column& values = table.values[0];
-  problem read{.planned = plan_top_k(type_of(values), largest, k, size_of(values)),
-               .description = fmt::format("the {} {} of {}", std::min(k, size_of(values)),
-                                          largest ? "largest" : "smallest", describe(values))};
-  read.inputs = std::move(table.values);
-  return read;
-}
-
-benchmark_problem make_top_k(std::size_t size) {
-  return {columns_of(random_numbers(number_type::u32, size)),
-          plan_top_k(number_type::u32, true, timed_k, size)};
+  plan planned = make_plan<sort_records_call>({}, {{number_type::u64, index.size()}});
+  return {columns_of(std::move(text), device_column(column{}), std::move(index)), std::move(planned)};
 }
 
 }  // namespace
 
-// The CPU tier takes n log n here, so the small sizes are smaller than a scan's.
-
-algorithm sort_algorithm() {
-  return {.name = "sort",
+std::vector<algorithm> sort_commands() {
+  return {{.name = "sort",
           .summary = "Stable sort of values, of pairs by their keys, or of lines",
           .options = with_table_options(input_shape::values_or_keyed,
                                         {{"--descending", "", "Greatest first"},
                                          {"--lines", "", "Sort lines by their bytes"},
                                          {"--list", "", "Read values alone, even two to a line"}}),
-          .methods = sort_call::methods::all,
+          .methods = methods_of(sort_keys_call::name),
           .read = read_sort,
+          // The CPU tier takes n log n here, so the small size is smaller than a scan's.
           .workloads = {{"u32", {16, 28}, make_keys},
                         {"u32-pairs", {26}, make_pairs},
                         {"words", {26}, make_words}},
-          .variants = {{"--descending", ""}}};
-}
-
-algorithm top_k_algorithm() {
-  return {.name = "top-k",
-          .summary = "The largest values, and where they stand",
-          .options = with_table_options(
-              input_shape::values, {{"-k", "K", fmt::format("How many (default: {})", usual_k)},
-                                    {"--smallest", "", "The smallest instead"}}),
-          .methods = top_k_call::methods::all,
-          .read = read_top_k,
-          .workloads = {{"u32", {16, 28}, make_top_k}},
-          .variants = {{"--smallest", ""}}};
+          .variants = {{"--descending", ""}},
+ .example = [](arguments& typed) {
+ if (typed.has("--lines")) return "pear\nfig\nplum\napple\nlime\nfig\ndate\nkiwi\n";
+ typed.options.try_emplace("--type", std::vector<std::string>{"u32"});  // For fewer passes.
+ // Keys of two bytes, so that the optimized tier has two passes that matter.
+ return "259 6 513 3 262 1 515 257 6 2 518 258\n";
+}}};
 }
 
 }  // namespace scanlab::cli

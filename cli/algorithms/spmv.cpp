@@ -1,6 +1,4 @@
-// Registers spmv.
-#include "cli/algorithms/spmv.hpp"
-
+// The command spmv.
 #include <fmt/format.h>
 
 #include <limits>
@@ -10,15 +8,17 @@
 #include "cli/algorithms/input_limit.hpp"
 #include "cli/algorithms/reading.hpp"
 #include "cli/bench/data.hpp"
+#include "verify/algorithms/spmv.hpp"
 #include "verify/files/error.hpp"
 #include "cli/io/matrix_market.hpp"
-#include "reference_cpu/spmv.hpp"
 
 namespace scanlab::cli {
 namespace {
 
+enum : std::uint8_t { offsets_input, columns_input, values_input, vector_input };
+
 plan plan_spmv(number_type type, std::size_t rows) {
-  return make_plan(spmv_call{}, {{type, rows}});
+  return make_plan<spmv_call>(folding({type}, number_type::i32), {{type, rows}});
 }
 
 void require_32_bit_offsets(std::size_t entries) {
@@ -28,11 +28,11 @@ void require_32_bit_offsets(std::size_t entries) {
 }
 
 void retrace(const std::vector<column>& inputs, auditor& sums) {
-  const auto& offsets = std::get<std::vector<std::int32_t>>(inputs[spmv_call::offsets]);
-  const auto& columns = std::get<std::vector<std::int32_t>>(inputs[spmv_call::columns]);
+  const auto& offsets = std::get<std::vector<std::int32_t>>(inputs[offsets_input]);
+  const auto& columns = std::get<std::vector<std::int32_t>>(inputs[columns_input]);
   for (std::size_t row = 0; row + 1 < offsets.size(); ++row) {
     for (std::int32_t i = offsets[row]; i < offsets[row + 1]; ++i) {
-      sums.add(widen(inputs[spmv_call::values], i) * widen(inputs[spmv_call::vector], columns[i]));
+      sums.add(widen(inputs[values_input], i) * widen(inputs[vector_input], columns[i]));
     }
     sums.yield(row);
   }
@@ -84,24 +84,24 @@ workload product_with(number_type type, const char* name, row_pattern pattern) {
           [type, pattern](std::size_t entries) {
             require_32_bit_offsets(entries);
             std::vector<device_column> inputs = matrix_and_vector(pattern, type, entries);
-            const std::size_t rows = inputs[spmv_call::offsets].size() - 1;
+            const std::size_t rows = inputs[offsets_input].size() - 1;
             return benchmark_problem{std::move(inputs), plan_spmv(type, rows)};
           }};
 }
 
 }  // namespace
 
-algorithm spmv_algorithm() {
-  return {.name = "spmv",
+std::vector<algorithm> spmv_commands() {
+  return {{.name = "spmv",
           .summary = "A Matrix Market file times a vector: the second file, or all ones",
           .options = with_table_options(input_shape::values, {}),
-          .methods = spmv_call::methods::all,
+          .methods = methods_of(spmv_call::name),
           .read = read_spmv,
           .workloads = {product_with(number_type::f32, "banded", row_pattern::banded),
                         product_with(number_type::f32, "power-law", row_pattern::power_law),
                         product_with(number_type::f64, "banded", row_pattern::banded),
                         product_with(number_type::f64, "power-law", row_pattern::power_law)},
-          .sample = sample_input::matrix};
+          .sample = sample_input::matrix}};
 }
 
 }  // namespace scanlab::cli

@@ -128,7 +128,7 @@ class contest {
     std::vector<work> pieces;
     std::vector<entry*> rows;
     host_outputs on_host(host_inputs_.empty() ? plan{} : problem_.planned);
-    const operands<memory::host> host_data = on_host.beside(host_inputs_);
+    const operands host_data = on_host.beside(host_inputs_);
     for (contestant& each : field_) {
       if (!each.is_sound()) continue;
       if (each.who.kind == method::cpu && first_cpu_ms_ > slow_cpu_ms) {
@@ -137,7 +137,7 @@ class contest {
       }
       rows.push_back(&each.row);
       if (each.who.kind == method::cpu) {
-        pieces.push_back({memory::host, [&] { problem_.planned.on_cpu(host_data); }});
+        pieces.push_back({memory::host, [&] { problem_.planned.run(method::cpu, {}, host_data); }});
       } else {
         pieces.push_back({memory::device, [&] { launch(each); }});
       }
@@ -188,13 +188,13 @@ class contest {
 
  private:
   void launch(contestant& each) {
-    problem_.planned.on_gpu(each.who.kind, {&each.pool, each.who.shape, each.short_count}, data_);
+    problem_.planned.run(each.who.kind, {nullptr, &each.pool, each.who.shape, each.short_count}, data_);
   }
 
   void solve(contestant& each) {
     outputs_.reset();
     launch(each);
-    finish(each.pool);
+    optimized.check();
     each.row.scratch_bytes = each.pool.bytes();
   }
 
@@ -213,8 +213,8 @@ class contest {
       host_inputs_.push_back(input.to_host(input.size()));
     }
     host_outputs result(problem_.planned);
-    const operands<memory::host> data = result.beside(host_inputs_);
-    first_cpu_ms_ = time_on_host({memory::host, [&] { problem_.planned.on_cpu(data); }});
+    const operands data = result.beside(host_inputs_);
+    first_cpu_ms_ = time_on_host({memory::host, [&] { problem_.planned.run(method::cpu, {}, data); }});
     return to_device(result.take());
   }
 
@@ -248,7 +248,7 @@ class contest {
 
   benchmark_problem problem_;
   device_outputs outputs_;
-  operands<memory::device> data_;
+  operands data_;
   std::vector<column> host_inputs_;  ///< Only if the CPU tier takes part.
   std::deque<contestant> field_;
   std::optional<entry> copy_;

@@ -3,10 +3,10 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <bit>
 #include <cmath>
 #include <limits>
 
+#include "verify/algorithms/parts/rounding.hpp"
 #include "verify/files/error.hpp"
 
 namespace scanlab::cli {
@@ -20,28 +20,9 @@ struct float_limits {
 };
 
 template <class T>
-constexpr float_limits limits_of{std::numeric_limits<T>::epsilon() / 2,
+constexpr float_limits limits_of{roundoff_of<T>,
                                  std::numeric_limits<T>::max(), std::numeric_limits<T>::min(),
                                  std::numeric_limits<T>::denorm_min()};
-
-/// The most additions that a term of a sum goes through, in a problem of `items` items.
-std::size_t summation_depth(method by, std::size_t terms, std::size_t items) {
-  // A Blelloch tree goes up and down, and each level of block totals adds one more step.
-  constexpr std::size_t steps_per_doubling = 3;
-  // Up to 63 items a thread, 32 lanes and 8 warps: once to reduce a tile, and once to scan it.
-  constexpr std::size_t steps_in_tile = std::size_t{2} * (tiling::max_items_per_thread + 32 + 8);
-  constexpr std::size_t smallest_tile = 512;  // The fix-up's on CUB's look-back.
-  switch (traits_of(by).order) {
-    case summation::tree:
-      return std::min(terms, steps_per_doubling * std::bit_width(items));
-    case summation::by_tiles:
-      return std::min(terms, steps_in_tile + terms / smallest_tile + 2);
-    case summation::in_double:
-    case summation::any_order:
-      break;
-  }
-  return terms;
-}
 
 enum class standing : std::uint8_t { within_bound, left_the_range, wrong };
 
@@ -53,16 +34,10 @@ class error_model {
         is_product_(chosen.op == operation::product),
         items_(items) {}
 
-  /// Each of d roundings scales a term by at most 1 + roundoff (Higham, Accuracy and Stability of
-  /// Numerical Algorithms, chapter 4). A term may itself be a rounded product.
   [[nodiscard]] wide bound(method by, const wide_fold& truth) const {
-    const std::size_t roundings =
-        is_product_ ? 2 * truth.terms : summation_depth(by, truth.terms, items_) + 1;
-    const wide reference_error = 2 * truth.terms * limits_of<wide>.roundoff;
-    const wide error = traits_of(by).order == summation::in_double
-                           ? roundings * limits_of<double>.roundoff + limits_.roundoff
-                           : roundings * limits_.roundoff;
-    const wide relative = std::expm1(error + reference_error);
+    // A product rounds once for each factor in any order, and a factor may be a rounded product.
+    const std::size_t roundings = is_product_ ? 2 * truth.terms : roundings_in_sum(by, truth.terms, items_);
+    const wide relative = relative_error(by, roundings, truth.terms, limits_.roundoff);
     const wide scale = is_product_ ? std::abs(truth.value) : truth.sum_of_sizes;
     return relative * scale + truth.terms * limits_.smallest;
   }

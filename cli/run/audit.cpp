@@ -6,7 +6,7 @@ namespace scanlab::cli {
 
 auditor::auditor(const fold& chosen, judge verdict)
     : chosen_(chosen),
-      op_{chosen.op, meaning(chosen.type)},
+      op_(operator_of(chosen)),
       verdict_(std::move(verdict)),
       least_(widen(identity_of(operation::max, chosen.type))),
       most_(widen(identity_of(operation::min, chosen.type))) {

@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "cli/command.hpp"
-#include "cli/solve/method.hpp"
+#include "cli/solve/described.hpp"
 #include "verify/emulator/checkers/counters.hpp"
 
 namespace scanlab::cli {

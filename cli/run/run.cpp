@@ -20,7 +20,7 @@ namespace {
 constexpr std::size_t large_input = 200'000;
 
 /// An algorithm's second kernels, if `second`, and else its tiers.
-std::vector<method> methods_of(const algorithm& subject, bool second) {
+std::vector<method> kernels_of(const algorithm& subject, bool second) {
   std::vector<method> found;
   for (const method each : subject.methods) {
     if ((traits_of(each).tier != each) == second) found.push_back(each);
@@ -35,7 +35,7 @@ std::vector<std::string_view> names_of(const std::vector<method>& methods) {
 }
 
 std::vector<method> read_tiers(const algorithm& subject, const arguments& typed) {
-  const std::vector<method> tiers = methods_of(subject, false);
+  const std::vector<method> tiers = kernels_of(subject, false);
   std::vector<std::string_view> names = names_of(tiers);
   names.emplace_back("all");
   std::vector<method> chosen;
@@ -56,7 +56,7 @@ std::vector<method> read_tiers(const algorithm& subject, const arguments& typed)
 std::vector<method> read_methods(const algorithm& subject, const arguments& typed) {
   std::vector<method> chosen = read_tiers(subject, typed);
   const auto name = typed.value("--method");
-  const std::vector<method> seconds = methods_of(subject, true);
+  const std::vector<method> seconds = kernels_of(subject, true);
   if (!name || seconds.empty()) return chosen;
   const method second = seconds[choose("--method", *name, names_of(seconds))];
   const auto tier = std::ranges::find(chosen, traits_of(second).tier);
@@ -181,7 +181,7 @@ exit_status run(const algorithm& subject, const arguments& typed) {
 
 command command_of(const algorithm& subject) {
   std::vector<option> options = subject.options;
-  if (const std::vector<method> seconds = methods_of(subject, true); !seconds.empty()) {
+  if (const std::vector<method> seconds = kernels_of(subject, true); !seconds.empty()) {
     options.push_back(
         {"--method", "NAME", "A tier's second kernel: " + either_of(names_of(seconds))});
   }

@@ -15,7 +15,7 @@ namespace {
 
 solution solve_on_cpu(const problem& posed) {
   host_outputs outputs(posed.planned);
-  posed.planned.on_cpu(outputs.beside(posed.inputs));
+  posed.planned.run(method::cpu, {}, outputs.beside(posed.inputs));
   return {method::cpu, posed.take_result ? posed.take_result(posed.inputs) : outputs.take()};
 }
 
@@ -34,10 +34,10 @@ solution solve_on_cpu(const problem& posed) {
       megabytes(result), megabytes(scratch)));
 }
 
-void launch(const problem& posed, method by, const gpu_setup& setup,
-            const operands<memory::device>& data) {
+void launch(const problem& posed, method by, const policy_settings& setup,
+            const operands& data) {
   try {
-    posed.planned.on_gpu(by, setup, data);
+    posed.planned.run(by, setup, data);
   } catch (const out_of_device_memory& refused) {
     refuse_for_memory(posed, by, setup.pool->bytes() + refused.bytes());
   }
@@ -47,8 +47,8 @@ solution solve_on_device(const problem& posed, method by, std::optional<tiling> 
   const std::vector<device_column> inputs = to_device(posed.inputs);
   device_outputs outputs(posed.planned);
   scratch_pool pool;
-  launch(posed, by, {&pool, shape}, outputs.beside(inputs));
-  finish(pool);
+  launch(posed, by, {.pool = &pool, .shape = shape}, outputs.beside(inputs));
+  optimized.check();
   for (std::size_t i = 0; i < outputs.columns().size(); ++i) {
     const device_column& output = outputs.columns()[i];
     const std::size_t length = std::min(outputs.length(i), output.size());

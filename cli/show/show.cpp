@@ -12,7 +12,6 @@
 #include "verify/files/source.hpp"
 #include "cli/run/emulation.hpp"
 #include "cli/run/solve.hpp"
-#include "cli/show/exhibits.hpp"
 #include "viewer/page.hpp"
 #include "cli/show/watch.hpp"
 #include "cli/text/text_buffer.hpp"
@@ -53,7 +52,7 @@ bool provide_input(const algorithm& subject, arguments& typed, const scratch_fil
     }
   }
   const bool is_example = is_empty && typed.words.empty();
-  if (is_example) file.write(example_of(subject, typed));
+  if (is_example) file.write(subject.example ? subject.example(typed) : example_of(subject.sample));
   file.commit();
   // The readers then take it as standard input, and call it so in their messages.
   lseek(copy.descriptor(), 0, SEEK_SET);
@@ -198,7 +197,7 @@ exit_status show(const algorithm& subject, arguments typed) {
              .result = result_text(posed, made.solutions().front()),
              .input_types = types_of(posed, is_text),
              .text = is_text ? bytes_of(posed.inputs.at(0)) : "",
-             .stem = stem_of(subject, typed),
+             .stem = std::string(posed.planned.stem),
              .runs = std::move(made.runs)};
   if (!limit.kept().empty()) {
     shown.notes.push_back("The input is too long to draw, and is cut to " + limit.kept() + ".");

@@ -7,17 +7,9 @@
 #include <memory>
 #include <vector>
 
-#include "cli/solve/operands.hpp"
+#include "cli/solve/described.hpp"
 
 namespace scanlab::cli {
-
-struct raw_array {
-  template <class T, memory Memory>
-  raw_array(span<T, Memory> items) : data(items.data()), bytes(items.size_bytes()) {}
-
-  const void* data;
-  std::size_t bytes;
-};
 
 /// Copies of a delivery share what it keeps.
 class delivery {
@@ -27,10 +19,10 @@ class delivery {
   /// For `bench`: they stay in their memory, and go end to end into the one u32 output.
   static delivery to_output() { return {}; }
 
-  template <memory Memory>
-  void operator()(const operands<Memory>& data, std::initializer_list<raw_array> arrays) const {
-    if (kept_) return keep(Memory, arrays);
-    pack(Memory, arrays, data.outputs.at(0), data.count.data());
+  /// The last two of the `operands` are that output and its count.
+  void operator()(memory where, std::initializer_list<raw_array> arrays, const std::vector<untyped_span>& operands) const {
+    if (kept_) return keep(where, arrays);
+    pack(where, arrays, operands.at(operands.size() - 2), static_cast<std::size_t*>(operands.back().data));
   }
 
   /// One of the arrays that were kept last.
@@ -45,7 +37,7 @@ class delivery {
  private:
   void keep(memory where, std::initializer_list<raw_array> arrays) const;
   static void pack(memory where, std::initializer_list<raw_array> arrays,
-                   const untyped_array<void>& output, std::size_t* count);
+                   untyped_span output, std::size_t* count);
 
   std::shared_ptr<std::vector<std::vector<std::byte>>> kept_;
 };

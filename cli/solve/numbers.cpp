@@ -3,7 +3,7 @@
 #include <bit>
 #include <limits>
 
-#include "cli/solve/words.hpp"
+#include "cli/solve/fold.hpp"
 
 namespace scanlab::cli {
 
@@ -31,6 +31,14 @@ scalar identity_of(operation op, number_type type) {
     if (op == operation::max) return maximum::identity<T>();
     return op == operation::sum ? plus::identity<T>() : multiplies::identity<T>();
   });
+}
+
+meaning meaning_of(number_type type) {
+  return {is_floating(type), is_signed_integer(type) ? std::uint64_t{1} << (8 * width_of(type) - 1) : 0};
+}
+
+chosen_operator operator_of(const fold& chosen) {
+  return {chosen.op, meaning_of(chosen.type), bits_of(identity_of(chosen.op, chosen.type))};
 }
 
 column make_column(number_type type, std::size_t size, const std::optional<scalar>& value) {

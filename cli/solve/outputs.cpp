@@ -3,6 +3,9 @@
 #include <algorithm>
 #include <utility>
 
+#include "core/interface/records.hpp"
+#include "verify/algorithms/jobs/passages.hpp"
+
 namespace scanlab::cli {
 namespace {
 
@@ -23,6 +26,16 @@ void fill(device_column& items, const scalar& value) {
   }
 }
 
+/// Text and structs travel in columns of numbers, so their items are counted by the description.
+void add_operand(operands& data, std::span<const array> arrays, const void* items, std::size_t size, number_type type) {
+  const holds item = data.size() < arrays.size() ? arrays[data.size()].item : holds::in;
+  const std::size_t width = item == holds::text      ? 1
+                            : item == holds::record  ? sizeof(record)
+                            : item == holds::passage ? sizeof(passage)
+                                                     : width_of(type);
+  data.push_back({const_cast<void*>(items), size * width_of(type) / width});
+}
+
 }  // namespace
 
 void copy_bytes(void* to, const void* from, std::size_t bytes, cudaMemcpyKind kind) {
@@ -40,20 +53,18 @@ column device_column::to_host(std::size_t count) const {
   return numbers;
 }
 
-host_outputs::host_outputs(const plan& planned) : counted_(planned.counted) {
+host_outputs::host_outputs(const plan& planned) : counted_(planned.counted), arrays_(planned.arrays) {
   for (const planned_output& each : planned.outputs) {
     columns_.push_back(make_column(each.type, each.size, each.start));
   }
 }
 
-operands<memory::host> host_outputs::beside(const std::vector<column>& inputs) {
-  operands<memory::host> data{.count = {&count_, 1}};
-  for (const column& each : inputs) {
-    data.inputs.push_back({data_of(each), size_of(each), type_of(each)});
+operands host_outputs::beside(const std::vector<column>& inputs) {
+  operands data;
+  for (const auto* side : {&inputs, &std::as_const(columns_)}) {
+    for (const column& each : *side) add_operand(data, arrays_, data_of(each), size_of(each), type_of(each));
   }
-  for (column& each : columns_) {
-    data.outputs.push_back({data_of(each), size_of(each), type_of(each)});
-  }
+  data.push_back({&count_, 1});
   return data;
 }
 
@@ -64,7 +75,7 @@ std::vector<column> host_outputs::take() {
   return std::move(columns_);
 }
 
-device_outputs::device_outputs(const plan& planned) : count_(planned.counted ? 1 : 0) {
+device_outputs::device_outputs(const plan& planned) : count_(planned.counted ? 1 : 0), arrays_(planned.arrays) {
   for (const planned_output& each : planned.outputs) {
     columns_.emplace_back(each.type, each.size);
     starts_.push_back(each.start);
@@ -83,14 +94,12 @@ void device_outputs::reset() {
   poison(count_.data(), count_.view().size_bytes());
 }
 
-operands<memory::device> device_outputs::beside(const std::vector<device_column>& inputs) {
-  operands<memory::device> data{.count = count_.view()};
-  for (const device_column& each : inputs) {
-    data.inputs.push_back({each.data(), each.size(), each.type()});
+operands device_outputs::beside(const std::vector<device_column>& inputs) {
+  operands data;
+  for (const auto* side : {&inputs, &std::as_const(columns_)}) {
+    for (const device_column& each : *side) add_operand(data, arrays_, each.data(), each.size(), each.type());
   }
-  for (device_column& each : columns_) {
-    data.outputs.push_back({each.data(), each.size(), each.type()});
-  }
+  data.push_back({count_.data(), count_.size()});
   return data;
 }
 
@@ -114,8 +123,5 @@ std::vector<device_column> to_device(const std::vector<column>& columns) {
   for (const column& each : columns) copies.emplace_back(each);
   return copies;
 }
-
-// Faults are kept in the pool, so any tier's policy can ask for them.
-void finish(scratch_pool& pool) { optimized.with(pool).check(); }
 
 }  // namespace scanlab::cli

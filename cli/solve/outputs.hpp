@@ -14,7 +14,7 @@ class host_outputs {
  public:
   explicit host_outputs(const plan& planned);
 
-  [[nodiscard]] operands<memory::host> beside(const std::vector<column>& inputs);
+  [[nodiscard]] operands beside(const std::vector<column>& inputs);
   /// The result. Call it once.
   [[nodiscard]] std::vector<column> take();
 
@@ -22,6 +22,7 @@ class host_outputs {
   std::vector<column> columns_;
   std::size_t count_ = 0;
   bool counted_;
+  std::span<const array> arrays_;
 };
 
 class device_outputs {
@@ -32,7 +33,7 @@ class device_outputs {
   /// Restores the start values, and overwrites all else, so that no old result passes for new.
   void reset();
 
-  [[nodiscard]] operands<memory::device> beside(const std::vector<device_column>& inputs);
+  [[nodiscard]] operands beside(const std::vector<device_column>& inputs);
   [[nodiscard]] const std::vector<device_column>& columns() const { return columns_; }
   /// How many items of an output are the result.
   [[nodiscard]] std::size_t length(std::size_t which) const;
@@ -42,11 +43,9 @@ class device_outputs {
   std::vector<device_column> columns_;
   std::vector<std::optional<scalar>> starts_;
   device_array<std::size_t> count_;
+  std::span<const array> arrays_;
 };
 
 std::vector<device_column> to_device(const std::vector<column>& columns);
-
-/// Waits for the kernels that used `pool`, and throws what went wrong in them.
-void finish(scratch_pool& pool);
 
 }  // namespace scanlab::cli

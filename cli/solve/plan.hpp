@@ -1,14 +1,17 @@
-// A plan is all that `run` and `bench` need to know to work out an algorithm on given inputs: what
-// its outputs are, and how to call each method.
+// A plan is all that `run`, `bench` and `show` need to know to work out an algorithm on given
+// inputs: what its outputs are, and how to call each method.
 #pragma once
 
 #include <cstddef>
 #include <functional>
+#include <memory>
 #include <optional>
+#include <span>
+#include <string>
 #include <vector>
 
-#include "cli/solve/instance.hpp"
-#include "core/policy.hpp"
+#include "cli/solve/delivery.hpp"
+#include "cli/solve/fold.hpp"
 
 namespace scanlab::cli {
 
@@ -18,34 +21,58 @@ struct planned_output {
   std::optional<scalar> start;  ///< Set if the algorithm folds into what the output holds.
 };
 
+/// The inputs, then the outputs, then the count.
+using operands = std::vector<untyped_span>;
+
 struct plan {
+  std::string_view stem;  ///< Of the tiers' files.
+  std::span<const array> arrays;
   std::vector<planned_output> outputs;
   bool counted = false;  ///< Only the first `count` items of each output are the result.
-  std::function<void(const operands<memory::host>&)> on_cpu;
-  std::function<void(method, const gpu_setup&, const operands<memory::device>&)> on_gpu;
+  std::function<void(method, const policy_settings&, const operands&)> run;
 };
 
-template <class Call, method... Methods>
-void launch_method(gpu_methods<Methods...> /*list*/, method chosen, const Call& call,
-                   const gpu_setup& setup, const operands<memory::device>& data) {
-  ((chosen == Methods ? instance<Call, Methods>::launch(call, setup, data) : void()), ...);
+/// What a call has besides its arrays.
+struct choices {
+  std::vector<std::string> algebras = {};  ///< The first that was compiled is used. None: any.
+  std::shared_ptr<const void> function = {};
+  std::optional<scalar> init = {};
+  bool exclusive = false;
+  std::size_t k = 0;
+  std::optional<delivery> deliver = {};
+};
+
+/// Keys have 8 bytes, or are u32 beside a plain sum.
+choices folding(const fold& chosen, number_type key = number_type::u32, bool exclusive = false);
+choices ordering(number_type type, bool falling);
+/// Keys have 8 bytes, or are rising u32 beside values of 4 bytes.
+choices ordering_pairs(number_type key, number_type value, bool falling);
+/// For keys that are only compared with each other.
+choices comparing(number_type key);
+
+/// For an algorithm whose types are fixed.
+template <class Function>
+choices by_function(Function function) {
+  return {.function = std::make_shared<Function>(function)};
 }
 
-template <class Call>
-plan make_plan(const Call& call, const std::vector<planned_output>& outputs) {
-  return {.outputs = outputs,
-          .on_cpu = [call](const auto& data) { call(cpu, data); },
-          .on_gpu =
-              [call](method chosen, const gpu_setup& setup, const auto& data) {
-                launch_method(typename Call::methods{}, chosen, call, setup, data);
-              }};
+/// Such as "f32 sum u32", or "word64 any f64" for the operator that is chosen at run time.
+inline std::string algebra_name(std::string_view item, std::string_view function, std::string_view key = "u32") {
+  return std::string(item).append(" ").append(function).append(" ").append(key);
 }
 
-template <class Call>
-plan make_counted_plan(const Call& call, const std::vector<planned_output>& outputs) {
-  plan counted = make_plan(call, outputs);
-  counted.counted = true;
-  return counted;
+/// "word32" or "word64"
+std::string_view word_for(number_type type);
+
+plan make_plan(std::string_view algorithm, std::span<const array> arrays, choices chosen,
+               std::vector<planned_output> outputs);
+
+template <class Description>
+plan make_plan(choices chosen, std::vector<planned_output> outputs) {
+  return make_plan(Description::name, Description::arrays, std::move(chosen), std::move(outputs));
 }
+
+/// Those that have a file for the algorithm.
+std::vector<method> methods_of(std::string_view algorithm);
 
 }  // namespace scanlab::cli

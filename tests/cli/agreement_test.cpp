@@ -61,17 +61,17 @@ TEST_CASE("a tier's word gets the first tier's number only if it is the same wor
 }
 
 TEST_CASE_METHOD(scratch_folder, "a float may be off by what its own order of summation allows") {
-  // 2^14 terms: 46 roundings in a tree, 241 by tiles, and one for each term in any other order.
+  // 2^14 terms: 22 roundings in a tree, 305 by tiles, and one for each term in any other order.
   const std::string ones = repeat("1.0\n", 1 << 14);
   const auto off_by = [&](double roundings, method by) {
     return verdict_on_total(ones, (1 << 14) * (1 + std::ldexp(roundings, -53)), "sum", by);
   };
-  CHECK(off_by(40, method::naive) == "agree");
-  CHECK_THAT(off_by(100, method::naive), ContainsSubstring("naive should be within"));
+  CHECK(off_by(20, method::naive) == "agree");
+  CHECK_THAT(off_by(50, method::naive), ContainsSubstring("naive should be within"));
   CHECK(off_by(100, method::optimized) == "agree");
-  CHECK_THAT(off_by(300, method::optimized), ContainsSubstring("optimized should be within"));
-  CHECK(off_by(300, method::atomics) != "agree");
-  CHECK(off_by(300, method::cub) == "agree");
+  CHECK_THAT(off_by(400, method::optimized), ContainsSubstring("optimized should be within"));
+  CHECK(off_by(400, method::atomics) != "agree");
+  CHECK(off_by(400, method::cub) == "agree");
   CHECK(off_by(20'000, method::cub) != "agree");
 }
 
@@ -121,7 +121,7 @@ TEST_CASE_METHOD(scratch_folder, "only an overflow or an underflow that can happ
 TEST_CASE_METHOD(scratch_folder, "a result that a kernel left unset is a finding") {
   if (!emulator::is_emulated() || !emulator::configuration().checks) SKIP("needs the checkers");
   problem posed = problem_of("scan", "3 1 4", "sum");
-  posed.planned.on_gpu = [](method /*by*/, const auto& /*setup*/, const auto& /*data*/) {};
+  posed.planned.run = [](method /*by*/, const auto& /*setup*/, const auto& /*data*/) {};
   emulator::hold_findings();
   solve(posed, method::naive);
   auto found = emulator::take_findings();

@@ -21,10 +21,10 @@ benchmark_problem meddled_scan(const std::function<void(method, float* output)>&
   const algorithm& scan = *std::ranges::find(algorithms(), "scan", &algorithm::name);
   benchmark_problem made =
       std::ranges::find(scan.workloads, "f32", &workload::name)->make(contest_size);
-  made.planned.on_gpu = [honest = made.planned.on_gpu, meddle](method by, const auto& setup,
+  made.planned.run = [honest = made.planned.run, meddle](method by, const auto& setup,
                                                                const auto& data) {
     honest(by, setup, data);
-    meddle(by, out<float>(data).data());
+    meddle(by, static_cast<float*>(data[1].data));
   };
   return made;
 }
@@ -55,7 +55,7 @@ TEST_CASE("a wrong method is named, and is not timed") {
 
 TEST_CASE("a method that writes nothing does not inherit the result before it") {
   benchmark_problem lazy = meddled_scan([](method /*by*/, float* /*output*/) {});
-  lazy.planned.on_gpu = [honest = lazy.planned.on_gpu](method by, const auto& setup,
+  lazy.planned.run = [honest = lazy.planned.run](method by, const auto& setup,
                                                        const auto& data) {
     if (by != method::optimized) honest(by, setup, data);
   };
@@ -81,7 +81,7 @@ TEST_CASE("the peer's time is that of the faster width of count") {
   for (const bool short_is_faster : {false, true}) {
     double pretended_ms = 0;
     benchmark_problem timed = meddled_scan([](method /*by*/, float* /*output*/) {});
-    timed.planned.on_gpu = [&, honest = timed.planned.on_gpu](method by, const gpu_setup& setup,
+    timed.planned.run = [&, honest = timed.planned.run](method by, const policy_settings& setup,
                                                               const auto& data) {
       honest(by, setup, data);
       pretended_ms = setup.short_count == short_is_faster ? 60 : 90;

@@ -12,11 +12,9 @@ target_compile_options(scanlab_property_kit PRIVATE -O0)
 # It makes every item, so it is optimised a little.
 set_source_files_properties(kit/algebras.cpp PROPERTIES COMPILE_OPTIONS -O1)
 
-set(algorithms scan reduce segmented_scan compact run_length reduce_by_key fixup spmv
-               sort records)
-list(TRANSFORM algorithms APPEND _test.cpp OUTPUT_VARIABLE laws)
+file(GLOB laws CONFIGURE_DEPENDS *_test.cpp)
 scanlab_add_test_program(property_tests OWN_MAIN NO_CTEST
-  SOURCES ${laws} family.cpp harness_test.cpp huge_test.cpp rounding_test.cpp
+  SOURCES ${laws} family.cpp
   LIBRARIES scanlab_device_main scanlab_property_kit scanlab_property_instances)
 
 function(add_property_test name pattern)
@@ -27,7 +25,12 @@ endfunction()
 
 # A test for each algorithm and emulated GPU, so that all cores have work.
 set(not_cusparse "~spmv: the stock library*")
-foreach(algorithm ${algorithms} top_k)
+include(${PROJECT_SOURCE_DIR}/verify/algorithms/stems.cmake)
+foreach(algorithm ${scanlab_stems} records)
+  # The records' algorithms share a file, and the words' are in tests/words.
+  if(NOT EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/${algorithm}_test.cpp AND NOT algorithm STREQUAL top_k)
+    continue()
+  endif()
   add_property_test(${algorithm}.compute_75 "[${algorithm}]~[compute_90]${not_cusparse}"
                     SCANLAB_DEVICE=emulator SCANLAB_ARCH=75)
   add_property_test(${algorithm}.compute_90 "[${algorithm}]${not_cusparse}"

@@ -4,6 +4,7 @@
 
 #include <cstddef>
 #include <optional>
+#include <span>
 #include <string>
 
 #include "core/error.hpp"
@@ -35,6 +36,22 @@ using fault_message = std::string;
 
 inline fault_message fault_at(data_fault kind, std::size_t index) {
   return data_error(kind, index).what();
+}
+
+/// What a call left in its outputs, as far as its count if it has one.
+struct outcome {
+  std::vector<items> outputs = {};
+  std::size_t count;
+  fault_message fault;
+};
+
+outcome outcome_of(std::string_view algorithm, std::span<const array> arrays, const runner& who,
+                   const std::vector<items>& inputs, std::size_t room, call with);
+
+/// Any algorithm, by its description. Each output has `room` for so many items.
+template <class Description>
+outcome outcome_of(const runner& who, const std::vector<items>& inputs, std::size_t room, const call& with = {}) {
+  return outcome_of(Description::name, Description::arrays, who, inputs, room, with);
 }
 
 struct selection {
@@ -92,6 +109,7 @@ row_totals spmv(const runner& who, const sparsity& a, const items& values, const
 
 void require_fault(const fault_message& actual, const fault_message& expected);
 using detail::kit::require_same;
+void require_same(const outcome& actual, const outcome& expected);
 void require_same(const selection& actual, const selection& expected);
 void require_same(const runs& actual, const runs& expected);
 void require_same(const row_totals& actual, const row_totals& expected);

@@ -6,7 +6,6 @@
 
 #include "verify/testing/detail/verdict.hpp"
 #include "tests/properties/family.hpp"
-#include "tests/properties/instances/calls.hpp"
 #include "tests/properties/kit/search.hpp"
 #include "tests/verify/transcript.hpp"
 
@@ -15,7 +14,7 @@ namespace {
 
 // Hidden, since it must fail. The next test runs it in another process.
 TEST_CASE("a false law: the order of the items does not matter", "[.false]") {
-  for_all(subjects::of("reduce").in({tier::optimized}).over({sealed_maps::name}), [](trial& trial) {
+  for_all(subjects::of("reduce").in({method::optimized}).over({sealed_maps::name}), [](trial& trial) {
     if (trial.length() == 0) return;
     const items in = trial.input();
     items rotated = in.slice(1, in.size() - 1);
@@ -61,7 +60,7 @@ TEST_CASE("a damaged replay token is refused", "[harness]") {
 }
 
 TEST_CASE("the cases reach every edge", "[harness]") {
-  const subject who{"scan", tier::optimized, &algebra_named(i32_sum::name)};
+  const subject who{"scan", method::optimized, &algebra_named(i32_sum::name)};
   std::vector<test_case> cases;
   search_random_cases(who, 0, 500, [&](const test_case& recipe) {
     cases.push_back(recipe);
@@ -87,20 +86,20 @@ TEST_CASE("the cases reach every edge", "[harness]") {
 }
 
 TEST_CASE("a write outside an output or to an input is caught", "[harness]") {
-  const runner who{tier::cpu, &algebra_named(i32_sum::name)};
+  const runner who{method::cpu, &algebra_named(i32_sum::name)};
   const items three = items::of(who.algebra->in, {1, 2, 3});
   workspace memory(who);
   const untyped_span in = memory.input("in", three);
   const untyped_span out = memory.output("out", three.type(), 3);
   auto* first = static_cast<std::int32_t*>(out.data);
 
-  SECTION("past the end") { CHECK_THROWS_AS(memory.run(scan_call{in, {first + 1, 3}}), violation); }
+  SECTION("past the end") { CHECK_THROWS_AS(memory.run("scan", {{in, {first + 1, 3}}}), violation); }
   SECTION("before the start") {
-    CHECK_THROWS_AS(memory.run(scan_call{in, {first - 1, 3}}), violation);
+    CHECK_THROWS_AS(memory.run("scan", {{in, {first - 1, 3}}}), violation);
   }
-  SECTION("to an input") { CHECK_THROWS_AS(memory.run(scan_call{in, in}), violation); }
+  SECTION("to an input") { CHECK_THROWS_AS(memory.run("scan", {{in, in}}), violation); }
   SECTION("past the result") {
-    memory.run(scan_call{in, out});
+    memory.run("scan", {{in, out}});
     CHECK_THROWS_AS(memory.read(out, 2), violation);
   }
 }
@@ -120,7 +119,7 @@ TEST_CASE("every operator is associative and the hard ones do not commute", "[ha
   };
   const subjects hard =
       subjects::of("scan")
-          .in({tier::cpu})
+          .in({method::cpu})
           .over({affine_maps::name, matrices::name, triples::name, sealed_maps::name,
                  kilobytes::name, intervals_4::name, intervals_8::name, intervals_16::name});
   for_each(hard, three_items, [&](trial& trial) {
@@ -134,7 +133,7 @@ TEST_CASE("every operator is associative and the hard ones do not commute", "[ha
 }
 
 TEST_CASE("the sealed operator traps on padding", "[harness]") {
-  const runner who{tier::cpu, &algebra_named(sealed_maps::name)};
+  const runner who{method::cpu, &algebra_named(sealed_maps::name)};
   CHECK_THROWS_AS(scan(who, items(who.algebra->in, 2)), std::logic_error);
 }
 

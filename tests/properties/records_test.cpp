@@ -33,6 +33,10 @@ items items_of(const item_type& type, const Range& values) {
   return items::of_bytes(type, {bytes, bytes + values.size() * type.size});
 }
 
+struct untyped_records {
+  untyped_span keys, values, index;
+};
+
 struct table {
   std::string keys;
   std::string values;
@@ -63,7 +67,7 @@ items sorted(const runner& who, const table& in, comparator less, bool in_place 
   const untyped_records from = in.place_in(memory, in_place);
   const untyped_span to =
       in_place ? from.index : memory.output("sorted", record_type, in.index.size() + 1);
-  memory.run(sort_records_call{from, to, less});
+  memory.run(sort_records_call::name, {.arrays = {from.keys, from.values, from.index, to}, .function = &less});
   return memory.read(to, in.index.size());
 }
 
@@ -79,7 +83,8 @@ std::array<items, 3> gathered(const runner& who, const table& in, int spare = 1)
   const untyped_records out{memory.output("new keys", flag_type, key_bytes + spare),
                             memory.output("new values", flag_type, value_bytes + spare),
                             memory.output("new index", record_type, in.index.size())};
-  memory.run(gather_records_call{in.place_in(memory), out});
+  const untyped_records from = in.place_in(memory);
+  memory.run(gather_records_call::name, {{from.keys, from.values, from.index, out.keys, out.values, out.index}});
   return {memory.read(out.keys, key_bytes), memory.read(out.values, value_bytes),
           memory.read(out.index)};
 }
@@ -93,12 +98,13 @@ struct grouping {
 
 grouping grouped(const runner& who, const table& in, comparator less, std::size_t room) {
   workspace memory(uncaptured(who));
-  const group_records_call call{
-      in.place_in(memory), memory.output("sorted", record_type, in.index.size()),
-      memory.output("groups", extent_type, room), memory.output("count", count_type, 1), less};
-  fault_message fault = memory.run_for_fault(call);
-  const auto count = static_cast<std::size_t>(memory.read(call.count).to_numbers().at(0));
-  return {memory.read(call.sorted), memory.read(call.groups, count), count, std::move(fault)};
+  const untyped_records from = in.place_in(memory);
+  const untyped_span to = memory.output("sorted", record_type, in.index.size());
+  const untyped_span groups = memory.output("groups", extent_type, room);
+  const untyped_span total = memory.output("count", count_type, 1);
+  fault_message fault = memory.run_for_fault(group_records_call::name, {.arrays = {from.keys, from.values, from.index, to, groups, total}, .function = &less});
+  const auto count = static_cast<std::size_t>(memory.read(total).to_numbers().at(0));
+  return {memory.read(to), memory.read(groups, count), count, std::move(fault)};
 }
 
 /// Keys of 0 to 11 bytes, around the length of a prefix, and from so few letters that many tie or
@@ -245,18 +251,17 @@ TEST_CASE("records: more than 2 GiB in all", "[huge]") {
   device_array small_pool(pool);
   device_array small_index(index);
   const untyped_span bytes{small_pool.data(), pool.size()};
-  for (const tier which : {tier::naive, tier::optimized}) {
-    INFO(name_of(which));
+  for (const method which : {method::naive, method::optimized}) {
+    INFO(traits_of(which).policy);
     device_array<char> keys(count * size);
     device_array<record> new_index(count);
     const untyped_records large{{keys.data(), keys.size()}, {}, {new_index.data(), count}};
     scratch_pool scratch;
-    const auto run = [&]<class Call>(const Call& call) {
-      find_instance({Call::algorithm, which, &algebra_named(i32_sum::name)})
-          ->run({.pool = &scratch}, &call);
+    const auto run = [&](std::string_view algorithm, const std::vector<untyped_span>& arrays) {
+      find_instance({algorithm, which, &algebra_named(i32_sum::name)})->run({.pool = &scratch}, {arrays});
     };
-    run(gather_records_call{{bytes, bytes, {small_index.data(), count}}, large});
-    run(sort_records_call{large, large.index, comparator::bytes_rising});
+    run(gather_records_call::name, {bytes, bytes, {small_index.data(), count}, large.keys, large.values, large.index});
+    run(sort_records_call::name, {large.keys, large.values, large.index, large.index});
     const std::vector<record> result = new_index.to_host();
     std::vector<char> key(size);
     for (std::size_t i = 0; i < count; ++i) {

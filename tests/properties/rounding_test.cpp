@@ -1,7 +1,6 @@
 // Sums of floats that do round. A tier may differ from the reference, but only within the bound
 // that its depth allows, and it gives the same bits every time.
 #include <algorithm>
-#include <bit>
 #include <catch2/catch_test_macros.hpp>
 #include <cmath>
 #include <limits>
@@ -15,6 +14,7 @@
 #include "reference_cpu/spmv.hpp"
 #include "verify/testing/detail/verdict.hpp"
 #include "tests/properties/family.hpp"
+#include "verify/algorithms/parts/rounding.hpp"
 #include "tests/properties/kit/equivalence.hpp"
 
 namespace scanlab::testing {
@@ -36,31 +36,6 @@ items rounding_input(trial& trial, const std::string& name, std::size_t count) {
   return trial.note(name, mixed_magnitudes(trial.types().in, count, trial.random_sequence()));
 }
 
-/// The most roundings that stand between an item and a result.
-std::size_t depth_of(const trial& trial) {
-  constexpr std::size_t extras = 3;  // A product, an initial value, and the wide reference's own.
-  const tiling shape = trial.tiling_used();
-  const std::size_t length = trial.length();
-  const std::size_t threads = shape.threads;
-  std::size_t depth = 0;
-  if (trial.who().tier == tier::cpu) {
-    depth = trial.types().in.size == sizeof(float) ? 1 : length;  // Floats are added in double.
-  } else if (trial.who().tier == tier::naive || trial.who().tier == tier::blelloch) {
-    // At each level, the rounds within a tile, and the carry that is added back.
-    const std::size_t sweeps = trial.who().tier == tier::blelloch ? 2 : 1;
-    for (std::size_t covered = 1; covered < length; covered *= threads) {
-      depth += sweeps * std::bit_width(threads - 1) + 2;
-    }
-  } else {
-    // A chunk, a warp's lanes, the block's warps, the tiles in turn, and a chunk again.
-    // Reduce and SpMV go through that twice, the second time over the tiles' totals.
-    const std::size_t passes = 2;
-    depth = passes * (2 * shape.items_per_thread + std::min<std::size_t>(threads, 32) +
-                      threads / 32 + length / tile_size(shape) + 2);
-  }
-  return std::min(depth, length) + extras;
-}
-
 /// One algorithm, on one input.
 struct float_problem {
   std::function<items()> in_tested_tier;
@@ -76,15 +51,16 @@ numbers magnitudes(const items& values) {
   return wide;
 }
 
-/// After d roundings of unit u, a sum is off by at most du / (1 - du) of the sum of its terms'
-/// magnitudes (Higham, "The Accuracy of Floating Point Summation", 1993).
 void require_within_bound(const trial& trial, const float_problem& problem) {
-  const number unit = trial.types().in.size == sizeof(float)
-                          ? std::numeric_limits<float>::epsilon() / 2
-                          : std::numeric_limits<double>::epsilon() / 2;
-  const number error = static_cast<number>(depth_of(trial)) * unit;
+  const tiling shape = trial.tiling_used();
+  const method by = trial.who().tier;
+  const std::size_t length = trial.length();
+  const std::size_t roundings = roundings_in_sum(by, length, length,
+      {static_cast<std::size_t>(shape.threads), static_cast<std::size_t>(shape.items_per_thread), tile_size(shape)});
+  const bool is_single = trial.types().in.size == sizeof(float);
+  const number error = relative_error(by, roundings, length, is_single ? roundoff_of<float> : roundoff_of<double>);
   numbers tolerance = problem.in_wide_reference(magnitudes);
-  for (number& each : tolerance) each *= error / (1 - error);
+  for (number& each : tolerance) each *= error;
   require_near(problem.in_tested_tier(), problem.in_wide_reference(as_they_are), tolerance);
 }
 
@@ -120,7 +96,7 @@ void check_many_runs(const subjects& all, problem_maker make, int runs) {
     if (emulator::is_emulated()) return std::vector{case_of_tiles(who, 40, tiling{2, 2, 4})};
     return std::vector{case_of_tiles(who, 400, std::nullopt)};
   };
-  for_each(all.in({tier::optimized}), cases,
+  for_each(all.in({method::optimized}), cases,
            [&](trial& trial) { require_same_bits(trial, make(trial), runs); });
 }
 
@@ -220,7 +196,7 @@ items weights(trial& trial) {
 }
 
 void check_never_falls(std::string_view algorithm) {
-  for_all(float_sums(algorithm).in({tier::cpu, tier::optimized}), [&](trial& trial) {
+  for_all(float_sums(algorithm).in({method::cpu, method::optimized}), [&](trial& trial) {
     const items in = weights(trial);
     const items flags = algorithm == "scan" ? items(trial.types().key, in.size()) : trial.flags();
     scan_options how;
@@ -293,7 +269,7 @@ TEST_CASE("scan: 100 tiles of floats have the bits that an H100 gives",
   const auto one_case = [](const subject&) { return std::vector<test_case>(1); };
   std::uint64_t hash = 0;
   for_each(
-      float_sums("scan").over({f32_sum::name}).in({tier::optimized}), one_case, [&](trial& trial) {
+      float_sums("scan").over({f32_sum::name}).in({method::optimized}), one_case, [&](trial& trial) {
         const std::size_t length = 100 * tile_size(trial.tiling_used());
         const auto random = [](std::size_t i) { return random_at(0, i); };
         const items out = scan(trial.tested(), mixed_magnitudes(trial.types().in, length, random));

@@ -3,7 +3,6 @@
 
 #include "tests/core/cuda_handles.hpp"
 #include "tests/properties/family.hpp"
-#include "tests/properties/instances/calls.hpp"
 #include "tests/properties/kit/equivalence.hpp"
 
 namespace scanlab::testing {
@@ -23,7 +22,7 @@ const equivalence_tests tests({.algorithm = "scan",
 
 subjects scans() { return subjects::of("scan"); }
 
-subjects own_kernels() { return scans().in({tier::naive, tier::blelloch, tier::optimized}); }
+subjects own_kernels() { return scans().in({method::naive, method::blelloch, method::optimized}); }
 
 /// Every length up to three tiles and one item, for tiles of a ragged second warp and of several
 /// items a thread. Each length has a schedule of its own.
@@ -77,19 +76,19 @@ TEST_CASE("scan: there may be more block totals than one block can scan", "[scan
   const auto cases = [](const subject& who) {
     return std::vector{case_of_tiles(who, tiling::max_threads + 2, std::nullopt)};
   };
-  for_each(scans().in({tier::naive, tier::blelloch}).over({affine_maps::name}), cases,
+  for_each(scans().in({method::naive, method::blelloch}).over({affine_maps::name}), cases,
            equals_reference);
 }
 
 TEST_CASE("scan: items of 1 KiB cross tiles of the shipped tuning", "[scan]") {
   const auto cases = [](const subject& who) {
-    return std::vector{case_of_tiles(who, who.tier == tier::optimized ? 3 : 1, std::nullopt)};
+    return std::vector{case_of_tiles(who, who.tier == method::optimized ? 3 : 1, std::nullopt)};
   };
   for_each(own_kernels().over({kilobytes::name}), cases, equals_reference);
 }
 
 TEST_CASE("scan: a shorter call on the same pool meets no stale tile state", "[scan]") {
-  for_all(scans().except(tier::cpu).over({i32_sum::name}), [](trial& trial) {
+  for_all(scans().except(method::cpu).over({i32_sum::name}), [](trial& trial) {
     scan(trial.tested(), trial.input("the first call's input", trial.length() + 1));
     equals_reference(trial);
   });
@@ -105,13 +104,13 @@ TEST_CASE("scan: scratch is aligned after a call that took an odd number of byte
 }
 
 TEST_CASE("scan: each launch of a graph scans what the array holds then", "[scan]") {
-  for_all(scans().except(tier::cpu).over({i32_sum::name}), [](trial& trial) {
+  for_all(scans().except(method::cpu).over({i32_sum::name}), [](trial& trial) {
     const policy_settings& settings = trial.tested().settings;
     const items in = trial.input();
     device_array<std::byte> array(in.bytes());
-    const scan_call in_place{{array.data(), in.size()}, {array.data(), in.size()}};
+    const call in_place{{{array.data(), in.size()}, {array.data(), in.size()}}};
     const captured_graph graph(settings.stream,
-                               [&] { find_instance(trial.who())->run(settings, &in_place); });
+                               [&] { find_instance(trial.who())->run(settings, in_place); });
     graph.launch();
     graph.launch();
     const items expected = scan(trial.reference(), scan(trial.reference(), in));
@@ -120,7 +119,7 @@ TEST_CASE("scan: each launch of a graph scans what the array holds then", "[scan
 }
 
 TEST_CASE("scan: our own kernels are built for every algebra and excused from nothing", "[scan]") {
-  for (const tier own : {tier::naive, tier::blelloch, tier::optimized}) {
+  for (const method own : {method::naive, method::blelloch, method::optimized}) {
     CAPTURE(name_of(own));
     for (const algebra& each : all_algebras()) CHECK(find_instance({"scan", own, &each}));
     for (const excuse& each : excuses) CHECK(each.tier != own);

@@ -2,7 +2,6 @@
 #include <catch2/catch_test_macros.hpp>
 
 #include "tests/properties/family.hpp"
-#include "tests/properties/instances/calls.hpp"
 #include "tests/properties/kit/equivalence.hpp"
 
 namespace scanlab::testing {
@@ -71,7 +70,7 @@ TEST_CASE("scan_by_keys: an output over the keys is refused", "[segmented_scan]"
     workspace memory(trial.tested());
     const untyped_span keys = memory.in_out("keys", items::of(trial.types().key, {7, 7, 2}));
     try {
-      memory.run(scan_by_keys_call{keys, memory.input("in", trial.input("in", 3)), keys});
+      memory.run("scan_by_keys", {{keys, memory.input("in", trial.input("in", 3)), keys}});
     } catch (const argument_error&) {
       return;
     }

@@ -27,7 +27,7 @@ items sorted_keys(const runner& who, const items& in, either_order order = {},
   workspace memory(who);
   const untyped_span from = input_in(memory, "in", in, in_place);
   const untyped_span to = in_place ? from : memory.output("out", in.type(), in.size() + 1);
-  memory.run(sort_keys_call{from, to, order});
+  memory.run(sort_keys_call::name, {.arrays = {from, to}, .function = &order});
   return memory.read(to, in.size());
 }
 
@@ -35,24 +35,23 @@ two_arrays sorted_pairs(const runner& who, const items& keys, const items& value
                         either_order order = {}, bool keys_in_place = false,
                         bool values_in_place = false) {
   workspace memory(who);
-  sort_pairs_call call{.keys = input_in(memory, "keys", keys, keys_in_place),
-                       .values = input_in(memory, "values", values, values_in_place),
-                       .order = order};
-  call.out_keys = keys_in_place ? call.keys : memory.output("out_keys", keys.type(), keys.size());
-  call.out_values =
-      values_in_place ? call.values : memory.output("out_values", values.type(), keys.size() + 1);
-  memory.run(call);
-  return {memory.read(call.out_keys), memory.read(call.out_values, keys.size())};
+  const untyped_span from_keys = input_in(memory, "keys", keys, keys_in_place);
+  const untyped_span from_values = input_in(memory, "values", values, values_in_place);
+  const untyped_span to_keys = keys_in_place ? from_keys : memory.output("out_keys", keys.type(), keys.size());
+  const untyped_span to_values = values_in_place ? from_values : memory.output("out_values", values.type(), keys.size() + 1);
+  memory.run(sort_pairs_call::name, {.arrays = {from_keys, from_values, to_keys, to_values}, .function = &order});
+  return {memory.read(to_keys), memory.read(to_values, keys.size())};
 }
 
 /// The items and their places.
 two_arrays top(const runner& who, const items& in, std::size_t k, either_order order) {
   workspace memory(who);
   const std::size_t found = std::min(k, in.size());
-  const top_k_call call{memory.input("in", in), memory.output("best", in.type(), found + 1),
-                        memory.output("places", count_type, found + 1), k, order};
-  memory.run(call);
-  return {memory.read(call.best, found), memory.read(call.places, found)};
+  const untyped_span from = memory.input("in", in);
+  const untyped_span best = memory.output("best", in.type(), found + 1);
+  const untyped_span places = memory.output("places", count_type, found + 1);
+  memory.run(top_k_call::name, {.arrays = {from, places, best}, .k = k, .function = &order});
+  return {memory.read(best, found), memory.read(places, found)};
 }
 
 items random_keys(trial& trial, const item_type& type) {
@@ -163,7 +162,7 @@ TEST_CASE("sort_keys: the result never falls, and NaNs come last", "[sort][law]"
   const auto rises = [](number left, number right) {
     return std::isnan(right) ? !std::isnan(left) : left < right;
   };
-  for_all(subjects::of("sort_keys").in({tier::cpu}).over({i32_sum::name, f64_sum::name}),
+  for_all(subjects::of("sort_keys").in({method::cpu}).over({i32_sum::name, f64_sum::name}),
           [&](trial& trial) {
             const items in = random_keys(trial, trial.types().in);
             require(std::ranges::is_sorted(sorted_keys(trial.tested(), in).to_numbers(), rises),
@@ -181,7 +180,7 @@ TEST_CASE("sort_pairs: a digit's look-back may cross many stalled tiles", "[sort
     }
     return made;
   };
-  for_each_far_look_back(subjects::of("sort_pairs").in({tier::optimized}).over({i8_sum::name}),
+  for_each_far_look_back(subjects::of("sort_pairs").in({method::optimized}).over({i8_sum::name}),
                          cases, pairs_equal_reference);
 }
 
@@ -201,12 +200,11 @@ TEST_CASE("sort and top_k refuse outputs that are short or that overlap", "[sort
   CHECK_THROWS_AS(top_k(cpu, part(0, 4), 2, part(0, 2), places), argument_error);
 }
 
-template <class Call>
-void run_optimized(const Call& call, scratch_pool& pool) {
+void run_optimized(std::string_view algorithm, const call& with, scratch_pool& pool) {
   const instance* target =
-      find_instance({Call::algorithm, tier::optimized, &algebra_named(i32_sum::name)});
+      find_instance({algorithm, method::optimized, &algebra_named(i32_sum::name)});
   REQUIRE(target != nullptr);
-  target->run({.pool = &pool}, &call);
+  target->run({.pool = &pool}, with);
   optimized.with(pool).check();
 }
 
@@ -221,11 +219,12 @@ void check_scrambled_keys(int power) {
   scratch_pool pool;
   device_array<std::int32_t> best(1);
   device_array<std::size_t> place(1);
-  run_optimized(top_k_call{all, {best.data(), 1}, {place.data(), 1}, 1, {.falling = true}}, pool);
+  const either_order falling{.falling = true};
+  run_optimized(top_k_call::name, {.arrays = {all, {place.data(), 1}, {best.data(), 1}}, .k = 1, .function = &falling}, pool);
   CHECK(ascending{}(best.to_host()[0]) == length);
 
   pool.release();
-  run_optimized(sort_keys_call{all, all}, pool);
+  run_optimized(sort_keys_call::name, {{all, all}}, pool);
   CHECK(count_misplaced(keys.view()) == 0);
   const std::size_t bytes = length * sizeof(std::int32_t);
   CHECK(pool.bytes() <= bytes + bytes / 10);

@@ -31,7 +31,7 @@ const equivalence_tests tests({.algorithm = "spmv",
                                .item_bytes = 4});
 
 /// cuSPARSE runs on a GPU only, so it has only its own test, which can be skipped.
-subjects tiers() { return subjects::of("spmv").except(tier::cub); }
+subjects tiers() { return subjects::of("spmv").except(method::cub); }
 
 /// 2u - 3v
 numbers combine(const items& u, const items& v) {

@@ -7,7 +7,8 @@
 #include <string_view>
 #include <vector>
 
-#include "cli/algorithms/text_jobs.hpp"
+#include "cli/text/passages.hpp"
+#include "verify/algorithms/mapreduce.hpp"
 #include "cli/solve/outputs.hpp"
 #include "reference_cpu/mapreduce.hpp"
 #include "tests/words/instances.hpp"
@@ -27,22 +28,20 @@ using numbered_words = std::vector<std::pair<std::string, std::vector<std::size_
 
 template <class Call>
 numbered_words run_text_job(const text_case& drawn, cli::method by) {
-  const Call call{drawn.letters, cli::delivery::to_host()};
-  const std::vector inputs{pack_text(drawn.text), cli::pack_passages(examples::cut_into_passages(
-                                                      drawn.text, drawn.shape.items_per_thread))};
-  const cli::plan planned = cli::make_plan(call, {});
+  const auto from = cli::delivery::to_host();
+  cli::choices chosen = cli::by_function(drawn.letters);
+  chosen.deliver = from;
+  const std::vector inputs{pack_text(drawn.text), cli::pack_passages(cli::cut_into_passages(drawn.text, drawn.shape.items_per_thread))};
+  const cli::plan planned = cli::make_plan<Call>(chosen, {});
   if (by == cli::method::cpu) {
-    planned.on_cpu(cli::host_outputs(planned).beside(inputs));
+    planned.run(by, {}, cli::host_outputs(planned).beside(inputs));
   } else {
     scratch_pool pool;
-    planned.on_gpu(by, {&pool, drawn.shape},
-                   cli::device_outputs(planned).beside(cli::to_device(inputs)));
-    cli::finish(pool);
+    planned.run(by, {.pool = &pool, .shape = drawn.shape}, cli::device_outputs(planned).beside(cli::to_device(inputs)));
+    optimized.check();
   }
 
-  const record_arrays<std::vector> result{call.deliver.template kept<char>(2),
-                                          call.deliver.template kept<char>(1),
-                                          call.deliver.template kept<record>(0)};
+  const record_arrays<std::vector> result{from.kept<char>(2), from.kept<char>(1), from.kept<record>(0)};
   const auto rows = result.records();
   numbered_words table(rows.size());
   for (std::size_t row = 0; row < rows.size(); ++row) {
@@ -62,7 +61,7 @@ void check_text_job(void (*summary)(std::vector<std::size_t>&)) {
     for (const auto& entry : occurrences(drawn.text, drawn.letters)) {
       summary(expected.emplace_back(entry).second);
     }
-    for (const cli::method by : Call::methods::all) {
+    for (const cli::method by : cli::methods_of(Call::name)) {
       require_that(run_text_job<Call>(drawn, by) == expected,
                    "the table differs in the tier " + std::string(name_of(by)));
     }

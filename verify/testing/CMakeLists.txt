@@ -18,6 +18,7 @@ get_target_property(steering_sources scanlab_emulator_host SOURCES)
 install(DIRECTORY ../emulator/host DESTINATION ${source_dir}/verify/emulator FILES_MATCHING PATTERN *.?pp)
 install(FILES ../emulator/checkers/counters.hpp DESTINATION ${source_dir}/verify/emulator/checkers)
 install(DIRECTORY detail DESTINATION ${source_dir}/verify/testing FILES_MATCHING PATTERN *.cpp)
+install(DIRECTORY ../algorithms DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/scanlab FILES_MATCHING PATTERN *.hpp)
 install(DIRECTORY ./ DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/scanlab/testing
         FILES_MATCHING PATTERN *.hpp)
 

@@ -6,7 +6,8 @@ string(REGEX REPLACE "-O[0-9s]" "" CMAKE_CUDA_FLAGS_RELEASE "${CMAKE_CUDA_FLAGS_
 set(scans scan_naive.cu scan_optimized.cu cub_lookback.cu)
 set(gathers reduce.cu compact.cu run_length.cu reduce_by_key.cu)
 set(segments segmented_scan.cu fixup.cu spmv.cu huge.cu)
-add_library(scanlab_property_instances OBJECT ${scans} ${gathers} ${segments} sort.cu witness.cu)
+file(GLOB sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *.cu)
+add_library(scanlab_property_instances OBJECT ${sources})
 target_link_libraries(scanlab_property_instances PRIVATE scanlab_options scanlab::witness)
 
 # PTX for the emulator's oldest and newest GPU, and code for the one that this build is for.

@@ -2,14 +2,14 @@
 #include "naive/compact.cuh"
 #include "optimized/compact.cuh"
 #include "reference_cpu/compact.hpp"
-#include "tests/properties/instances/calls.hpp"
+#include "verify/algorithms/compact.hpp"
 #include "tests/properties/kit/instance.hpp"
 
 namespace scanlab::testing {
 namespace {
 
 const instantiate<compact_call> compactions(
-    algebras<i8_sum, i32_sum, triples, sealed_maps, kilobytes>{}, cpu, naive, optimized);
+    list_of<i8_sum, i32_sum, triples, sealed_maps, kilobytes>{}, cpu, naive, optimized);
 
 }  // namespace
 }  // namespace scanlab::testing

@@ -3,15 +3,15 @@
 #include "optimized/fixup.cuh"
 #include "optimized/fixup_atomics.cuh"
 #include "reference_cpu/fixup.hpp"
-#include "tests/properties/instances/calls.hpp"
+#include "verify/algorithms/fixup.hpp"
 #include "tests/properties/kit/instance.hpp"
 
 namespace scanlab::testing {
 namespace {
 
-const instantiate<fixup_call> folds(algebras<i32_sum, i64_max, f32_sum, affine_maps, sealed_maps>{},
+const instantiate<fixup_call> folds(list_of<i32_sum, i64_max, f32_sum, affine_maps, sealed_maps>{},
                                     cpu, naive, optimized);
-const instantiate<fixup_call> atomic_folds(algebras<i32_sum, i64_max, f32_sum>{}, atomics);
+const instantiate<fixup_call> atomic_folds(list_of<i32_sum, i64_max, f32_sum>{}, atomics);
 
 }  // namespace
 }  // namespace scanlab::testing

@@ -2,7 +2,7 @@
 #include "naive/scan.cuh"
 #include "naive/scan_blelloch.cuh"
 #include "reference_cpu/scan.hpp"
-#include "tests/properties/instances/calls.hpp"
+#include "verify/algorithms/scan.hpp"
 #include "tests/properties/kit/instance.hpp"
 
 namespace scanlab::testing {

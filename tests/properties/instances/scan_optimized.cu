@@ -1,6 +1,6 @@
 // The optimized scan, for every algebra.
 #include "optimized/scan.cuh"
-#include "tests/properties/instances/calls.hpp"
+#include "verify/algorithms/scan.hpp"
 #include "tests/properties/kit/instance.hpp"
 
 namespace scanlab::testing {

@@ -2,15 +2,15 @@
 #include "naive/segmented_scan.cuh"
 #include "optimized/segmented_scan.cuh"
 #include "reference_cpu/segmented_scan.hpp"
-#include "tests/properties/instances/calls.hpp"
+#include "verify/algorithms/segmented_scan.hpp"
 #include "tests/properties/kit/instance.hpp"
 
 namespace scanlab::testing {
 namespace {
 
 const instantiate<scan_by_flags_call> flagged(
-    algebras<i32_sum, f32_sum, matrices, sealed_maps, kilobytes>{}, cpu, naive, optimized);
-const instantiate<scan_by_keys_call> keyed(algebras<i8_sum, i32_sum, f64_into_i32, triples>{}, cpu,
+    list_of<i32_sum, f32_sum, matrices, sealed_maps, kilobytes>{}, cpu, naive, optimized);
+const instantiate<scan_by_keys_call> keyed(list_of<i8_sum, i32_sum, f64_into_i32, triples>{}, cpu,
                                            naive, optimized);
 
 }  // namespace

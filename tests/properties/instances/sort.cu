@@ -17,21 +17,22 @@
 namespace scanlab::testing {
 namespace {
 
-const instantiate<sort_keys_call> keys(algebras<i32_sum, f64_sum, sealed_maps>{}, cpu, naive,
+const instantiate<sort_keys_call> keys(list_of<i32_sum, f64_sum, sealed_maps>{}, cpu, naive,
                                        optimized);
-const instantiate<sort_pairs_call> pairs(algebras<i8_sum, f64_into_i32, triples, kilobytes>{}, cpu,
+const instantiate<sort_pairs_call> pairs(list_of<i8_sum, f64_into_i32, triples, kilobytes>{}, cpu,
                                          naive, optimized);
-const instantiate<top_k_call> tops(algebras<i8_sum, i32_sum, f64_sum>{}, cpu, naive, optimized);
+const instantiate<top_k_call> tops(list_of<i8_sum, i32_sum, f64_sum>{}, cpu, naive, optimized);
+const instantiate<group_pairs_call> grouped_pairs(list_of<i8_into_i32, f64_into_i32>{}, cpu, naive, optimized);
 
 // Records have no item type, so any one algebra stands for them.
-const instantiate<sort_records_call> record_sorts(algebras<i32_sum>{}, cpu, naive, optimized, cub);
-const instantiate<gather_records_call> gathers(algebras<i32_sum>{}, cpu, naive, optimized);
-const instantiate<group_records_call> groups(algebras<i32_sum>{}, cpu, naive, optimized);
+const instantiate<by_any_comparator<sort_records_call>> record_sorts(list_of<i32_sum>{}, cpu, naive, optimized, cub);
+const instantiate<gather_records_call> gathers(list_of<i32_sum>{}, cpu, naive, optimized);
+const instantiate<by_any_comparator<group_records_call>> groups(list_of<i32_sum>{}, cpu, naive, optimized);
 
 // All three have ranks of 32 bits, and so share one of CUB's kernels, which are slow to compile.
-const instantiate<sort_keys_call> stock_keys(algebras<i32_sum>{}, cub);
-const instantiate<sort_pairs_call> stock_pairs(algebras<f64_into_i32>{}, cub);
-const instantiate<top_k_call> stock_tops(algebras<i32_sum>{}, cub);
+const instantiate<sort_keys_call> stock_keys(list_of<i32_sum>{}, cub);
+const instantiate<sort_pairs_call> stock_pairs(list_of<f64_into_i32>{}, cub);
+const instantiate<top_k_call> stock_tops(list_of<i32_sum>{}, cub);
 
 __device__ std::int32_t above_lowest(std::size_t distance) {
   return static_cast<std::int32_t>(distance ^ 0x80000000);

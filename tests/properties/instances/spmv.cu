@@ -2,13 +2,13 @@
 #include "naive/spmv.cuh"
 #include "optimized/spmv.cuh"
 #include "reference_cpu/spmv.hpp"
-#include "tests/properties/instances/calls.hpp"
+#include "verify/algorithms/spmv.hpp"
 #include "tests/properties/kit/instance.hpp"
 
 namespace scanlab::testing {
 namespace {
 
-const instantiate<spmv_call> matrix_products(algebras<f32_sum, f64_sum>{}, cpu, naive, optimized);
+const instantiate<spmv_call> matrix_products(list_of<f32_sum, f64_sum>{}, cpu, naive, optimized);
 
 }  // namespace
 }  // namespace scanlab::testing

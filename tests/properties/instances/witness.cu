@@ -1,5 +1,11 @@
 // The stock libraries. They are slow to compile, so each algorithm has them for one algebra.
-#include "tests/properties/instances/calls.hpp"
+#include "verify/algorithms/compact.hpp"
+#include "verify/algorithms/reduce.hpp"
+#include "verify/algorithms/reduce_by_key.hpp"
+#include "verify/algorithms/run_length.hpp"
+#include "verify/algorithms/scan.hpp"
+#include "verify/algorithms/segmented_scan.hpp"
+#include "verify/algorithms/spmv.hpp"
 #include "tests/properties/kit/instance.hpp"
 #include "verify/witness/compact.cuh"
 #include "verify/witness/reduce.cuh"
@@ -12,13 +18,13 @@
 namespace scanlab::testing {
 namespace {
 
-const instantiate<scan_call> scans(algebras<i32_sum>{}, cub);
-const instantiate<scan_by_keys_call> segmented_scans(algebras<i32_sum>{}, cub);
-const instantiate<reduce_call> reductions(algebras<i32_sum>{}, cub);
-const instantiate<compact_call> compactions(algebras<i32_sum>{}, cub);
-const instantiate<run_length_call> encodings(algebras<i32_sum>{}, cub);
-const instantiate<reduce_by_key_call> keyed_reductions(algebras<i32_sum>{}, cub);
-const instantiate<spmv_call> products(algebras<f32_sum, f64_sum>{}, cub);
+const instantiate<scan_call> scans(list_of<i32_sum>{}, cub);
+const instantiate<scan_by_keys_call> segmented_scans(list_of<i32_sum>{}, cub);
+const instantiate<reduce_call> reductions(list_of<i32_sum>{}, cub);
+const instantiate<compact_call> compactions(list_of<i32_sum>{}, cub);
+const instantiate<run_length_call> encodings(list_of<i32_sum>{}, cub);
+const instantiate<reduce_by_key_call> keyed_reductions(list_of<i32_sum>{}, cub);
+const instantiate<spmv_call> products(list_of<f32_sum, f64_sum>{}, cub);
 
 }  // namespace
 }  // namespace scanlab::testing

@@ -62,7 +62,7 @@ algebra describe() {
 }
 
 template <class... Algebras>
-std::vector<algebra> describe_all(algebras<Algebras...> /*list*/) {
+std::vector<algebra> describe_all(list_of<Algebras...> /*list*/) {
   return {describe<Algebras>()...};
 }
 

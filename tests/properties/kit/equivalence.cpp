@@ -13,16 +13,16 @@ namespace {
 using test_body = void (*)(const equivalence&);
 
 subjects plain_subjects(const equivalence& spec) {
-  return subjects::of(spec.algorithm).over({spec.plain_algebra}).except(tier::cpu);
+  return subjects::of(spec.algorithm).over({spec.plain_algebra}).except(method::cpu);
 }
 
 void random_cases(const equivalence& spec) {
   constexpr int count = 40;
-  for_all(subjects::of(spec.algorithm).except(tier::cub), spec.equals_reference, count);
+  for_all(subjects::of(spec.algorithm).except(method::cub), spec.equals_reference, count);
 }
 
 void witness_cases(const equivalence& spec) {
-  for_all(subjects::of(spec.algorithm).in({tier::cub}), spec.equals_reference);
+  for_all(subjects::of(spec.algorithm).in({method::cub}), spec.equals_reference);
 }
 
 /// More tiles than a look-back window holds, as a policy with no tiling cuts them. The tiles of a
@@ -31,14 +31,14 @@ void shipped_cases(const equivalence& spec) {
   constexpr std::size_t tiles = tiling::max_window + 3;
   const auto cases = [&](const subject& who) {
     std::vector<test_case> made{case_of_tiles(who, tiles, std::nullopt)};
-    if (who.tier == tier::optimized) {
+    if (who.tier == method::optimized) {
       const tiling largest = detail::optimized::tiling_for(
           spec.tuned_as, std::numeric_limits<std::size_t>::max(), spec.item_bytes, compute_major());
       made.push_back(case_of_tiles(who, tiles, largest));
     }
     return made;
   };
-  for_each(plain_subjects(spec).except(tier::cub), cases, spec.equals_reference);
+  for_each(plain_subjects(spec).except(method::cub), cases, spec.equals_reference);
 }
 
 /// Turns the emulator's counters on for as long as it lives.
@@ -78,7 +78,7 @@ void stalled_cases(const equivalence& spec) {
     }
     return made;
   };
-  for_each_far_look_back(plain_subjects(spec).in({tier::optimized}), cases, spec.equals_reference);
+  for_each_far_look_back(plain_subjects(spec).in({method::optimized}), cases, spec.equals_reference);
 }
 
 /// Few and short enough for compute-sanitizer's slowest tool.
@@ -89,7 +89,7 @@ void sanitizer_cases(const equivalence& spec) {
     ragged.choices = 1;
     return std::vector{case_of_tiles(who, 2, std::nullopt), ragged};
   };
-  for_each(plain_subjects(spec).except(tier::cub), cases, spec.equals_reference);
+  for_each(plain_subjects(spec).except(method::cub), cases, spec.equals_reference);
 }
 
 class invoker : public Catch::ITestInvoker {

@@ -5,7 +5,7 @@
 #include <array>
 #include <string_view>
 
-#include "tests/properties/kit/tier.hpp"
+#include "tests/properties/kit/shared_kit.hpp"
 
 namespace scanlab::testing {
 
@@ -25,7 +25,7 @@ enum class demand {
 };
 
 struct excuse {
-  testing::tier tier;
+  method tier;
   std::string_view algorithm;  ///< Empty for all of them.
   demand from;
   std::string_view reason;
@@ -33,31 +33,31 @@ struct excuse {
 
 // clang-format off
 inline constexpr std::array excuses{
-    excuse{tier::cub_lookback, "", demand::reproducible_floats, "CUB folds whichever window of aggregates it happens to find"},
-    excuse{tier::cub_lookback, "", demand::any_launch_order,    "CUB's look-back takes its tile from blockIdx"},
-    excuse{tier::cub_lookback, "", demand::real_operands_only,  "CUB's look-back reduces whole windows, unset lanes included"},
-    excuse{tier::cub_lookback, "", demand::any_constructor,     "CUB's collectives declare plain variables of the item's type"},
-    excuse{tier::cub_lookback, "", demand::large_items,         "BlockScan keeps a tile in registers and static shared memory"},
+    excuse{method::cub_lookback, "", demand::reproducible_floats, "CUB folds whichever window of aggregates it happens to find"},
+    excuse{method::cub_lookback, "", demand::any_launch_order,    "CUB's look-back takes its tile from blockIdx"},
+    excuse{method::cub_lookback, "", demand::real_operands_only,  "CUB's look-back reduces whole windows, unset lanes included"},
+    excuse{method::cub_lookback, "", demand::any_constructor,     "CUB's collectives declare plain variables of the item's type"},
+    excuse{method::cub_lookback, "", demand::large_items,         "BlockScan keeps a tile in registers and static shared memory"},
 
-    excuse{tier::atomics,      "", demand::reproducible_floats, "atomic additions land in any order"},
-    excuse{tier::atomics,      "", demand::any_operator,        "the hardware's atomics add, or take the least or greatest"},
+    excuse{method::atomics,      "", demand::reproducible_floats, "atomic additions land in any order"},
+    excuse{method::atomics,      "", demand::any_operator,        "the hardware's atomics add, or take the least or greatest"},
 
-    excuse{tier::cub,          "", demand::reproducible_floats, "as for cub_lookback"},
-    excuse{tier::cub,          "", demand::any_launch_order,    "as for cub_lookback"},
-    excuse{tier::cub,          "", demand::real_operands_only,  "as for cub_lookback"},
-    excuse{tier::cub,          "", demand::any_constructor,     "as for cub_lookback"},
-    excuse{tier::cub,          "", demand::large_items,         "as for cub_lookback"},
-    excuse{tier::cub,          "", demand::bounded_rounding,    "the stock libraries document no order of summation"},
-    excuse{tier::cub,          "", demand::short_outputs,       "CUB is not told where an output ends"},
-    excuse{tier::cub,    "reduce", demand::any_operator,        "cub::DeviceReduce needs an operator that commutes"},
-    excuse{tier::cub,   "compact", demand::in_place,            "DeviceSelect compacts in place by another call, with another kernel"},
-    excuse{tier::cub, "scan_by_keys", demand::inclusive_init,   "CUB's inclusive scan by key takes no initial value"},
-    excuse{tier::cub,      "spmv", demand::checked_indices,     "cuSPARSE trusts its offsets and columns"},
-    excuse{tier::cub,      "spmv", demand::graph_capture,       "cuSPARSE is loaded and set up at the call"},
+    excuse{method::cub,          "", demand::reproducible_floats, "as for cub_lookback"},
+    excuse{method::cub,          "", demand::any_launch_order,    "as for cub_lookback"},
+    excuse{method::cub,          "", demand::real_operands_only,  "as for cub_lookback"},
+    excuse{method::cub,          "", demand::any_constructor,     "as for cub_lookback"},
+    excuse{method::cub,          "", demand::large_items,         "as for cub_lookback"},
+    excuse{method::cub,          "", demand::bounded_rounding,    "the stock libraries document no order of summation"},
+    excuse{method::cub,          "", demand::short_outputs,       "CUB is not told where an output ends"},
+    excuse{method::cub,    "reduce", demand::any_operator,        "cub::DeviceReduce needs an operator that commutes"},
+    excuse{method::cub,   "compact", demand::in_place,            "DeviceSelect compacts in place by another call, with another kernel"},
+    excuse{method::cub, "scan_by_keys", demand::inclusive_init,   "CUB's inclusive scan by key takes no initial value"},
+    excuse{method::cub,      "spmv", demand::checked_indices,     "cuSPARSE trusts its offsets and columns"},
+    excuse{method::cub,      "spmv", demand::graph_capture,       "cuSPARSE is loaded and set up at the call"},
 };
 // clang-format on
 
-constexpr bool is_excused(tier who, std::string_view algorithm, demand from) {
+constexpr bool is_excused(method who, std::string_view algorithm, demand from) {
   for (const excuse& each : excuses) {
     const bool covers = each.algorithm.empty() || each.algorithm == algorithm;
     if (each.tier == who && each.from == from && covers) return true;

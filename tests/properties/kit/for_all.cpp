@@ -26,7 +26,7 @@ std::string chosen_tier() {
   const char* text = std::getenv("SCANLAB_PROPERTY_TIER");
   std::string name = text == nullptr ? "" : text;
   if (const auto& replay = options().replay) name = replay->tier;
-  if (name.empty() || std::ranges::count(tier_names, name) > 0) return name;
+  if (name.empty() || std::ranges::count(method_table, name, &method_traits::policy) > 0) return name;
   throw std::invalid_argument("there is no tier called " + name);
 }
 
@@ -35,7 +35,7 @@ std::string test_name() { return Catch::getResultCapture().getCurrentTestName();
 bool is_selected(const subject& who) {
   const std::optional<replay_token>& replay = options().replay;
   if (replay && &algebra_named(replay->algebra) != who.algebra) return false;
-  return chosen_tier().empty() || chosen_tier() == name_of(who.tier);
+  return chosen_tier().empty() || chosen_tier() == traits_of(who.tier).policy;
 }
 
 std::uint64_t seed_for(const subject& who) {
@@ -45,8 +45,8 @@ std::uint64_t seed_for(const subject& who) {
 
 std::string describe_call(const subject& who, const test_case& recipe) {
   std::string text = "  " + std::string(who.algorithm) + " of " + std::string(who.algebra->name) +
-                     " in the tier " + std::string(name_of(who.tier)) + "\n";
-  if (who.tier == tier::cpu) return text;
+                     " in the tier " + std::string(traits_of(who.tier).policy) + "\n";
+  if (who.tier == method::cpu) return text;
   if (recipe.shape() && who.takes_tiling()) {
     text += "  tiling{" + std::to_string(recipe.threads) + ", " + std::to_string(recipe.items) +
             ", " + std::to_string(recipe.window) + "}: threads, items a thread, window\n";
@@ -65,7 +65,7 @@ test_case longer_than(test_case recipe) {
 }
 
 verdict judge_law(const subject& who, const test_case& recipe, const law& claim) {
-  const replay_token token{std::string(name_of(who.tier)), std::string(who.algebra->name), recipe};
+  const replay_token token{std::string(traits_of(who.tier).policy), std::string(who.algebra->name), recipe};
   return judge(token, test_name(), emulator_notes::fail, [&](std::string& notes) {
     // A new pool, so that scratch is unset and ends where it should, and no case affects the next.
     scratch_pool pool;
@@ -131,12 +131,12 @@ void examine(const subjects& all, const law& claim, const examination& run_cases
       // Printed here, since Catch2 would break the command into lines.
       std::printf("\n%s\n", failure->report.c_str());
       std::fflush(stdout);
-      FAIL(name_of(who.tier) << " breaks this law for " << who.algebra->name << ": see above");
+      FAIL(traits_of(who.tier).policy << " breaks this law for " << who.algebra->name << ": see above");
     }
     if (exam.unavailable().empty()) {
       SUCCEED();
     } else {
-      unavailable = std::string(name_of(who.tier)) + ": " + exam.unavailable();
+      unavailable = std::string(traits_of(who.tier).policy) + ": " + exam.unavailable();
     }
   }
   if (!unavailable.empty()) SKIP(unavailable);
@@ -153,7 +153,7 @@ void for_all(const subjects& all, const law& claim, int count) {
     exam.check({{.length = 0}, {.length = 1}});
     if (exam.failure()) return;
     search_random_cases(who, seed_for(who), count * options().times, [&](const test_case& recipe) {
-      if (who.tier != tier::cpu) {
+      if (who.tier != method::cpu) {
         ++cases;
         if (recipe.length > tile_size(who.tiling_used(recipe.shape()))) ++crossed_tiles;
       }

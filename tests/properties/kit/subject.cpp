@@ -14,7 +14,7 @@ std::vector<instance>& instances() {
 
 const instance* find_instance(const subject& wanted) {
   for (const instance& each : instances()) {
-    if (each.tier == wanted.tier && each.algorithm == wanted.algorithm &&
+    if (each.by == wanted.tier && each.algorithm == wanted.algorithm &&
         each.algebra == wanted.algebra->name) {
       return &each;
     }
@@ -22,21 +22,21 @@ const instance* find_instance(const subject& wanted) {
   return nullptr;
 }
 
-bool subject::takes_tiling() const { return tier != tier::cub_lookback && tier != tier::cub; }
+bool subject::takes_tiling() const { return tier != method::cub_lookback && tier != method::cub; }
 
 tiling subject::tiling_used(std::optional<tiling> shape) const {
   const int item_bytes = static_cast<int>(std::max(algebra->in.size, algebra->out.size));
   switch (tier) {
-    case tier::cpu:  // It has no tiles, and gets the same lengths as the naive tier.
-    case tier::naive:
-    case tier::blelloch:
+    case method::cpu:  // It has no tiles, and gets the same lengths as the naive tier.
+    case method::naive:
+    case method::blelloch:
       return {std::max(shape.value_or(tiling{}).threads, 2), 1};
-    case tier::cub_lookback:
+    case method::cub_lookback:
       return {128, algorithm == "fixup" ? 4 : std::clamp(92 / item_bytes, 1, 23)};
-    case tier::cub:
+    case method::cub:
       return {256, 32};
-    case tier::optimized:
-    case tier::atomics:
+    case method::optimized:
+    case method::atomics:
       break;
   }
   // No kernel has larger tiles than the scan.
@@ -48,7 +48,7 @@ subjects subjects::of(std::string_view algorithm) {
   subjects all;
   for (const instance& each : instances()) {
     if (each.algorithm != algorithm) continue;
-    all.list_.push_back({each.algorithm, each.tier, &algebra_named(each.algebra)});
+    all.list_.push_back({each.algorithm, each.by, &algebra_named(each.algebra)});
   }
   // Simple tiers first, so that a fault in the reference is not blamed on a kernel.
   std::ranges::stable_sort(all.list_, {}, &subject::tier);
@@ -62,11 +62,11 @@ subjects subjects::where(Keep keep) const {
   return kept;
 }
 
-subjects subjects::in(std::initializer_list<tier> tiers) const {
+subjects subjects::in(std::initializer_list<method> tiers) const {
   return where([&](const subject& each) { return std::ranges::count(tiers, each.tier) > 0; });
 }
 
-subjects subjects::except(tier left_out) const {
+subjects subjects::except(method left_out) const {
   return where([&](const subject& each) { return each.tier != left_out; });
 }
 

@@ -23,7 +23,7 @@ const algebra& algebra_named(std::string_view name);
 
 struct subject {
   std::string_view algorithm;
-  testing::tier tier;
+  method tier;
   const detail::kit::algebra* algebra;
 
   [[nodiscard]] bool must_meet(demand what) const { return !is_excused(tier, algorithm, what); }
@@ -42,8 +42,8 @@ class subjects {
   /// Every instance of the algorithm: in the CPU tier too, which also has guard zones to respect.
   static subjects of(std::string_view algorithm);
 
-  [[nodiscard]] subjects in(std::initializer_list<tier> tiers) const;
-  [[nodiscard]] subjects except(tier left_out) const;
+  [[nodiscard]] subjects in(std::initializer_list<method> tiers) const;
+  [[nodiscard]] subjects except(method left_out) const;
   [[nodiscard]] subjects over(std::initializer_list<std::string_view> algebras) const;
   /// Those whose tier and algebra have an instance of a second algorithm too.
   [[nodiscard]] subjects that_also_have(std::string_view algorithm) const;
@@ -60,8 +60,6 @@ class subjects {
 
   std::vector<subject> list_;
 };
-
-struct instance;
 
 /// Null if no such instance is linked in.
 const instance* find_instance(const subject& wanted);

@@ -24,7 +24,7 @@ class trial : public inputs {
   /// The tier under test, with the case's tiling and alignment.
   [[nodiscard]] const runner& tested() const { return tested_; }
   /// The CPU tier, for the same algebra.
-  [[nodiscard]] runner reference() const { return {tier::cpu, tested_.algebra}; }
+  [[nodiscard]] runner reference() const { return {method::cpu, tested_.algebra}; }
 
   [[nodiscard]] const subject& who() const { return who_; }
   [[nodiscard]] tiling tiling_used() const { return who_.tiling_used(recipe().shape()); }

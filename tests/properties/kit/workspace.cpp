@@ -19,31 +19,31 @@ std::string fault_of(Action action) {
 
 }  // namespace
 
-void workspace::launch_graph_twice(const instance& target, const void* call) {
-  const captured_graph graph(who_.settings.stream, [&] { target.run(who_.settings, call); });
+void workspace::launch_graph_twice(const instance& target, const call& with) {
+  const captured_graph graph(who_.settings.stream, [&] { target.run(who_.settings, with); });
   graph.launch();
   fault_of([&] { who_.settings.make<optimized_policy>().check(); });
   upload();
   graph.launch();
 }
 
-std::string workspace::run_instance(std::string_view algorithm, const void* call) {
+std::string workspace::run_for_fault(std::string_view algorithm, const call& with) {
   const instance* target = find_instance({algorithm, who_.tier, who_.algebra});
   if (target == nullptr) {
     throw std::logic_error("no instance of " + std::string(algorithm) + " for " +
                            std::string(who_.algebra->name) + " in the tier " +
-                           std::string(name_of(who_.tier)));
+                           std::string(traits_of(who_.tier).policy));
   }
 
   std::string fault;
-  if (who_.tier == tier::cpu) {
-    fault = fault_of([&] { target->run(who_.settings, call); });
+  if (who_.tier == method::cpu) {
+    fault = fault_of([&] { target->run(who_.settings, with); });
   } else {
     upload();
     if (who_.as_graph) {
-      launch_graph_twice(*target, call);
+      launch_graph_twice(*target, with);
     } else {
-      target->run(who_.settings, call);
+      target->run(who_.settings, with);
     }
     // check() is the same in every GPU policy.
     fault = fault_of([&] { who_.settings.make<optimized_policy>().check(); });
@@ -54,7 +54,8 @@ std::string workspace::run_instance(std::string_view algorithm, const void* call
   return fault;
 }
 
-void workspace::require_no_fault(const std::string& fault) {
+void workspace::run(std::string_view algorithm, const call& with) {
+  const std::string fault = run_for_fault(algorithm, with);
   require(fault.empty(), "the call faulted: " + fault);
 }
 

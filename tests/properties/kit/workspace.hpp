@@ -12,7 +12,7 @@ namespace scanlab::testing {
 
 /// Who makes a call, and how.
 struct runner {
-  testing::tier tier;
+  method tier;
   const detail::kit::algebra* algebra;
   policy_settings settings;
   std::uint64_t skew = 0;  ///< See `test_case`.
@@ -22,26 +22,18 @@ struct runner {
 class workspace : public guarded_memory {
  public:
   explicit workspace(const runner& who)
-      : guarded_memory({who.tier == tier::cpu ? memory::host : memory::device, who.skew}),
+      : guarded_memory({who.tier == method::cpu ? memory::host : memory::device, who.skew}),
         who_(who) {}
 
   /// Makes the call and waits for it. Returns the message of its `data_error`, or an empty string.
   /// Throws `violation` if it wrote to an input or a guard zone.
-  template <class Call>
-  [[nodiscard]] std::string run_for_fault(const Call& call) {
-    return run_instance(Call::algorithm, &call);
-  }
+  [[nodiscard]] std::string run_for_fault(std::string_view algorithm, const call& with);
 
   /// The same, for a call that must not fault.
-  template <class Call>
-  void run(const Call& call) {
-    require_no_fault(run_for_fault(call));
-  }
+  void run(std::string_view algorithm, const call& with);
 
  private:
-  std::string run_instance(std::string_view algorithm, const void* call);
-  void launch_graph_twice(const instance& target, const void* call);
-  static void require_no_fault(const std::string& fault);
+  void launch_graph_twice(const instance& target, const call& with);
 
   runner who_;
 };

@@ -4,7 +4,6 @@
 #include <optional>
 #include <string>
 #include <string_view>
-#include <vector>
 
 #include "call.hpp"
 #include "methods.hpp"
@@ -39,15 +38,6 @@ struct instance {
 template <class Description, class Algebra, class Policy>
 void run_instance(const policy_settings& settings, const call& with) {
   Description::template run<Algebra>(settings.make<Policy>(), with);
-}
-
-/// Null if there is none.
-inline const instance* find_instance(const std::vector<instance>& all, std::string_view algorithm,
-                                     method by, std::string_view algebra) {
-  for (const instance& each : all) {
-    if (each.by == by && each.algorithm == algorithm && each.algebra == algebra) return &each;
-  }
-  return nullptr;
 }
 
 }  // namespace scanlab::detail::described

@@ -11,7 +11,7 @@
 
 #include "../options.hpp"
 #include "items.hpp"
-#include "untyped_span.hpp"
+#include <scanlab/algorithms/parts/call.hpp>
 
 namespace scanlab::detail::kit {
 
@@ -38,14 +38,11 @@ struct item_source {
   bool is_any_number = false;    ///< `make` is only a default, and other values would do.
 };
 
-/// The arguments of one call.
-struct call {
-  std::vector<untyped_span> arrays;  ///< The inputs, then the outputs.
-  std::size_t length = 0;
-  const std::byte* start = nullptr;  ///< The identity or an initial value, if there is either.
-  std::byte* result = nullptr;       ///< Takes a count or a total. It is on the host.
-};
+using described::call;
+using described::untyped_span;
 
+/// Its arrays are the inputs, the outputs, and room on the host for a count or a total. Its initial
+/// value may be the operator's identity.
 using erased_function = std::function<void(const call&)>;
 
 struct candidate {

@@ -37,14 +37,14 @@ struct signature {
   static auto invoke(Function& function, Op op, const call& c,
                      std::index_sequence<I...> /*arrays*/) {
     if constexpr (accepts<Function, Op, Item>) {
-      return function(static_cast<Arrays*>(c.arrays[I].data)..., c.length, op, load<Item>(c.start));
+      return function(static_cast<Arrays*>(c.arrays[I].data)..., c.arrays[0].size, op, load<Item>(static_cast<const std::byte*>(c.init)));
     } else if constexpr (accepts<Function, Op>) {
-      return function(static_cast<Arrays*>(c.arrays[I].data)..., c.length, op);
+      return function(static_cast<Arrays*>(c.arrays[I].data)..., c.arrays[0].size, op);
     } else {
       static_assert(accepts<Function>,
                     "the function must take a pointer for each of the algorithm's arrays, then the "
                     "length: wrap it in a lambda that does");
-      return function(static_cast<Arrays*>(c.arrays[I].data)..., c.length);
+      return function(static_cast<Arrays*>(c.arrays[I].data)..., c.arrays[0].size);
     }
   }
 
@@ -56,7 +56,7 @@ struct signature {
     if constexpr (!std::is_void_v<Result>) {
       static_assert(!std::is_void_v<returned> && !returns_status,
                     "the function must return its count or total: wrap it in a lambda that does");
-      store(static_cast<Result>(invoke(function, op, c, arrays)), c.result);
+      store(static_cast<Result>(invoke(function, op, c, arrays)), static_cast<std::byte*>(c.arrays.back().data));
     } else if constexpr (returns_status) {
       check_cuda(invoke(function, op, c, arrays), "the function returned an error");
     } else {

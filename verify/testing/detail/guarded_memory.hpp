@@ -12,9 +12,11 @@
 
 #include <scanlab/core/device_array.hpp>
 #include "items.hpp"
-#include "untyped_span.hpp"
+#include <scanlab/algorithms/parts/call.hpp>
 
 namespace scanlab::detail::kit {
+
+using described::untyped_span;
 
 struct memory_layout {
   memory where;

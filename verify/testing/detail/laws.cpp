@@ -47,13 +47,14 @@ void require_launched() {
 
 /// What follows an output's first `count` items is the function's own affair, and may be unset.
 void wipe_spare_room(const problem& posed, const call& made) {
-  const auto count = load<std::size_t>(made.result);
-  if (count >= made.length) return;
+  const auto count = load<std::size_t>(static_cast<const std::byte*>(made.arrays.back().data));
+  const std::size_t length = made.arrays[0].size;
+  if (count >= length) return;
   for (std::size_t i = 0; i < posed.out.size(); ++i) {
     auto* output = static_cast<std::byte*>(made.arrays[posed.in.size() + i].data);
     const std::size_t size = posed.out[i].type->size;
     check_cuda(cudaMemset(output + count * size, std::to_integer<int>(poison),
-                          (made.length - count) * size),
+                          (length - count) * size),
                "wiping the end of an output");
   }
 }
@@ -104,9 +105,9 @@ class comparison {
     const item_type& result_type =
         posed.result == single_result::total ? who_.source.type : count_type;
     answer made{{}, items(result_type, 1)};
-    const call arguments{lay_out(posed, arrays, on_device && limits_.in_place),
-                         posed.in[0].values.size(), start_ ? start_->at(0) : nullptr,
-                         made.result.at(0)};
+    call arguments{.arrays = lay_out(posed, arrays, on_device && limits_.in_place),
+ .init = start_ ? start_->at(0) : nullptr};
+    arguments.arrays.push_back({made.result.at(0), 1});
     if (on_device) arrays.upload();
     function(arguments);
     if (on_device) {
@@ -116,7 +117,7 @@ class comparison {
       arrays.download();
     }
     arrays.require_only_outputs_written();
-    for (std::size_t i = posed.in.size(); i < arguments.arrays.size(); ++i) {
+    for (std::size_t i = posed.in.size(); i + 1 < arguments.arrays.size(); ++i) {
       made.out.push_back(arrays.read(arguments.arrays[i]));
     }
     return made;

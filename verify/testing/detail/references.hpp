@@ -1,7 +1,15 @@
-// For each algorithm: the arguments of a user's function, and the CPU tier's call on the same ones.
+// For each algorithm: the arguments of a user's function, and the description that calls the CPU tier
+// on the same ones.
 #pragma once
 
 #include <cstddef>
+#include <scanlab/algorithms/compact.hpp>
+#include <scanlab/algorithms/reduce.hpp>
+#include <scanlab/algorithms/reduce_by_key.hpp>
+#include <scanlab/algorithms/run_length.hpp>
+#include <scanlab/algorithms/scan.hpp>
+#include <scanlab/algorithms/segmented_scan.hpp>
+#include <scanlab/algorithms/sort.hpp>
 #include <type_traits>
 
 #include <scanlab/reference_cpu/compact.hpp>
@@ -15,28 +23,21 @@
 
 namespace scanlab::detail::kit {
 
-template <class T>
-host_span<T> array_of(const call& c, std::size_t index) {
-  return c.arrays[index].as<T>(cpu);
-}
-
-template <class T>
-host_span<T> result_of(const call& c) {
-  return untyped_span{c.result, 1}.as<T>(cpu);
+template <class Description, class In, class Key = In, class Out = In, class Op>
+erased_function reference_by(Op op, bool exclusive = false) {
+  return [=](call with) {
+    with.arrays.resize(Description::arrays.size());
+    with.function = &op;
+    with.exclusive = exclusive;
+    Description::template run<described::algebra_of<In, Op, Key, Out>>(cpu, with);
+  };
 }
 
 template <class Function, class Domain, class T = typename Domain::item>
 candidate scan_candidate(algorithm job, Function& function, const Domain& domain) {
   const auto op = operator_of<plus>(domain);
   candidate made = signature<T, void, T, T>::of(job, function, op, domain.describe());
-  made.reference = [job, op](const call& c) {
-    const auto in = array_of<T>(c, 0);
-    const auto out = array_of<T>(c, 1);
-    if (c.start == nullptr) return scanlab::inclusive_scan(cpu, in, out, op);
-    const T start = load<T>(c.start);
-    if (job == algorithm::inclusive_scan) return scanlab::inclusive_scan(cpu, in, out, op, start);
-    scanlab::exclusive_scan(cpu, in, out, op, start);
-  };
+  made.reference = reference_by<described::scan_call, T>(op, job == algorithm::exclusive_scan);
   return made;
 }
 
@@ -46,17 +47,7 @@ candidate segmented_scan_candidate(algorithm job, Function& function, const Doma
   candidate made = signature<T, void, Flag, T, T>::of(job, function, op, domain.describe());
   // A bool is stored as a byte that is 0 or 1, and cannot be printed as a number.
   made.second_type = describe_type<std::conditional_t<std::is_same_v<Flag, bool>, char, Flag>>();
-  made.reference = [job, op](const call& c) {
-    const auto heads = by_flags(array_of<Flag>(c, 0));
-    const auto in = array_of<T>(c, 1);
-    const auto out = array_of<T>(c, 2);
-    if (c.start == nullptr) return scanlab::inclusive_segmented_scan(cpu, heads, in, out, op);
-    const T start = load<T>(c.start);
-    if (job == algorithm::inclusive_segmented_scan) {
-      return scanlab::inclusive_segmented_scan(cpu, heads, in, out, op, start);
-    }
-    scanlab::exclusive_segmented_scan(cpu, heads, in, out, op, start);
-  };
+  made.reference = reference_by<described::scan_by_flags_call, T, Flag>(op, job == algorithm::exclusive_segmented_scan);
   return made;
 }
 
@@ -64,11 +55,7 @@ template <class Function, class Domain, class T = typename Domain::item>
 candidate reduce_candidate(Function& function, const Domain& domain) {
   const auto op = operator_of<plus>(domain);
   candidate made = signature<T, T, T>::of(algorithm::reduce, function, op, domain.describe());
-  made.reference = [op](const call& c) {
-    const auto in = array_of<T>(c, 0);
-    if (c.start == nullptr) return scanlab::reduce(cpu, in, result_of<T>(c), op);
-    scanlab::reduce(cpu, in, result_of<T>(c), op, load<T>(c.start));
-  };
+  made.reference = reference_by<described::reduce_call, T>(op);
   return made;
 }
 
@@ -79,10 +66,7 @@ candidate reduce_by_key_candidate(Function& function, const Domain& domain) {
                                                                  op, domain.describe());
   made.second_type = describe_type<Key>();
   made.make_key = key_maker<Key>();
-  made.reference = [op](const call& c) {
-    scanlab::reduce_by_key(cpu, array_of<Key>(c, 0), array_of<T>(c, 1), array_of<Key>(c, 2),
-                           array_of<T>(c, 3), result_of<std::size_t>(c), op);
-  };
+  made.reference = reference_by<described::reduce_by_key_call, T, Key>(op);
   return made;
 }
 
@@ -92,9 +76,7 @@ candidate compact_candidate(Function& function, const domain<T, Op>& items) {
   candidate made =
       signature<T, std::size_t, T, T>::of(algorithm::compact, function, keep, items.describe());
   made.keeps = [keep](const std::byte* item) -> bool { return keep(load<T>(item)); };
-  made.reference = [keep](const call& c) {
-    scanlab::compact(cpu, array_of<T>(c, 0), array_of<T>(c, 1), result_of<std::size_t>(c), keep);
-  };
+  made.reference = reference_by<described::compact_call, T>(keep);
   return made;
 }
 
@@ -108,10 +90,7 @@ candidate run_length_candidate(Function& function, const domain<T, Op>& items) {
   if constexpr (std::integral<T>) {
     if (made.source.is_any_number) made.make_key = key_maker<T>();
   }
-  made.reference = [equal](const call& c) {
-    scanlab::run_length_encode(cpu, array_of<T>(c, 0), array_of<T>(c, 1), array_of<Length>(c, 2),
-                               result_of<std::size_t>(c), equal);
-  };
+  made.reference = reference_by<described::run_length_call, T, T, Length>(equal);
   return made;
 }
 
@@ -120,9 +99,7 @@ candidate sort_keys_candidate(Function& function, const domain<Key, Op>& keys) {
   const auto order = operator_of<ascending>(keys);
   candidate made =
       signature<Key, void, Key, Key>::of(algorithm::sort_keys, function, order, keys.describe());
-  made.reference = [order](const call& c) {
-    scanlab::sort_keys(cpu, array_of<Key>(c, 0), array_of<Key>(c, 1), order);
-  };
+  made.reference = reference_by<described::sort_keys_call, Key>(order);
   return made;
 }
 
@@ -132,10 +109,7 @@ candidate sort_pairs_candidate(Function& function, const domain<Key, Op>& keys) 
   candidate made = signature<Key, void, Key, Value, Key, Value>::of(algorithm::sort_pairs, function,
                                                                     order, keys.describe());
   made.second_type = describe_type<Value>();
-  made.reference = [order](const call& c) {
-    scanlab::sort_pairs(cpu, array_of<Key>(c, 0), array_of<Value>(c, 1), array_of<Key>(c, 2),
-                        array_of<Value>(c, 3), order);
-  };
+  made.reference = reference_by<described::sort_pairs_call, Value, Key>(order);
   return made;
 }
 

@@ -1,16 +1,16 @@
-// Registers word-count, word-freq and inverted-index.
+// The commands word-freq and inverted-index.
 #include <array>
 #include <limits>
 #include <memory>
 
 #include "cli/algorithms/algorithm.hpp"
 #include "cli/algorithms/reading.hpp"
-#include "cli/algorithms/text_jobs.hpp"
 #include "cli/bench/data.hpp"
-#include "cli/text/word_rows.hpp"
-#include "reference_cpu/mapreduce.hpp"
-#include "reference_cpu/word_count.hpp"
+#include "cli/text/passages.hpp"
 #include "reference_cpu/word_frequency.hpp"
+#include "verify/algorithms/mapreduce.hpp"
+#include "verify/algorithms/word_frequency.hpp"
+#include "cli/text/word_rows.hpp"
 
 namespace scanlab::cli {
 namespace {
@@ -24,25 +24,24 @@ problem pose_text(corpus& all) {
   return posed;
 }
 
-plan plan_word_count(alphabet letters) {
-  return make_plan(word_count_call{letters}, {{number_type::u64, 1}});
-}
-
-problem read_word_count(const arguments& typed) {
-  corpus all = read_corpus(typed);
-  problem posed = pose_text(all);
-  posed.planned = plan_word_count(all.letters);
-  return posed;
+template <class Description>
+plan plan_words(alphabet letters, const delivery& deliver, std::vector<planned_output> room = {}) {
+  choices chosen = by_function(letters);
+  chosen.deliver = deliver;
+  const bool counted = !room.empty();
+  plan planned = make_plan<Description>(chosen, std::move(room));
+  planned.counted = counted;
+  return planned;
 }
 
 /// Each row of the result is a word and its count.
 problem pose_trie(corpus& all, const std::shared_ptr<word_rows>& rows) {
-  const trie_call call{all.letters, delivery::to_host()};
+  const delivery from = delivery::to_host();
   problem posed = pose_text(all);
-  posed.planned = make_plan(call, {});
-  posed.take_result = [call, rows](const std::vector<column>& inputs) {
+  posed.planned = plan_words<word_frequency_call>(all.letters, from);
+  posed.take_result = [from, rows](const std::vector<column>& inputs) {
     const auto* text = static_cast<const char*>(data_of(inputs[0]));
-    for (const word_tally& each : call.deliver.kept<word_tally>(0)) {
+    for (const word_tally& each : from.kept<word_tally>(0)) {
       rows->add(detail::spell({text, each.offset, each.size}), std::array{each.count});
     }
     return rows->take();
@@ -53,16 +52,16 @@ problem pose_trie(corpus& all, const std::shared_ptr<word_rows>& rows) {
 /// Each row of the result is a word and one of the numbers in its value.
 template <class Call>
 problem pose_job(corpus& all, const std::shared_ptr<word_rows>& rows) {
-  const Call call{all.letters, delivery::to_host()};
-  column passages = pack_passages(examples::cut_into_passages(all.text.view()));
+  const delivery from = delivery::to_host();
+  column passages = pack_passages(cut_into_passages(all.text.view()));
   problem posed = pose_text(all);
   posed.inputs.push_back(std::move(passages));
-  posed.planned = make_plan(call, {});
-  posed.take_result = [from = call.deliver, rows](const std::vector<column>& /*inputs*/) {
+  posed.planned = plan_words<Call>(all.letters, from);
+  posed.take_result = [from, rows](const std::vector<column>& /*inputs*/) {
     constexpr std::size_t width = sizeof(std::uint64_t);
-    const auto values = from.template kept<std::uint64_t>(1);
-    const auto keys = from.template kept<char>(2);
-    for (const record& each : from.template kept<record>(0)) {
+    const auto values = from.kept<std::uint64_t>(1);
+    const auto keys = from.kept<char>(2);
+    for (const record& each : from.kept<record>(0)) {
       rows->add({keys.data() + each.key.offset, each.key.size},
                 {values.data() + each.value.offset / width, each.value.size / width});
     }
@@ -107,13 +106,9 @@ planned_output room_for(std::size_t size, std::size_t bytes_per_word, std::size_
   return {number_type::u32, bytes / sizeof(std::uint32_t) + 1};
 }
 
-benchmark_problem count_zipf_words(std::size_t size) {
-  return {columns_of(zipf_text(size)), plan_word_count(ascii_letters)};
-}
-
 benchmark_problem tally_zipf_words(std::size_t size) {
   return {columns_of(zipf_text(size)),
-          make_counted_plan(trie_call{ascii_letters, delivery::to_output()},
+          plan_words<word_frequency_call>(ascii_letters, delivery::to_output(),
                             {room_for(size, sizeof(word_tally))})};
 }
 
@@ -123,24 +118,11 @@ benchmark_problem map_zipf_words(std::size_t size) {
   constexpr std::size_t output_per_byte = 5;
   device_column text = zipf_text(size);
   const column on_host = text.to_host(text.size());
-  device_column passages(pack_passages(examples::cut_into_passages(
+  device_column passages(pack_passages(cut_into_passages(
       {static_cast<const char*>(data_of(on_host)), text.size_bytes()})));
   return {columns_of(std::move(text), std::move(passages)),
-          make_counted_plan(Call{ascii_letters, delivery::to_output()},
+          plan_words<Call>(ascii_letters, delivery::to_output(),
                             {room_for(size, sizeof(record), output_per_byte * size)})};
-}
-
-}  // namespace
-
-algorithm word_count_algorithm() {
-  return {.name = "word-count",
-          .summary = "The number of words in a text",
-          .options = {ascii_option(), encoding_option()},
-          .methods = word_count_call::methods::all,
-          .read = read_word_count,
-          .workloads = {{"zipf", {20, 30}, count_zipf_words}},
-          .sample = sample_input::text,
-          .variants = {{"--ascii", ""}}};
 }
 
 algorithm word_frequency_algorithm() {
@@ -150,24 +132,29 @@ algorithm word_frequency_algorithm() {
                       {"--top", "K", "Only the K commonest words"},
                       ascii_option(),
                       encoding_option()},
-          .methods = trie_call::methods::all,
+          .methods = methods_of(word_frequency_call::name),
           .read = read_word_frequency,
           .workloads =
               {{.name = "zipf", .powers = {22, 30}, .make = tally_zipf_words, .cpu_is_peer = true},
                {"zipf-mapreduce", {22}, map_zipf_words<frequency_job_call>}},
           .sample = sample_input::text,
-          .variants = {{"--method", "mapreduce"}, {"--ascii", ""}}};
+          .variants = {{"--method", "mapreduce"}, {"--ascii", ""}},
+ .example = [](arguments& /*typed*/) { return "no, no, not to be or to be\n"; }};
 }
 
 algorithm inverted_index_algorithm() {
   return {.name = "inverted-index",
           .summary = "Each word of a text and the lines that hold it",
           .options = {ascii_option(), encoding_option()},
-          .methods = index_job_call::methods::all,
+          .methods = methods_of(index_job_call::name),
           .read = read_inverted_index,
           .workloads = {{"zipf", {22}, map_zipf_words<index_job_call>}},
           .sample = sample_input::text,
           .variants = {{"--ascii", ""}}};
 }
+
+}  // namespace
+
+std::vector<algorithm> word_frequency_commands() { return {word_frequency_algorithm(), inverted_index_algorithm()}; }
 
 }  // namespace scanlab::cli
