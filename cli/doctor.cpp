@@ -8,16 +8,16 @@
 #include <array>
 
 #include "cli/commands.hpp"
-#include "verify/launcher/process.hpp"
-#include "verify/launcher/toolkit.hpp"
-#include "verify/files/error.hpp"
-#include "verify/files/work_folder.hpp"
-#include "verify/grader/compiler.hpp"
-#include "verify/grader/installation.hpp"
-#include "verify/files/write_text.hpp"
 #include "verify/emulator/host/control.hpp"
 #include "verify/emulator/host/device.hpp"
 #include "verify/emulator/host/system.hpp"
+#include "verify/files/error.hpp"
+#include "verify/files/work_folder.hpp"
+#include "verify/files/write_text.hpp"
+#include "verify/grader/compiler.hpp"
+#include "verify/grader/installation.hpp"
+#include "verify/launcher/process.hpp"
+#include "verify/launcher/toolkit.hpp"
 
 namespace scanlab::cli {
 namespace {

@@ -6,10 +6,10 @@
 #include <string>
 
 #include "cli/commands.hpp"
+#include "core/error.hpp"
 #include "verify/files/error.hpp"
 #include "verify/files/file_guard.hpp"
 #include "verify/files/interrupt.hpp"
-#include "core/error.hpp"
 
 namespace scanlab::cli {
 namespace {

@@ -11,7 +11,8 @@
 namespace scanlab::detail {
 
 template <class Item, class Job, class Less>
-record_arrays<device_array> run_job(const naive_policy& policy, device_span<const Item> items, Job job, Less less) {
+record_arrays<device_array> run_job(const naive_policy& policy, device_span<const Item> items,
+                                    Job job, Less less) {
   // Map.
   auto mapped = emit_all(policy, items.size(), map_task<Job, Item>{job, items.data()});
 

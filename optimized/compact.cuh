@@ -5,8 +5,8 @@
 #pragma once
 
 #include "../core/interface/compact.hpp"
-#include "parts/block_scan.cuh"
 #include "lookback.cuh"
+#include "parts/block_scan.cuh"
 #include "parts/marks.cuh"
 
 namespace scanlab::detail {

@@ -1,6 +1,6 @@
-// Group in one pass after the sort: compaction of the heads, which are the items that start a group.
-// A group runs from its head to the next, so the look-back carries the number of heads and the
-// place of the last.
+// Group in one pass after the sort: compaction of the heads, which are the items that start a
+// group. A group runs from its head to the next, so the look-back carries the number of heads and
+// the place of the last.
 //
 // Work O(n) after the sort. Each head writes the group that ends before it.
 #pragma once
@@ -58,7 +58,8 @@ __global__ void __launch_bounds__(tiling::max_threads)
   });
   if (!tile.is_last || threadIdx.x != 0) return;
   const heads_so_far all = before + sums.aggregate;
-  if (all.count <= groups.size()) groups[all.count - 1] = group_from<Group>(all.last, sorted.size());
+  if (all.count <= groups.size())
+    groups[all.count - 1] = group_from<Group>(all.last, sorted.size());
   *count = all.count;
   faults.require_room(groups.size(), all.count);
 }
@@ -70,7 +71,8 @@ void find_groups(const optimized_policy& policy, Sorted sorted, device_span<Grou
                  std::size_t* count) {
   using namespace optimized;
   if (sorted.size() == 0) return write_zero(policy.stream(), count);
-  const tiling shape = tiling_for(policy, algorithm::group, sorted.size(), sizeof(bool) + sizeof(place));
+  const tiling shape =
+      tiling_for(policy, algorithm::group, sorted.size(), sizeof(bool) + sizeof(place));
   const grid grid = block_per_tile<bool, place>(sorted.size(), shape);
   scratch scratch(policy);
   launch(policy.stream(), grid, group_kernel<Sorted, Group>, sorted, groups, count,

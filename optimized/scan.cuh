@@ -6,8 +6,8 @@
 #pragma once
 
 #include "../core/interface/scan.hpp"
-#include "parts/block_scan.cuh"
 #include "lookback.cuh"
+#include "parts/block_scan.cuh"
 #include "parts/running_sum.cuh"
 
 namespace scanlab::detail {

@@ -5,10 +5,10 @@
 #include <nlohmann/json.hpp>
 #include <unordered_map>
 
-#include "verify/launcher/process.hpp"
-#include "verify/files/file_guard.hpp"
-#include "viewer/embedded.hpp"
 #include "verify/emulator/host/system.hpp"
+#include "verify/files/file_guard.hpp"
+#include "verify/launcher/process.hpp"
+#include "viewer/embedded.hpp"
 
 namespace scanlab::cli {
 namespace {

@@ -85,8 +85,8 @@ interval_test make_test(comparison passes, wide threshold) {
     low = 1;
     high = 0;
   }
-  return {meaning_of(number_type_of<T>), bits_of(static_cast<T>(low)), bits_of(static_cast<T>(high)),
-          outside};
+  return {meaning_of(number_type_of<T>), bits_of(static_cast<T>(low)),
+          bits_of(static_cast<T>(high)), outside};
 }
 
 problem read_compact(const arguments& typed) {
@@ -108,7 +108,8 @@ problem read_compact(const arguments& typed) {
 workload keeping(const std::string& name, int percent, std::vector<int> powers) {
   return {name, std::move(powers), [percent](std::size_t size) {
             return benchmark_problem{columns_of(partly_nonzero(percent, size)),
-                                     make_plan<compact_call>({{algebra_name("u32", "plain")}}, {{number_type::u32, size}})};
+                                     make_plan<compact_call>({{algebra_name("u32", "plain")}},
+                                                             {{number_type::u32, size}})};
           }};
 }
 
@@ -118,15 +119,15 @@ std::vector<algorithm> compact_commands() {
   const option keep{"--keep", "TEST",
                     "nonzero (the default), '>V', '>=V', '<V', '<=V', '==V' or '!=V'"};
   return {{.name = "compact",
-          .summary = "The values that pass a test",
-          .options = with_table_options(input_shape::values, {keep}),
-          .methods = methods_of(compact_call::name),
-          .read = read_compact,
-          .workloads = {keeping("u32-half-kept", 50, small_and_large()),
-                        keeping("u32-none-kept", 0, large_only()),
-                        keeping("u32-all-kept", 100, large_only())},
-          .variants = {{"--keep", ">2"}, {"--keep", "<=1"}, {"--keep", "==3"}},
- .example = [](arguments& /*typed*/) { return "3 0 4 0 0 9 2 6 0 3 0 8 0 0 9 3\n"; }}};
+           .summary = "The values that pass a test",
+           .options = with_table_options(input_shape::values, {keep}),
+           .methods = methods_of(compact_call::name),
+           .read = read_compact,
+           .workloads = {keeping("u32-half-kept", 50, small_and_large()),
+                         keeping("u32-none-kept", 0, large_only()),
+                         keeping("u32-all-kept", 100, large_only())},
+           .variants = {{"--keep", ">2"}, {"--keep", "<=1"}, {"--keep", "==3"}},
+           .example = [](arguments& /*typed*/) { return "3 0 4 0 0 9 2 6 0 3 0 8 0 0 9 3\n"; }}};
 }
 
 }  // namespace scanlab::cli

@@ -100,19 +100,19 @@ benchmark_problem make_fixup(number_type type, std::size_t run_length, std::size
 
 std::vector<algorithm> fixup_commands() {
   const option rows{"--rows", "N", "How many rows there are (the default: up to the last named)"};
-  return {{
-      .name = "fixup",
-      .summary = "Fold (row, value) pairs into a total for each row",
-      .options = with_table_options(input_shape::keyed_values, {rows, op_option(), init_option()}),
-      .methods = methods_of(fixup_call::name),
-      .read = read_fixup,
-      .workloads = over_run_lengths({number_type::f32}, make_fixup),
-      .sample = sample_input::keyed_values,
-      .variants = {{"--init", "3"}},
- .example = [](arguments& typed) {
- typed.options.try_emplace("--rows", std::vector<std::string>{"7"});
- return example_of(sample_input::keyed_values);
-}}};
+  return {
+      {.name = "fixup",
+       .summary = "Fold (row, value) pairs into a total for each row",
+       .options = with_table_options(input_shape::keyed_values, {rows, op_option(), init_option()}),
+       .methods = methods_of(fixup_call::name),
+       .read = read_fixup,
+       .workloads = over_run_lengths({number_type::f32}, make_fixup),
+       .sample = sample_input::keyed_values,
+       .variants = {{"--init", "3"}},
+       .example = [](arguments& typed) {
+         typed.options.try_emplace("--rows", std::vector<std::string>{"7"});
+         return example_of(sample_input::keyed_values);
+       }}};
 }
 
 }  // namespace scanlab::cli

@@ -1,14 +1,15 @@
-// The command group. The library groups the pairs by their keys, and reduce-by-key totals each group.
+// The command group. The library groups the pairs by their keys, and reduce-by-key totals each
+// group.
 #include <cmath>
 #include <memory>
 
 #include "cli/algorithms/algorithm.hpp"
 #include "cli/algorithms/reading.hpp"
 #include "cli/bench/data.hpp"
+#include "cli/solve/outputs.hpp"
 #include "reference_cpu/sort.hpp"
 #include "verify/algorithms/group.hpp"
 #include "verify/algorithms/reduce_by_key.hpp"
-#include "cli/solve/outputs.hpp"
 
 namespace scanlab::cli {
 namespace {
@@ -17,12 +18,15 @@ number_type unsigned_like(number_type type) {
   return width_of(type) == sizeof(std::uint32_t) ? number_type::u32 : number_type::u64;
 }
 
-constexpr std::array group_arrays{array{"keys", role::input, holds::key}, array{"values", role::input, holds::in},
-  array{"out_keys", role::output, holds::key}, array{"sizes", role::output, holds::size}, array{"totals", role::output, holds::out}, count_array};
+constexpr std::array group_arrays{
+    array{"keys", role::input, holds::key},      array{"values", role::input, holds::in},
+    array{"out_keys", role::output, holds::key}, array{"sizes", role::output, holds::size},
+    array{"totals", role::output, holds::out},   count_array};
 
 /// Keys that tie must have the same bits.
 plan plan_group(number_type key_type, const fold& chosen, std::size_t size) {
-  const plan group = make_plan<group_pairs_call>(ordering_pairs(key_type, chosen.type, false), {{key_type, size}, {chosen.type, size}});
+  const plan group = make_plan<group_pairs_call>(ordering_pairs(key_type, chosen.type, false),
+                                                 {{key_type, size}, {chosen.type, size}});
   const plan total = make_plan<reduce_by_key_call>(folding(chosen, unsigned_like(key_type)), {});
   // Made at the first call on a device, and then kept, so that a benchmark times no allocation.
   const auto on_device = std::make_shared<std::optional<device_outputs>>();
@@ -30,10 +34,13 @@ plan plan_group(number_type key_type, const fold& chosen, std::size_t size) {
     std::optional<host_outputs> on_host;
     std::optional<device_outputs>& kept = *on_device;
     if (by != method::cpu && !kept) kept.emplace(group);
-    const operands sorted = by != method::cpu && kept ? kept->beside({}) : on_host.emplace(group).beside({});
+    const operands sorted =
+        by != method::cpu && kept ? kept->beside({}) : on_host.emplace(group).beside({});
     enum : std::uint8_t { keys, values, out_keys, sizes, totals, count };
-    group.run(by, settings, {data[keys], data[values], sorted[keys], sorted[values], data[sizes], data[count]});
-    total.run(by, settings, {sorted[keys], sorted[values], data[out_keys], data[totals], data[count]});
+    group.run(by, settings,
+              {data[keys], data[values], sorted[keys], sorted[values], data[sizes], data[count]});
+    total.run(by, settings,
+              {sorted[keys], sorted[values], data[out_keys], data[totals], data[count]});
   };
   return {.stem = group.stem,
           .arrays = group_arrays,
@@ -98,14 +105,15 @@ benchmark_problem make_group(std::size_t size) {
 }  // namespace
 
 std::vector<algorithm> group_commands() {
-  return {{.name = "group",
-          .summary = "The count and the total of each distinct key, in key order",
-          .options = with_table_options(input_shape::keyed_values, {op_option()}),
-          .methods = methods_of(group_pairs_call::name),
-          .read = read_group,
-          .workloads = {{"u32", {26}, make_group}},
-          .sample = sample_input::keyed_values,
- .example = [](arguments& /*typed*/) { return "2,3\n0,1\n2,4\n1,1\n0,5\n2,9\n1,2\n0,6\n"; }}};
+  return {
+      {.name = "group",
+       .summary = "The count and the total of each distinct key, in key order",
+       .options = with_table_options(input_shape::keyed_values, {op_option()}),
+       .methods = methods_of(group_pairs_call::name),
+       .read = read_group,
+       .workloads = {{"u32", {26}, make_group}},
+       .sample = sample_input::keyed_values,
+       .example = [](arguments& /*typed*/) { return "2,3\n0,1\n2,4\n1,1\n0,5\n2,9\n1,2\n0,6\n"; }}};
 }
 
 }  // namespace scanlab::cli

@@ -6,11 +6,11 @@
 #include <utility>
 
 #include "cli/algorithms/input_limit.hpp"
-#include "verify/files/error.hpp"
 #include "cli/io/number.hpp"
 #include "cli/io/sample.hpp"
-#include "verify/files/unicode.hpp"
 #include "cli/io/write.hpp"
+#include "verify/files/error.hpp"
+#include "verify/files/unicode.hpp"
 
 namespace scanlab::cli {
 namespace {

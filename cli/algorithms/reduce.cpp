@@ -1,8 +1,8 @@
 // The commands reduce and inner-product.
+#include "verify/algorithms/reduce.hpp"
 #include "cli/algorithms/algorithm.hpp"
 #include "cli/algorithms/reading.hpp"
 #include "cli/bench/data.hpp"
-#include "verify/algorithms/reduce.hpp"
 
 namespace scanlab::cli {
 namespace {

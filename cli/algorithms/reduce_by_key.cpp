@@ -1,14 +1,15 @@
 // The command reduce-by-key.
+#include "verify/algorithms/reduce_by_key.hpp"
 #include "cli/algorithms/algorithm.hpp"
 #include "cli/algorithms/reading.hpp"
 #include "cli/bench/data.hpp"
-#include "verify/algorithms/reduce_by_key.hpp"
 
 namespace scanlab::cli {
 namespace {
 
 plan plan_reduce_by_key(number_type key_type, const fold& chosen, std::size_t size) {
-  return make_plan<reduce_by_key_call>(folding(chosen, key_type), {{key_type, size}, {chosen.type, size}});
+  return make_plan<reduce_by_key_call>(folding(chosen, key_type),
+                                       {{key_type, size}, {chosen.type, size}});
 }
 
 void retrace(const std::vector<column>& inputs, auditor& sums) {
@@ -40,12 +41,12 @@ benchmark_problem make_reduce_by_key(number_type type, std::size_t run_length, s
 
 std::vector<algorithm> reduce_by_key_commands() {
   return {{.name = "reduce-by-key",
-          .summary = "The total of each run of equal keys",
-          .options = with_table_options(input_shape::keyed_values, {op_option()}),
-          .methods = methods_of(reduce_by_key_call::name),
-          .read = read_reduce_by_key,
-          .workloads = over_run_lengths({number_type::u32, number_type::f32}, make_reduce_by_key),
-          .sample = sample_input::keyed_values}};
+           .summary = "The total of each run of equal keys",
+           .options = with_table_options(input_shape::keyed_values, {op_option()}),
+           .methods = methods_of(reduce_by_key_call::name),
+           .read = read_reduce_by_key,
+           .workloads = over_run_lengths({number_type::u32, number_type::f32}, make_reduce_by_key),
+           .sample = sample_input::keyed_values}};
 }
 
 }  // namespace scanlab::cli

@@ -1,8 +1,8 @@
 // The command run-length.
+#include "verify/algorithms/run_length.hpp"
 #include "cli/algorithms/algorithm.hpp"
 #include "cli/algorithms/reading.hpp"
 #include "cli/bench/data.hpp"
-#include "verify/algorithms/run_length.hpp"
 
 namespace scanlab::cli {
 namespace {
@@ -31,12 +31,12 @@ benchmark_problem make_run_length(number_type type, std::size_t run_length, std:
 
 std::vector<algorithm> run_length_commands() {
   return {{.name = "run-length",
-          .summary = "Each run of equal values, and its length",
-          .options = with_table_options(input_shape::keys, {}),
-          .methods = methods_of(run_length_call::name),
-          .read = read_run_length,
-          .workloads = over_run_lengths({number_type::u32}, make_run_length),
-          .sample = sample_input::runs}};
+           .summary = "Each run of equal values, and its length",
+           .options = with_table_options(input_shape::keys, {}),
+           .methods = methods_of(run_length_call::name),
+           .read = read_run_length,
+           .workloads = over_run_lengths({number_type::u32}, make_run_length),
+           .sample = sample_input::runs}};
 }
 
 }  // namespace scanlab::cli

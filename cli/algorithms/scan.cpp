@@ -1,8 +1,8 @@
 // The command scan.
+#include "verify/algorithms/scan.hpp"
 #include "cli/algorithms/algorithm.hpp"
 #include "cli/algorithms/reading.hpp"
 #include "cli/bench/data.hpp"
-#include "verify/algorithms/scan.hpp"
 
 namespace scanlab::cli {
 namespace {
@@ -39,15 +39,15 @@ workload scan_of(number_type type, std::vector<int> powers) {
 
 std::vector<algorithm> scan_commands() {
   return {{.name = "scan",
-          .summary = "Running totals",
-          .options = with_table_options(input_shape::values,
-                                        {op_option(), init_option(), exclusive_option()}),
-          .methods = methods_of(scan_call::name),
-          .read = read_scan,
-          .workloads = {scan_of(number_type::u32, {10, 12, 14, 16, 18, 20, 22, 24, 26, 28}),
-                        scan_of(number_type::f32, {10, 16, 20, 24, 28}),
-                        scan_of(number_type::u64, {10, 16, 20, 24, 28})},
-          .variants = {{"--exclusive", ""}, {"--init", "3"}}}};
+           .summary = "Running totals",
+           .options = with_table_options(input_shape::values,
+                                         {op_option(), init_option(), exclusive_option()}),
+           .methods = methods_of(scan_call::name),
+           .read = read_scan,
+           .workloads = {scan_of(number_type::u32, {10, 12, 14, 16, 18, 20, 22, 24, 26, 28}),
+                         scan_of(number_type::f32, {10, 16, 20, 24, 28}),
+                         scan_of(number_type::u64, {10, 16, 20, 24, 28})},
+           .variants = {{"--exclusive", ""}, {"--init", "3"}}}};
 }
 
 }  // namespace scanlab::cli

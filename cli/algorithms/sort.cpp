@@ -8,12 +8,12 @@
 #include "cli/algorithms/input_limit.hpp"
 #include "cli/algorithms/reading.hpp"
 #include "cli/bench/data.hpp"
+#include "cli/text/text_buffer.hpp"
 #include "verify/algorithms/sort.hpp"
 #include "verify/algorithms/sort_records.hpp"
 #include "verify/files/error.hpp"
 #include "verify/files/output_file.hpp"
 #include "verify/files/source.hpp"
-#include "cli/text/text_buffer.hpp"
 
 namespace scanlab::cli {
 namespace {
@@ -74,10 +74,11 @@ problem read_sort_lines(const arguments& typed) {
   text_buffer text = read_lines(files_or_standard_input(typed.words));
   std::vector<std::uint64_t> index = index_of(text.view(), '\n', true);
   const std::size_t lines = index.size() / numbers_per_record;
-  problem read{.planned = make_plan<sort_records_call>(by_function(by_bytes{typed.has("--descending")}),
-                                    {{number_type::u64, index.size()}}),
-               .description = fmt::format("{} line{}", lines, lines == 1 ? "" : "s"),
-               .write = write_lines};
+  problem read{
+      .planned = make_plan<sort_records_call>(by_function(by_bytes{typed.has("--descending")}),
+                                              {{number_type::u64, index.size()}}),
+      .description = fmt::format("{} line{}", lines, lines == 1 ? "" : "s"),
+      .write = write_lines};
   read.inputs.push_back(text.take());
   read.inputs.emplace_back();  // The records have no values.
   read.inputs.emplace_back(std::move(index));
@@ -100,7 +101,8 @@ input read_values_or_pairs(const arguments& typed) {
 
 plan plan_sort(number_type key, std::optional<number_type> value, std::size_t size, bool falling) {
   if (!value) return make_plan<sort_keys_call>(ordering(key, falling), {{key, size}});
-  return make_plan<sort_pairs_call>(ordering_pairs(key, *value, falling), {{key, size}, {*value, size}});
+  return make_plan<sort_pairs_call>(ordering_pairs(key, *value, falling),
+                                    {{key, size}, {*value, size}});
 }
 
 problem read_sort(const arguments& typed) {
@@ -111,16 +113,17 @@ problem read_sort(const arguments& typed) {
     read.description += ", by their keys";
     read.write = keys_beside_totals(key_format(table));
   }
-  read.planned = plan_sort(type_of(table.values[0]), table.values.size() == 2 ? std::optional(type_of(table.values[1])) : std::nullopt,
- size_of(table.values[0]), typed.has("--descending"));
+  read.planned =
+      plan_sort(type_of(table.values[0]),
+                table.values.size() == 2 ? std::optional(type_of(table.values[1])) : std::nullopt,
+                size_of(table.values[0]), typed.has("--descending"));
   read.inputs = std::move(table.values);
   return read;
 }
 
 benchmark_problem make_keys(std::size_t size) {
   constexpr number_type type = number_type::u32;
-  return {columns_of(random_numbers(type, size)),
-          plan_sort(type, {}, size, false)};
+  return {columns_of(random_numbers(type, size)), plan_sort(type, {}, size, false)};
 }
 
 benchmark_problem make_pairs(std::size_t size) {
@@ -138,31 +141,33 @@ benchmark_problem make_words(std::size_t bytes) {
   std::ranges::replace(words, '\n', ' ');
   device_column index{column(index_of(words, ' ', false))};
   plan planned = make_plan<sort_records_call>({}, {{number_type::u64, index.size()}});
-  return {columns_of(std::move(text), device_column(column{}), std::move(index)), std::move(planned)};
+  return {columns_of(std::move(text), device_column(column{}), std::move(index)),
+          std::move(planned)};
 }
 
 }  // namespace
 
 std::vector<algorithm> sort_commands() {
   return {{.name = "sort",
-          .summary = "Stable sort of values, of pairs by their keys, or of lines",
-          .options = with_table_options(input_shape::values_or_keyed,
-                                        {{"--descending", "", "Greatest first"},
-                                         {"--lines", "", "Sort lines by their bytes"},
-                                         {"--list", "", "Read values alone, even two to a line"}}),
-          .methods = methods_of(sort_keys_call::name),
-          .read = read_sort,
-          // The CPU tier takes n log n here, so the small size is smaller than a scan's.
-          .workloads = {{"u32", {16, 28}, make_keys},
-                        {"u32-pairs", {26}, make_pairs},
-                        {"words", {26}, make_words}},
-          .variants = {{"--descending", ""}},
- .example = [](arguments& typed) {
- if (typed.has("--lines")) return "pear\nfig\nplum\napple\nlime\nfig\ndate\nkiwi\n";
- typed.options.try_emplace("--type", std::vector<std::string>{"u32"});  // For fewer passes.
- // Keys of two bytes, so that the optimized tier has two passes that matter.
- return "259 6 513 3 262 1 515 257 6 2 518 258\n";
-}}};
+           .summary = "Stable sort of values, of pairs by their keys, or of lines",
+           .options = with_table_options(input_shape::values_or_keyed,
+                                         {{"--descending", "", "Greatest first"},
+                                          {"--lines", "", "Sort lines by their bytes"},
+                                          {"--list", "", "Read values alone, even two to a line"}}),
+           .methods = methods_of(sort_keys_call::name),
+           .read = read_sort,
+           // The CPU tier takes n log n here, so the small size is smaller than a scan's.
+           .workloads = {{"u32", {16, 28}, make_keys},
+                         {"u32-pairs", {26}, make_pairs},
+                         {"words", {26}, make_words}},
+           .variants = {{"--descending", ""}},
+           .example = [](arguments& typed) {
+             if (typed.has("--lines")) return "pear\nfig\nplum\napple\nlime\nfig\ndate\nkiwi\n";
+             typed.options.try_emplace("--type",
+                                       std::vector<std::string>{"u32"});  // For fewer passes.
+             // Keys of two bytes, so that the optimized tier has two passes that matter.
+             return "259 6 513 3 262 1 515 257 6 2 518 258\n";
+           }}};
 }
 
 }  // namespace scanlab::cli

@@ -8,9 +8,9 @@
 #include "cli/algorithms/input_limit.hpp"
 #include "cli/algorithms/reading.hpp"
 #include "cli/bench/data.hpp"
+#include "cli/io/matrix_market.hpp"
 #include "verify/algorithms/spmv.hpp"
 #include "verify/files/error.hpp"
-#include "cli/io/matrix_market.hpp"
 
 namespace scanlab::cli {
 namespace {
@@ -93,15 +93,15 @@ workload product_with(number_type type, const char* name, row_pattern pattern) {
 
 std::vector<algorithm> spmv_commands() {
   return {{.name = "spmv",
-          .summary = "A Matrix Market file times a vector: the second file, or all ones",
-          .options = with_table_options(input_shape::values, {}),
-          .methods = methods_of(spmv_call::name),
-          .read = read_spmv,
-          .workloads = {product_with(number_type::f32, "banded", row_pattern::banded),
-                        product_with(number_type::f32, "power-law", row_pattern::power_law),
-                        product_with(number_type::f64, "banded", row_pattern::banded),
-                        product_with(number_type::f64, "power-law", row_pattern::power_law)},
-          .sample = sample_input::matrix}};
+           .summary = "A Matrix Market file times a vector: the second file, or all ones",
+           .options = with_table_options(input_shape::values, {}),
+           .methods = methods_of(spmv_call::name),
+           .read = read_spmv,
+           .workloads = {product_with(number_type::f32, "banded", row_pattern::banded),
+                         product_with(number_type::f32, "power-law", row_pattern::power_law),
+                         product_with(number_type::f64, "banded", row_pattern::banded),
+                         product_with(number_type::f64, "power-law", row_pattern::power_law)},
+           .sample = sample_input::matrix}};
 }
 
 }  // namespace scanlab::cli

@@ -42,20 +42,21 @@ benchmark_problem make_top_k(std::size_t size) {
 
 std::vector<algorithm> top_k_commands() {
   return {{.name = "top-k",
-          .summary = "The largest values, and where they stand",
-          .options = with_table_options(
-              input_shape::values, {{"-k", "K", fmt::format("How many (default: {})", usual_k)},
-                                    {"--smallest", "", "The smallest instead"}}),
-          .methods = methods_of(top_k_call::name),
-          .read = read_top_k,
-          .workloads = {{"u32", {16, 28}, make_top_k}},
-          .variants = {{"--smallest", ""}},
- .example = [](arguments& typed) {
- typed.options.try_emplace("-k", std::vector<std::string>{"3"});
- typed.options.try_emplace("--type", std::vector<std::string>{"u32"});
- // Near multiples of 1024, so that radix select needs all its rounds, and a sort few passes.
- return "1025 4098 2051 3072 3075 1024 3074 2 6145 2050\n";
-}}};
+           .summary = "The largest values, and where they stand",
+           .options = with_table_options(
+               input_shape::values, {{"-k", "K", fmt::format("How many (default: {})", usual_k)},
+                                     {"--smallest", "", "The smallest instead"}}),
+           .methods = methods_of(top_k_call::name),
+           .read = read_top_k,
+           .workloads = {{"u32", {16, 28}, make_top_k}},
+           .variants = {{"--smallest", ""}},
+           .example = [](arguments& typed) {
+             typed.options.try_emplace("-k", std::vector<std::string>{"3"});
+             typed.options.try_emplace("--type", std::vector<std::string>{"u32"});
+             // Near multiples of 1024, so that radix select needs all its rounds, and a sort few
+             // passes.
+             return "1025 4098 2051 3072 3075 1024 3074 2 6145 2050\n";
+           }}};
 }
 
 }  // namespace scanlab::cli

@@ -1,9 +1,9 @@
 // The command word-count.
+#include "verify/algorithms/word_count.hpp"
 #include "cli/algorithms/algorithm.hpp"
 #include "cli/algorithms/reading.hpp"
 #include "cli/bench/data.hpp"
 #include "cli/text/corpus.hpp"
-#include "verify/algorithms/word_count.hpp"
 
 namespace scanlab::cli {
 namespace {
@@ -27,13 +27,13 @@ benchmark_problem count_zipf_words(std::size_t size) {
 
 std::vector<algorithm> word_count_commands() {
   return {{.name = "word-count",
-          .summary = "The number of words in a text",
-          .options = {ascii_option(), encoding_option()},
-          .methods = methods_of(word_count_call::name),
-          .read = read_word_count,
-          .workloads = {{"zipf", {20, 30}, count_zipf_words}},
-          .sample = sample_input::text,
-          .variants = {{"--ascii", ""}}}};
+           .summary = "The number of words in a text",
+           .options = {ascii_option(), encoding_option()},
+           .methods = methods_of(word_count_call::name),
+           .read = read_word_count,
+           .workloads = {{"zipf", {20, 30}, count_zipf_words}},
+           .sample = sample_input::text,
+           .variants = {{"--ascii", ""}}}};
 }
 
 }  // namespace scanlab::cli

@@ -7,10 +7,10 @@
 #include "cli/algorithms/reading.hpp"
 #include "cli/bench/data.hpp"
 #include "cli/text/passages.hpp"
+#include "cli/text/word_rows.hpp"
 #include "reference_cpu/word_frequency.hpp"
 #include "verify/algorithms/mapreduce.hpp"
 #include "verify/algorithms/word_frequency.hpp"
-#include "cli/text/word_rows.hpp"
 
 namespace scanlab::cli {
 namespace {
@@ -109,7 +109,7 @@ planned_output room_for(std::size_t size, std::size_t bytes_per_word, std::size_
 benchmark_problem tally_zipf_words(std::size_t size) {
   return {columns_of(zipf_text(size)),
           plan_words<word_frequency_call>(ascii_letters, delivery::to_output(),
-                            {room_for(size, sizeof(word_tally))})};
+                                          {room_for(size, sizeof(word_tally))})};
 }
 
 template <class Call>
@@ -118,11 +118,11 @@ benchmark_problem map_zipf_words(std::size_t size) {
   constexpr std::size_t output_per_byte = 5;
   device_column text = zipf_text(size);
   const column on_host = text.to_host(text.size());
-  device_column passages(pack_passages(cut_into_passages(
-      {static_cast<const char*>(data_of(on_host)), text.size_bytes()})));
+  device_column passages(pack_passages(
+      cut_into_passages({static_cast<const char*>(data_of(on_host)), text.size_bytes()})));
   return {columns_of(std::move(text), std::move(passages)),
           plan_words<Call>(ascii_letters, delivery::to_output(),
-                            {room_for(size, sizeof(record), output_per_byte * size)})};
+                           {room_for(size, sizeof(record), output_per_byte * size)})};
 }
 
 algorithm word_frequency_algorithm() {
@@ -139,7 +139,7 @@ algorithm word_frequency_algorithm() {
                {"zipf-mapreduce", {22}, map_zipf_words<frequency_job_call>}},
           .sample = sample_input::text,
           .variants = {{"--method", "mapreduce"}, {"--ascii", ""}},
- .example = [](arguments& /*typed*/) { return "no, no, not to be or to be\n"; }};
+          .example = [](arguments& /*typed*/) { return "no, no, not to be or to be\n"; }};
 }
 
 algorithm inverted_index_algorithm() {
@@ -155,6 +155,8 @@ algorithm inverted_index_algorithm() {
 
 }  // namespace
 
-std::vector<algorithm> word_frequency_commands() { return {word_frequency_algorithm(), inverted_index_algorithm()}; }
+std::vector<algorithm> word_frequency_commands() {
+  return {word_frequency_algorithm(), inverted_index_algorithm()};
+}
 
 }  // namespace scanlab::cli

@@ -8,10 +8,10 @@
 #include "cli/bench/contest.hpp"
 #include "cli/commands.hpp"
 #include "cli/device_options.hpp"
+#include "verify/emulator/host/control.hpp"
 #include "verify/files/error.hpp"
 #include "verify/files/output_file.hpp"
 #include "verify/files/write_text.hpp"
-#include "verify/emulator/host/control.hpp"
 
 namespace scanlab::cli {
 namespace {

@@ -188,7 +188,8 @@ class contest {
 
  private:
   void launch(contestant& each) {
-    problem_.planned.run(each.who.kind, {nullptr, &each.pool, each.who.shape, each.short_count}, data_);
+    problem_.planned.run(each.who.kind, {nullptr, &each.pool, each.who.shape, each.short_count},
+                         data_);
   }
 
   void solve(contestant& each) {
@@ -214,7 +215,8 @@ class contest {
     }
     host_outputs result(problem_.planned);
     const operands data = result.beside(host_inputs_);
-    first_cpu_ms_ = time_on_host({memory::host, [&] { problem_.planned.run(method::cpu, {}, data); }});
+    first_cpu_ms_ =
+        time_on_host({memory::host, [&] { problem_.planned.run(method::cpu, {}, data); }});
     return to_device(result.take());
   }
 

@@ -7,8 +7,8 @@
 
 #include "cli/algorithms/algorithm.hpp"
 #include "cli/commands.hpp"
-#include "verify/grader/installation.hpp"
 #include "verify/files/write_text.hpp"
+#include "verify/grader/installation.hpp"
 
 namespace scanlab::cli {
 namespace {

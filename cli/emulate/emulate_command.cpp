@@ -1,9 +1,9 @@
 // The options of `scanlab emulate`.
 #include "cli/commands.hpp"
 #include "cli/device_options.hpp"
-#include "verify/launcher/emulate.hpp"
-#include "verify/files/error.hpp"
 #include "cli/show/watch.hpp"
+#include "verify/files/error.hpp"
+#include "verify/launcher/emulate.hpp"
 
 namespace scanlab::cli {
 namespace {

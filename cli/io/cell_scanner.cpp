@@ -4,8 +4,8 @@
 
 #include <algorithm>
 
-#include "verify/files/error.hpp"
 #include "cli/io/number.hpp"
+#include "verify/files/error.hpp"
 #include "verify/files/unicode.hpp"
 
 namespace scanlab::cli {

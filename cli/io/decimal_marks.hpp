@@ -9,8 +9,8 @@
 #include <string>
 
 #include "cli/io/cell_scanner.hpp"
-#include "verify/files/error.hpp"
 #include "cli/io/number.hpp"
+#include "verify/files/error.hpp"
 
 namespace scanlab::cli {
 

@@ -6,9 +6,9 @@
 #include <span>
 #include <utility>
 
-#include "verify/files/error.hpp"
 #include "cli/io/header.hpp"
 #include "cli/io/number.hpp"
+#include "verify/files/error.hpp"
 
 namespace scanlab::cli {
 namespace {

@@ -12,8 +12,8 @@
 #include <utility>
 
 #include "cli/io/cell_scanner.hpp"
-#include "verify/files/error.hpp"
 #include "cli/io/number.hpp"
+#include "verify/files/error.hpp"
 #include "verify/files/unicode.hpp"
 
 namespace scanlab::cli {

@@ -10,8 +10,8 @@
 #include <cstring>
 #include <memory>
 
-#include "verify/files/error.hpp"
 #include "cli/io/number.hpp"
+#include "verify/files/error.hpp"
 #include "verify/files/unicode.hpp"
 
 namespace scanlab::cli {

@@ -5,14 +5,14 @@
 #include <algorithm>
 #include <utility>
 
-#include "verify/files/error.hpp"
 #include "cli/io/key_builder.hpp"
 #include "cli/io/layout.hpp"
 #include "cli/io/matrix_market.hpp"
 #include "cli/io/npy.hpp"
 #include "cli/io/selection.hpp"
-#include "verify/files/source.hpp"
 #include "cli/io/text_reader.hpp"
+#include "verify/files/error.hpp"
+#include "verify/files/source.hpp"
 
 namespace scanlab::cli {
 namespace {

@@ -7,9 +7,9 @@
 #include <span>
 #include <utility>
 
-#include "verify/files/error.hpp"
 #include "cli/io/number.hpp"
 #include "cli/io/selection.hpp"
+#include "verify/files/error.hpp"
 
 namespace scanlab::cli {
 namespace {

@@ -6,10 +6,10 @@
 
 #include "cli/io/cell_scanner.hpp"
 #include "cli/io/decimal_marks.hpp"
-#include "verify/files/error.hpp"
 #include "cli/io/number_builder.hpp"
 #include "cli/io/sample.hpp"
 #include "cli/io/totals.hpp"
+#include "verify/files/error.hpp"
 #include "verify/files/unicode.hpp"
 
 namespace scanlab::cli {

@@ -6,9 +6,9 @@
 #include <algorithm>
 #include <stdexcept>
 
-#include "verify/files/error.hpp"
 #include "cli/io/npy.hpp"
 #include "cli/io/number.hpp"
+#include "verify/files/error.hpp"
 #include "verify/files/output_file.hpp"
 #include "verify/files/unicode.hpp"
 

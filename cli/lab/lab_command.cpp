@@ -6,16 +6,16 @@
 
 #include "cli/commands.hpp"
 #include "cli/device_options.hpp"
+#include "verify/emulator/host/device.hpp"
+#include "verify/emulator/host/shell.hpp"
 #include "verify/files/error.hpp"
 #include "verify/files/output_file.hpp"
+#include "verify/files/write_text.hpp"
 #include "verify/grader/child.hpp"
 #include "verify/grader/installation.hpp"
 #include "verify/grader/package.hpp"
 #include "verify/grader/report.hpp"
 #include "verify/grader/start.hpp"
-#include "verify/files/write_text.hpp"
-#include "verify/emulator/host/device.hpp"
-#include "verify/emulator/host/shell.hpp"
 
 namespace scanlab::cli {
 namespace lab {

@@ -20,8 +20,8 @@ struct float_limits {
 };
 
 template <class T>
-constexpr float_limits limits_of{roundoff_of<T>,
-                                 std::numeric_limits<T>::max(), std::numeric_limits<T>::min(),
+constexpr float_limits limits_of{roundoff_of<T>, std::numeric_limits<T>::max(),
+                                 std::numeric_limits<T>::min(),
                                  std::numeric_limits<T>::denorm_min()};
 
 enum class standing : std::uint8_t { within_bound, left_the_range, wrong };
@@ -36,7 +36,8 @@ class error_model {
 
   [[nodiscard]] wide bound(method by, const wide_fold& truth) const {
     // A product rounds once for each factor in any order, and a factor may be a rounded product.
-    const std::size_t roundings = is_product_ ? 2 * truth.terms : roundings_in_sum(by, truth.terms, items_);
+    const std::size_t roundings =
+        is_product_ ? 2 * truth.terms : roundings_in_sum(by, truth.terms, items_);
     const wide relative = relative_error(by, roundings, truth.terms, limits_.roundoff);
     const wide scale = is_product_ ? std::abs(truth.value) : truth.sum_of_sizes;
     return relative * scale + truth.terms * limits_.smallest;

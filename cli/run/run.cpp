@@ -7,11 +7,11 @@
 
 #include "cli/commands.hpp"
 #include "cli/device_options.hpp"
-#include "verify/files/error.hpp"
-#include "verify/files/file_guard.hpp"
 #include "cli/run/emulation.hpp"
 #include "cli/run/solve.hpp"
 #include "verify/emulator/host/control.hpp"
+#include "verify/files/error.hpp"
+#include "verify/files/file_guard.hpp"
 
 namespace scanlab::cli {
 namespace {

@@ -34,8 +34,7 @@ solution solve_on_cpu(const problem& posed) {
       megabytes(result), megabytes(scratch)));
 }
 
-void launch(const problem& posed, method by, const policy_settings& setup,
-            const operands& data) {
+void launch(const problem& posed, method by, const policy_settings& setup, const operands& data) {
   try {
     posed.planned.run(by, setup, data);
   } catch (const out_of_device_memory& refused) {

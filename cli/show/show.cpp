@@ -8,16 +8,16 @@
 
 #include "cli/algorithms/input_limit.hpp"
 #include "cli/commands.hpp"
-#include "verify/files/error.hpp"
-#include "verify/files/source.hpp"
 #include "cli/run/emulation.hpp"
 #include "cli/run/solve.hpp"
-#include "viewer/page.hpp"
 #include "cli/show/watch.hpp"
 #include "cli/text/text_buffer.hpp"
 #include "verify/emulator/host/control.hpp"
 #include "verify/emulator/host/device.hpp"
 #include "verify/emulator/trace/variables.hpp"
+#include "verify/files/error.hpp"
+#include "verify/files/source.hpp"
+#include "viewer/page.hpp"
 
 namespace scanlab::cli {
 namespace {

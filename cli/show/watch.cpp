@@ -2,8 +2,8 @@
 
 #include <cstdlib>
 
-#include "viewer/page.hpp"
 #include "verify/emulator/trace/variables.hpp"
+#include "viewer/page.hpp"
 
 namespace scanlab::cli {
 namespace {

@@ -6,8 +6,8 @@
 #include <vector>
 
 #include "cli/command.hpp"
-#include "verify/launcher/process.hpp"
 #include "verify/files/output_file.hpp"
+#include "verify/launcher/process.hpp"
 
 namespace scanlab::cli {
 

@@ -33,8 +33,8 @@ void delivery::keep(memory where, std::initializer_list<raw_array> arrays) const
   }
 }
 
-void delivery::pack(memory where, std::initializer_list<raw_array> arrays,
-                    untyped_span output, std::size_t* count) {
+void delivery::pack(memory where, std::initializer_list<raw_array> arrays, untyped_span output,
+                    std::size_t* count) {
   constexpr std::uint32_t zero = 0;
   std::size_t bytes = 0;
   for (const raw_array& each : arrays) bytes += each.bytes;

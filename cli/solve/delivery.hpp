@@ -20,9 +20,11 @@ class delivery {
   static delivery to_output() { return {}; }
 
   /// The last two of the `operands` are that output and its count.
-  void operator()(memory where, std::initializer_list<raw_array> arrays, const std::vector<untyped_span>& operands) const {
+  void operator()(memory where, std::initializer_list<raw_array> arrays,
+                  const std::vector<untyped_span>& operands) const {
     if (kept_) return keep(where, arrays);
-    pack(where, arrays, operands.at(operands.size() - 2), static_cast<std::size_t*>(operands.back().data));
+    pack(where, arrays, operands.at(operands.size() - 2),
+         static_cast<std::size_t*>(operands.back().data));
   }
 
   /// One of the arrays that were kept last.
@@ -36,8 +38,8 @@ class delivery {
 
  private:
   void keep(memory where, std::initializer_list<raw_array> arrays) const;
-  static void pack(memory where, std::initializer_list<raw_array> arrays,
-                   untyped_span output, std::size_t* count);
+  static void pack(memory where, std::initializer_list<raw_array> arrays, untyped_span output,
+                   std::size_t* count);
 
   std::shared_ptr<std::vector<std::vector<std::byte>>> kept_;
 };

@@ -21,7 +21,8 @@ const std::vector<program_instance>& program_instances();
 
 template <class T>
 constexpr std::string_view item_name() {
-  if constexpr (std::is_arithmetic_v<T>) return number_type_names.at(static_cast<std::size_t>(number_type_of<T>));
+  if constexpr (std::is_arithmetic_v<T>)
+    return number_type_names.at(static_cast<std::size_t>(number_type_of<T>));
   return sizeof(T) == sizeof(word32) ? "word32" : "word64";
 }
 
@@ -58,22 +59,27 @@ struct instance_adder {
 
   template <class In, class Function, class Key, class Out>
   void add(algebra_of<In, Function, Key, Out> /*algebra*/) const {
-    all.push_back({{Description::name, Method, algebra_name(item_name<In>(), function_name<Function>(), item_name<Key>()),
-                    run<algebra_of<In, Function, Key, Out>>}, stem});
+    all.push_back({{Description::name, Method,
+                    algebra_name(item_name<In>(), function_name<Function>(), item_name<Key>()),
+                    run<algebra_of<In, Function, Key, Out>>},
+                   stem});
   }
 
   template <class Algebra>
   static void run(const policy_settings& settings, const call& with) {
     if constexpr (Method == method::cub) {
-      if (settings.short_count) return run_instance<Description, Algebra, detail::cub_counting<int>>(settings, with);
+      if (settings.short_count)
+        return run_instance<Description, Algebra, detail::cub_counting<int>>(settings, with);
     }
     run_instance<Description, Algebra, policy_of<Method>>(settings, with);
   }
 };
 
 template <method Method, class... Descriptions>
-void add_instances(std::vector<program_instance>& all, std::string_view stem, list_of<Descriptions...> /*calls*/) {
-  (instance_adder<Method, Descriptions>{all, stem}.add(typename Descriptions::program_types{}), ...);
+void add_instances(std::vector<program_instance>& all, std::string_view stem,
+                   list_of<Descriptions...> /*calls*/) {
+  (instance_adder<Method, Descriptions>{all, stem}.add(typename Descriptions::program_types{}),
+   ...);
 }
 
 }  // namespace scanlab::cli

@@ -34,7 +34,8 @@ scalar identity_of(operation op, number_type type) {
 }
 
 meaning meaning_of(number_type type) {
-  return {is_floating(type), is_signed_integer(type) ? std::uint64_t{1} << (8 * width_of(type) - 1) : 0};
+  return {is_floating(type),
+          is_signed_integer(type) ? std::uint64_t{1} << (8 * width_of(type) - 1) : 0};
 }
 
 chosen_operator operator_of(const fold& chosen) {

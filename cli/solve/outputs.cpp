@@ -27,7 +27,8 @@ void fill(device_column& items, const scalar& value) {
 }
 
 /// Text and structs travel in columns of numbers, so their items are counted by the description.
-void add_operand(operands& data, std::span<const array> arrays, const void* items, std::size_t size, number_type type) {
+void add_operand(operands& data, std::span<const array> arrays, const void* items, std::size_t size,
+                 number_type type) {
   const holds item = data.size() < arrays.size() ? arrays[data.size()].item : holds::in;
   const std::size_t width = item == holds::text      ? 1
                             : item == holds::record  ? sizeof(record)
@@ -53,7 +54,8 @@ column device_column::to_host(std::size_t count) const {
   return numbers;
 }
 
-host_outputs::host_outputs(const plan& planned) : counted_(planned.counted), arrays_(planned.arrays) {
+host_outputs::host_outputs(const plan& planned)
+    : counted_(planned.counted), arrays_(planned.arrays) {
   for (const planned_output& each : planned.outputs) {
     columns_.push_back(make_column(each.type, each.size, each.start));
   }
@@ -62,7 +64,8 @@ host_outputs::host_outputs(const plan& planned) : counted_(planned.counted), arr
 operands host_outputs::beside(const std::vector<column>& inputs) {
   operands data;
   for (const auto* side : {&inputs, &std::as_const(columns_)}) {
-    for (const column& each : *side) add_operand(data, arrays_, data_of(each), size_of(each), type_of(each));
+    for (const column& each : *side)
+      add_operand(data, arrays_, data_of(each), size_of(each), type_of(each));
   }
   data.push_back({&count_, 1});
   return data;
@@ -75,7 +78,8 @@ std::vector<column> host_outputs::take() {
   return std::move(columns_);
 }
 
-device_outputs::device_outputs(const plan& planned) : count_(planned.counted ? 1 : 0), arrays_(planned.arrays) {
+device_outputs::device_outputs(const plan& planned)
+    : count_(planned.counted ? 1 : 0), arrays_(planned.arrays) {
   for (const planned_output& each : planned.outputs) {
     columns_.emplace_back(each.type, each.size);
     starts_.push_back(each.start);
@@ -97,7 +101,8 @@ void device_outputs::reset() {
 operands device_outputs::beside(const std::vector<device_column>& inputs) {
   operands data;
   for (const auto* side : {&inputs, &std::as_const(columns_)}) {
-    for (const device_column& each : *side) add_operand(data, arrays_, each.data(), each.size(), each.type());
+    for (const device_column& each : *side)
+      add_operand(data, arrays_, each.data(), each.size(), each.type());
   }
   data.push_back({count_.data(), count_.size()});
   return data;

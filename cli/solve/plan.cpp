@@ -14,11 +14,13 @@ std::string_view without_sign(number_type type) {
   return type == number_type::i64 ? "u64" : name_of(type);
 }
 
-const instance& instance_for(std::string_view algorithm, method by, const std::vector<std::string>& algebras) {
+const instance& instance_for(std::string_view algorithm, method by,
+                             const std::vector<std::string>& algebras) {
   const auto& all = program_instances();
   for (const std::string& algebra : algebras.empty() ? std::vector<std::string>(1) : algebras) {
     const auto found = std::ranges::find_if(all, [&](const instance& each) {
-      return each.algorithm == algorithm && each.by == by && (algebra.empty() || each.algebra == algebra);
+      return each.algorithm == algorithm && each.by == by &&
+             (algebra.empty() || each.algebra == algebra);
     });
     if (found != all.end()) return *found;
   }
@@ -36,8 +38,10 @@ std::string_view word_for(number_type type) {
 
 choices folding(const fold& chosen, number_type key, bool exclusive) {
   const std::string_view keys = key == number_type::i64 ? "u64" : name_of(key);
-  const std::string_view plain = chosen.op == operation::sum ? without_sign(chosen.type) : name_of(chosen.type);
-  return {.algebras = {algebra_name(plain, operation_names.at(static_cast<std::size_t>(chosen.op)), keys),
+  const std::string_view plain =
+      chosen.op == operation::sum ? without_sign(chosen.type) : name_of(chosen.type);
+  return {.algebras = {algebra_name(plain, operation_names.at(static_cast<std::size_t>(chosen.op)),
+                                    keys),
                        algebra_name(word_for(chosen.type), "any", keys)},
           .function = std::make_shared<chosen_operator>(operator_of(chosen)),
           .init = chosen.init,
@@ -59,7 +63,8 @@ choices ordering_pairs(number_type key, number_type value, bool falling) {
 }
 
 choices comparing(number_type key) {
-  return {.algebras = {algebra_name(width_of(key) == sizeof(word32) ? "u32" : "u64", "any", without_sign(key))}};
+  return {.algebras = {algebra_name(width_of(key) == sizeof(word32) ? "u32" : "u64", "any",
+                                    without_sign(key))}};
 }
 
 plan make_plan(std::string_view algorithm, std::span<const array> arrays, choices chosen,
@@ -67,14 +72,18 @@ plan make_plan(std::string_view algorithm, std::span<const array> arrays, choice
   const bool counted = arrays.back().use == role::count;
   const auto run = [algorithm, described = arrays.size(), chosen = std::move(chosen)](
                        method by, const policy_settings& settings, const operands& data) {
-    const column init = chosen.init ? make_column(static_cast<number_type>(chosen.init->index()), 1, chosen.init) : column{};
+    const column init =
+        chosen.init ? make_column(static_cast<number_type>(chosen.init->index()), 1, chosen.init)
+                    : column{};
     call with{.arrays = {data.begin(), data.begin() + static_cast<std::ptrdiff_t>(described)},
               .init = chosen.init ? data_of(init) : nullptr,
               .exclusive = chosen.exclusive,
               .k = chosen.k,
               .function = chosen.function.get()};
     if (const auto& deliver = chosen.deliver) {
-      with.deliver = [&](memory where, std::initializer_list<raw_array> made) { (*deliver)(where, made, data); };
+      with.deliver = [&](memory where, std::initializer_list<raw_array> made) {
+        (*deliver)(where, made, data);
+      };
     }
     instance_for(algorithm, by, chosen.algebras).run(settings, with);
   };
@@ -85,7 +94,8 @@ plan make_plan(std::string_view algorithm, std::span<const array> arrays, choice
 std::vector<method> methods_of(std::string_view algorithm) {
   std::vector<method> found;
   for (const instance& each : program_instances()) {
-    if (each.algorithm == algorithm && std::ranges::count(found, each.by) == 0) found.push_back(each.by);
+    if (each.algorithm == algorithm && std::ranges::count(found, each.by) == 0)
+      found.push_back(each.by);
   }
   std::ranges::sort(found);
   return found;

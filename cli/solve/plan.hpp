@@ -57,7 +57,8 @@ choices by_function(Function function) {
 }
 
 /// Such as "f32 sum u32", or "word64 any f64" for the operator that is chosen at run time.
-inline std::string algebra_name(std::string_view item, std::string_view function, std::string_view key = "u32") {
+inline std::string algebra_name(std::string_view item, std::string_view function,
+                                std::string_view key = "u32") {
   return std::string(item).append(" ").append(function).append(" ").append(key);
 }
 

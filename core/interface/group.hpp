@@ -58,7 +58,8 @@ SCANLAB_HOST_DEVICE Group group_from(std::size_t begin, std::size_t end) {
 
 }  // namespace detail
 
-/// Two keys are in one group if they tie in the `order`. Each sorted output may be exactly its input.
+/// Two keys are in one group if they tie in the `order`. Each sorted output may be exactly its
+/// input.
 template <execution_policy Policy, input_for<Policy> Keys, input_for<Policy> Values,
           output_for<Policy> SortedKeys, output_for<Policy> SortedValues, output_for<Policy> Sizes,
           count_for<Policy> Count, order_of<detail::item_t<Keys>> Order = ascending>
@@ -95,7 +96,8 @@ void group_records(const Policy& policy, record_set<Policy::where> in, Sorted&& 
   detail::require_apart_from_pools({"the count", detail::view(count).first(1)}, in);
   scanlab::sort_records(policy, in, sorted, less);
   in.index = detail::view(sorted).first(in.size());
-  find_groups(policy, detail::sorted_records<Less, Policy::where>{in, less}, detail::view(groups), total);
+  find_groups(policy, detail::sorted_records<Less, Policy::where>{in, less}, detail::view(groups),
+              total);
 }
 
 }  // namespace scanlab

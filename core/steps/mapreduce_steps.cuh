@@ -1,15 +1,15 @@
-// The two phases of MapReduce in any GPU tier, as in Mars (He et al., PACT 2008): a thread for each item or group
-// counts its output, a scan of the counts says where that goes, and the thread runs again to write
-// it. No two threads share a byte, so the order of the output never varies.
+// The two phases of MapReduce in any GPU tier, as in Mars (He et al., PACT 2008): a thread for each
+// item or group counts its output, a scan of the counts says where that goes, and the thread runs
+// again to write it. No two threads share a byte, so the order of the output never varies.
 #pragma once
 
 #include <cstddef>
 
 #include "../copy.hpp"
 #include "../gpu_policy.hpp"
+#include "../interface/mapreduce.hpp"
 #include "../interface/scan.hpp"
 #include "../launch.cuh"
-#include "../interface/mapreduce.hpp"
 
 namespace scanlab::detail {
 

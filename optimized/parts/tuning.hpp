@@ -47,7 +47,7 @@ constexpr tuning tuning_of(algorithm kernel, int compute_major) {
       {{256, 44}, {256, 98}},      // sort: large, to keep the statuses under a tenth of the input
       {{256, 28}, {256, 64}},      // top_k
       {{256, 28}, {256, 44}},      // sort_records
-      {{256, 24}, {256, 24}},  // group
+      {{256, 24}, {256, 24}},      // group
   };
   return table[static_cast<int>(kernel)][compute_major == 9 ? 1 : 0];
 }

@@ -7,8 +7,8 @@
 
 #include "cli/run/solve.hpp"
 #include "cli/text/word_rows.hpp"
-#include "verify/emulator/host/control.hpp"
 #include "tests/io/support.hpp"
+#include "verify/emulator/host/control.hpp"
 
 namespace scanlab::cli::test {
 namespace {

@@ -22,7 +22,7 @@ benchmark_problem meddled_scan(const std::function<void(method, float* output)>&
   benchmark_problem made =
       std::ranges::find(scan.workloads, "f32", &workload::name)->make(contest_size);
   made.planned.run = [honest = made.planned.run, meddle](method by, const auto& setup,
-                                                               const auto& data) {
+                                                         const auto& data) {
     honest(by, setup, data);
     meddle(by, static_cast<float*>(data[1].data));
   };
@@ -55,8 +55,7 @@ TEST_CASE("a wrong method is named, and is not timed") {
 
 TEST_CASE("a method that writes nothing does not inherit the result before it") {
   benchmark_problem lazy = meddled_scan([](method /*by*/, float* /*output*/) {});
-  lazy.planned.run = [honest = lazy.planned.run](method by, const auto& setup,
-                                                       const auto& data) {
+  lazy.planned.run = [honest = lazy.planned.run](method by, const auto& setup, const auto& data) {
     if (by != method::optimized) honest(by, setup, data);
   };
   const measurement found = hold_contest(std::move(lazy), {{method::optimized}}, {});
@@ -82,7 +81,7 @@ TEST_CASE("the peer's time is that of the faster width of count") {
     double pretended_ms = 0;
     benchmark_problem timed = meddled_scan([](method /*by*/, float* /*output*/) {});
     timed.planned.run = [&, honest = timed.planned.run](method by, const policy_settings& setup,
-                                                              const auto& data) {
+                                                        const auto& data) {
       honest(by, setup, data);
       pretended_ms = setup.short_count == short_is_faster ? 60 : 90;
     };

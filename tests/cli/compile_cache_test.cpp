@@ -2,10 +2,10 @@
 #include <catch2/catch_test_macros.hpp>
 #include <filesystem>
 
-#include "verify/launcher/toolkit.hpp"
-#include "verify/emulator/host/shell.hpp"
 #include "tests/cli/program.hpp"
 #include "tests/io/support.hpp"
+#include "verify/emulator/host/shell.hpp"
+#include "verify/launcher/toolkit.hpp"
 
 namespace scanlab::cli::test {
 namespace {

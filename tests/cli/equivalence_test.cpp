@@ -7,8 +7,8 @@
 #include <random>
 
 #include "cli/run/solve.hpp"
-#include "verify/emulator/host/control.hpp"
 #include "tests/io/support.hpp"
+#include "verify/emulator/host/control.hpp"
 
 namespace scanlab::cli::test {
 namespace {

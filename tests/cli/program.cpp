@@ -5,8 +5,8 @@
 #include <algorithm>
 #include <cstdlib>
 
-#include "verify/emulator/host/shell.hpp"
 #include "tests/io/support.hpp"
+#include "verify/emulator/host/shell.hpp"
 
 namespace scanlab::cli::test {
 

@@ -4,9 +4,9 @@
 #include <thread>
 
 #include "core/copy.hpp"
-#include "verify/emulator/host/control.hpp"
 #include "tests/core/counting_scan.hpp"
 #include "tests/core/cuda_handles.hpp"
+#include "verify/emulator/host/control.hpp"
 
 namespace scanlab {
 namespace {

@@ -3,14 +3,14 @@
 #include <random>
 #include <set>
 
-#include "verify/files/error.hpp"
 #include "cli/io/matrix_market.hpp"
 #include "cli/io/number.hpp"
 #include "cli/io/read.hpp"
+#include "tests/fuzz/targets.hpp"
+#include "verify/files/error.hpp"
 #include "verify/files/source.hpp"
 #include "verify/files/unicode.hpp"
 #include "verify/files/whole_text.hpp"
-#include "tests/fuzz/targets.hpp"
 
 namespace scanlab::fuzz {
 namespace {

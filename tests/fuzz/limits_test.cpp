@@ -6,10 +6,10 @@
 #include <cstring>
 #include <fstream>
 
-#include "verify/files/error.hpp"
-#include "verify/files/whole_text.hpp"
 #include "tests/fuzz/targets.hpp"
 #include "tests/io/requests.hpp"
+#include "verify/files/error.hpp"
+#include "verify/files/whole_text.hpp"
 
 namespace scanlab::fuzz {
 namespace {

@@ -1,8 +1,8 @@
 // The targets for what the emulator loads.
+#include "tests/fuzz/targets.hpp"
 #include "verify/emulator/machine/machine.hpp"
 #include "verify/emulator/ptx/fat_binary.hpp"
 #include "verify/emulator/ptx/parser.hpp"
-#include "tests/fuzz/targets.hpp"
 
 namespace scanlab::fuzz {
 

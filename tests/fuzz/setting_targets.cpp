@@ -2,12 +2,12 @@
 #include <stdexcept>
 
 #include "cli/commands.hpp"
+#include "tests/fuzz/targets.hpp"
+#include "verify/emulator/host/options.hpp"
 #include "verify/files/error.hpp"
 #include "verify/files/whole_text.hpp"
 #include "verify/grader/manifest.hpp"
-#include "verify/emulator/host/options.hpp"
 #include "verify/testing/detail/test_case.hpp"
-#include "tests/fuzz/targets.hpp"
 
 namespace scanlab::fuzz {
 namespace {

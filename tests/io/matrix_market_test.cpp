@@ -1,8 +1,8 @@
 // Matrix Market files, compared as compressed sparse rows.
 #include "cli/io/matrix_market.hpp"
 
-#include "verify/files/error.hpp"
 #include "tests/io/requests.hpp"
+#include "verify/files/error.hpp"
 
 namespace scanlab::cli::test {
 namespace {

@@ -1,6 +1,6 @@
 // Lists of numbers: their spellings, their types, and what is said of a value that is none.
-#include "verify/files/error.hpp"
 #include "tests/io/requests.hpp"
+#include "verify/files/error.hpp"
 
 namespace scanlab::cli::test {
 

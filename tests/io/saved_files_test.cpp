@@ -1,10 +1,10 @@
 // Files as editors and shells save them give the clean file's result, or a message with the cause.
 #include <nlohmann/json.hpp>
 
+#include "tests/io/requests.hpp"
 #include "verify/files/error.hpp"
 #include "verify/files/json_file.hpp"
 #include "verify/files/whole_text.hpp"
-#include "tests/io/requests.hpp"
 
 namespace scanlab::cli::test {
 namespace {

@@ -9,9 +9,9 @@
 #include <cmath>
 #include <csignal>
 
+#include "tests/io/requests.hpp"
 #include "verify/files/error.hpp"
 #include "verify/files/output_file.hpp"
-#include "tests/io/requests.hpp"
 
 namespace scanlab::cli::test {
 namespace {

@@ -14,16 +14,19 @@ namespace {
 const void* address_of(const std::optional<items>& init) { return init ? init->at(0) : nullptr; }
 
 /// `marks` are the flags or keys, if the scan has them.
-items run_scan(std::string_view algorithm, const runner& who, workspace& memory, std::vector<untyped_span> marks, const items& in, const scan_options& how) {
+items run_scan(std::string_view algorithm, const runner& who, workspace& memory,
+               std::vector<untyped_span> marks, const items& in, const scan_options& how) {
   const untyped_span from = how.in_place ? memory.in_out("in", in) : memory.input("in", in);
   // An output may be longer than the result.
-  const untyped_span to = how.in_place ? from : memory.output("out", who.algebra->out, in.size() + 1);
+  const untyped_span to =
+      how.in_place ? from : memory.output("out", who.algebra->out, in.size() + 1);
   marks.insert(marks.end(), {from, to});
   memory.run(algorithm, {marks, address_of(how.init), how.exclusive});
   return memory.read(to, in.size());
 }
 
-items run_reduction(std::string_view algorithm, const runner& who, workspace& memory, std::vector<untyped_span> arrays, const std::optional<items>& init) {
+items run_reduction(std::string_view algorithm, const runner& who, workspace& memory,
+                    std::vector<untyped_span> arrays, const std::optional<items>& init) {
   arrays.push_back(memory.output("out", who.algebra->out, 2));
   memory.run(algorithm, {arrays, address_of(init)});
   return memory.read(arrays.back(), 1);
@@ -56,13 +59,15 @@ outcome outcome_of(std::string_view algorithm, std::span<const array> arrays, co
     if (each.use == role::input) with.arrays.push_back(memory.input(name, inputs.at(index)));
     if (each.use == role::in_out) with.arrays.push_back(memory.in_out(name, inputs.at(index)));
     if (each.use == role::count) with.arrays.push_back(count_in(memory));
-    if (each.use == role::output) with.arrays.push_back(memory.output(name, type_of(each.item, *who.algebra), room));
+    if (each.use == role::output)
+      with.arrays.push_back(memory.output(name, type_of(each.item, *who.algebra), room));
   }
   outcome made{.count = room, .fault = memory.run_for_fault(algorithm, with)};
   if (arrays.back().use == role::count) made.count = read_count(memory, with.arrays.back());
   for (std::size_t i = 0; i < arrays.size(); ++i) {
     if (arrays[i].use == role::in_out) made.outputs.push_back(memory.read(with.arrays[i]));
-    if (arrays[i].use == role::output) made.outputs.push_back(memory.read(with.arrays[i], made.count));
+    if (arrays[i].use == role::output)
+      made.outputs.push_back(memory.read(with.arrays[i], made.count));
   }
   return made;
 }
@@ -106,7 +111,8 @@ items transform_reduce(const runner& who, const items& in, const std::optional<i
 items inner_product(const runner& who, const items& a, const items& b,
                     const std::optional<items>& init) {
   workspace memory(who);
-  return run_reduction("inner_product", who, memory, {memory.input("a", a), memory.input("b", b)}, init);
+  return run_reduction("inner_product", who, memory, {memory.input("a", a), memory.input("b", b)},
+                       init);
 }
 
 selection compact(const runner& who, const items& in, std::size_t room) {
@@ -121,14 +127,16 @@ selection compact_in_place(const runner& who, const items& in) {
   const fault_message fault = memory.run_for_fault("compact", {{both, both, total}});
   const std::size_t count = read_count(memory, total);
   // What follows the kept items is unspecified.
-  return {memory.read(both).slice(0, std::min(count, in.size())), items(in.type(), 0), count, fault};
+  return {memory.read(both).slice(0, std::min(count, in.size())), items(in.type(), 0), count,
+          fault};
 }
 
 selection partition(const runner& who, const items& in, std::size_t kept_room,
                     std::size_t rest_room) {
   workspace memory(who);
   const untyped_span rest = memory.output("rest", in.type(), rest_room);
-  const call with{{memory.input("in", in), memory.output("kept", in.type(), kept_room), count_in(memory), rest}};
+  const call with{{memory.input("in", in), memory.output("kept", in.type(), kept_room),
+                   count_in(memory), rest}};
   const fault_message fault = memory.run_for_fault("compact", with);
   const std::size_t count = read_count(memory, with.arrays[2]);
   return {memory.read(with.arrays[1], count), memory.read(rest, in.size() - count), count, fault};
@@ -189,9 +197,9 @@ row_totals spmv(const runner& who, const sparsity& a, const items& values, const
   workspace memory(who);
   const std::size_t rows = a.offsets.size() - 1;
   const call with{{memory.input("offsets", items::of(who.algebra->key, a.offsets)),
-                       memory.input("columns", items::of(who.algebra->key, a.columns)),
-                       memory.input("values", values), memory.input("x", x),
-                       memory.output("y", x.type(), rows + 1)}};
+                   memory.input("columns", items::of(who.algebra->key, a.columns)),
+                   memory.input("values", values), memory.input("x", x),
+                   memory.output("y", x.type(), rows + 1)}};
   const fault_message fault = memory.run_for_fault("spmv", with);
   return {memory.read(with.arrays.back(), rows), fault};
 }

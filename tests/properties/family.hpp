@@ -50,7 +50,8 @@ outcome outcome_of(std::string_view algorithm, std::span<const array> arrays, co
 
 /// Any algorithm, by its description. Each output has `room` for so many items.
 template <class Description>
-outcome outcome_of(const runner& who, const std::vector<items>& inputs, std::size_t room, const call& with = {}) {
+outcome outcome_of(const runner& who, const std::vector<items>& inputs, std::size_t room,
+                   const call& with = {}) {
   return outcome_of(Description::name, Description::arrays, who, inputs, room, with);
 }
 

@@ -4,23 +4,24 @@
 #include <catch2/catch_test_macros.hpp>
 #include <limits>
 
-#include "verify/testing/detail/verdict.hpp"
 #include "tests/properties/family.hpp"
 #include "tests/properties/kit/search.hpp"
 #include "tests/verify/transcript.hpp"
+#include "verify/testing/detail/verdict.hpp"
 
 namespace scanlab::testing {
 namespace {
 
 // Hidden, since it must fail. The next test runs it in another process.
 TEST_CASE("a false law: the order of the items does not matter", "[.false]") {
-  for_all(subjects::of("reduce").in({method::optimized}).over({sealed_maps::name}), [](trial& trial) {
-    if (trial.length() == 0) return;
-    const items in = trial.input();
-    items rotated = in.slice(1, in.size() - 1);
-    rotated.append(in.slice(0, 1));
-    require_same(reduce(trial.tested(), rotated), reduce(trial.reference(), in));
-  });
+  for_all(subjects::of("reduce").in({method::optimized}).over({sealed_maps::name}),
+          [](trial& trial) {
+            if (trial.length() == 0) return;
+            const items in = trial.input();
+            items rotated = in.slice(1, in.size() - 1);
+            rotated.append(in.slice(0, 1));
+            require_same(reduce(trial.tested(), rotated), reduce(trial.reference(), in));
+          });
 }
 
 TEST_CASE("a failure shrinks and prints a command that replays it", "[harness]") {
@@ -93,7 +94,9 @@ TEST_CASE("a write outside an output or to an input is caught", "[harness]") {
   const untyped_span out = memory.output("out", three.type(), 3);
   auto* first = static_cast<std::int32_t*>(out.data);
 
-  SECTION("past the end") { CHECK_THROWS_AS(memory.run("scan", {{in, {first + 1, 3}}}), violation); }
+  SECTION("past the end") {
+    CHECK_THROWS_AS(memory.run("scan", {{in, {first + 1, 3}}}), violation);
+  }
   SECTION("before the start") {
     CHECK_THROWS_AS(memory.run("scan", {{in, {first - 1, 3}}}), violation);
   }

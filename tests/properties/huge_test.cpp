@@ -4,10 +4,10 @@
 #include <cstdint>
 
 #include "core/device_array.hpp"
-#include "verify/emulator/host/control.hpp"
 #include "tests/properties/instances/huge.hpp"
 #include "tests/properties/kit/instance.hpp"
 #include "tests/properties/kit/subject.hpp"
+#include "verify/emulator/host/control.hpp"
 
 namespace scanlab::testing {
 namespace {
@@ -83,8 +83,8 @@ void run_length_is_right(method which, std::size_t length) {
   bytes values(runs);
   device_array<std::int32_t> lengths(runs);
   device_array<std::size_t> count(1);
-  run<i8_into_i32>(which,
-                   "run_length", {all_of(in), all_of(values), all_of(lengths), all_of(count)});
+  run<i8_into_i32>(which, "run_length",
+                   {all_of(in), all_of(values), all_of(lengths), all_of(count)});
   REQUIRE(count.to_host()[0] == runs);
   require_formula(values.view(), formula::run_keys);
   const bool all_are_whole = lengths.to_host() == std::vector<std::int32_t>(runs, run_size);
@@ -98,8 +98,8 @@ void reduce_by_key_is_right(method which, std::size_t length) {
   bytes out_keys(runs);
   bytes totals(runs);
   device_array<std::size_t> count(1);
-  run<i8_sum>(which, "reduce_by_key", {all_of(keys), all_of(values), all_of(out_keys),
-                                        all_of(totals), all_of(count)});
+  run<i8_sum>(which, "reduce_by_key",
+              {all_of(keys), all_of(values), all_of(out_keys), all_of(totals), all_of(count)});
   REQUIRE(count.to_host()[0] == runs);
   require_formula(out_keys.view(), formula::run_keys);
   require_formula(totals.view(), formula::run_sums);
@@ -122,8 +122,8 @@ void spmv_is_right(method which, std::size_t length) {
   auto values = made_by<double>(formula::steps, length);
   auto x = made_by<double>(formula::ones, width);
   device_array<double> y(rows);
-  run<f64_sum>(which,
-               "spmv", {all_of(offsets), all_of(columns), all_of(values), all_of(x), all_of(y)});
+  run<f64_sum>(which, "spmv",
+               {all_of(offsets), all_of(columns), all_of(values), all_of(x), all_of(y)});
   require_formula(y.view(), formula::run_sums);
 }
 
@@ -143,8 +143,8 @@ void check_huge(long_law law, std::initializer_list<method> tiers, std::size_t l
 }
 
 TEST_CASE("scan: past 2^32 items", "[huge]") {
-  check_huge(scan_is_right, {method::naive, method::blelloch, method::optimized, method::cub_lookback},
-             past(32));
+  check_huge(scan_is_right,
+             {method::naive, method::blelloch, method::optimized, method::cub_lookback}, past(32));
 }
 
 TEST_CASE("reduce: past 2^32 items", "[huge]") {

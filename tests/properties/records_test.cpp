@@ -4,12 +4,12 @@
 #include <cstring>
 #include <string>
 
-#include "verify/emulator/host/control.hpp"
 #include "reference_cpu/gather_records.hpp"
 #include "reference_cpu/group.hpp"
 #include "tests/properties/family.hpp"
 #include "tests/properties/instances/sort_calls.hpp"
 #include "tests/properties/kit/equivalence.hpp"
+#include "verify/emulator/host/control.hpp"
 
 namespace scanlab::testing {
 namespace {
@@ -67,7 +67,8 @@ items sorted(const runner& who, const table& in, comparator less, bool in_place 
   const untyped_records from = in.place_in(memory, in_place);
   const untyped_span to =
       in_place ? from.index : memory.output("sorted", record_type, in.index.size() + 1);
-  memory.run(sort_records_call::name, {.arrays = {from.keys, from.values, from.index, to}, .function = &less});
+  memory.run(sort_records_call::name,
+             {.arrays = {from.keys, from.values, from.index, to}, .function = &less});
   return memory.read(to, in.index.size());
 }
 
@@ -84,7 +85,8 @@ std::array<items, 3> gathered(const runner& who, const table& in, int spare = 1)
                             memory.output("new values", flag_type, value_bytes + spare),
                             memory.output("new index", record_type, in.index.size())};
   const untyped_records from = in.place_in(memory);
-  memory.run(gather_records_call::name, {{from.keys, from.values, from.index, out.keys, out.values, out.index}});
+  memory.run(gather_records_call::name,
+             {{from.keys, from.values, from.index, out.keys, out.values, out.index}});
   return {memory.read(out.keys, key_bytes), memory.read(out.values, value_bytes),
           memory.read(out.index)};
 }
@@ -102,7 +104,9 @@ grouping grouped(const runner& who, const table& in, comparator less, std::size_
   const untyped_span to = memory.output("sorted", record_type, in.index.size());
   const untyped_span groups = memory.output("groups", extent_type, room);
   const untyped_span total = memory.output("count", count_type, 1);
-  fault_message fault = memory.run_for_fault(group_records_call::name, {.arrays = {from.keys, from.values, from.index, to, groups, total}, .function = &less});
+  fault_message fault = memory.run_for_fault(
+      group_records_call::name,
+      {.arrays = {from.keys, from.values, from.index, to, groups, total}, .function = &less});
   const auto count = static_cast<std::size_t>(memory.read(total).to_numbers().at(0));
   return {memory.read(to), memory.read(groups, count), count, std::move(fault)};
 }
@@ -258,9 +262,11 @@ TEST_CASE("records: more than 2 GiB in all", "[huge]") {
     const untyped_records large{{keys.data(), keys.size()}, {}, {new_index.data(), count}};
     scratch_pool scratch;
     const auto run = [&](std::string_view algorithm, const std::vector<untyped_span>& arrays) {
-      find_instance({algorithm, which, &algebra_named(i32_sum::name)})->run({.pool = &scratch}, {arrays});
+      find_instance({algorithm, which, &algebra_named(i32_sum::name)})
+          ->run({.pool = &scratch}, {arrays});
     };
-    run(gather_records_call::name, {bytes, bytes, {small_index.data(), count}, large.keys, large.values, large.index});
+    run(gather_records_call::name,
+        {bytes, bytes, {small_index.data(), count}, large.keys, large.values, large.index});
     run(sort_records_call::name, {large.keys, large.values, large.index, large.index});
     const std::vector<record> result = new_index.to_host();
     std::vector<char> key(size);

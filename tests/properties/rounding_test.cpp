@@ -5,17 +5,17 @@
 #include <cmath>
 #include <limits>
 
-#include "verify/emulator/host/control.hpp"
 #include "reference_cpu/fixup.hpp"
 #include "reference_cpu/reduce.hpp"
 #include "reference_cpu/reduce_by_key.hpp"
 #include "reference_cpu/scan.hpp"
 #include "reference_cpu/segmented_scan.hpp"
 #include "reference_cpu/spmv.hpp"
-#include "verify/testing/detail/verdict.hpp"
 #include "tests/properties/family.hpp"
-#include "verify/algorithms/parts/rounding.hpp"
 #include "tests/properties/kit/equivalence.hpp"
+#include "verify/algorithms/parts/rounding.hpp"
+#include "verify/emulator/host/control.hpp"
+#include "verify/testing/detail/verdict.hpp"
 
 namespace scanlab::testing {
 namespace {
@@ -55,10 +55,13 @@ void require_within_bound(const trial& trial, const float_problem& problem) {
   const tiling shape = trial.tiling_used();
   const method by = trial.who().tier;
   const std::size_t length = trial.length();
-  const std::size_t roundings = roundings_in_sum(by, length, length,
-      {static_cast<std::size_t>(shape.threads), static_cast<std::size_t>(shape.items_per_thread), tile_size(shape)});
+  const std::size_t roundings =
+      roundings_in_sum(by, length, length,
+                       {static_cast<std::size_t>(shape.threads),
+                        static_cast<std::size_t>(shape.items_per_thread), tile_size(shape)});
   const bool is_single = trial.types().in.size == sizeof(float);
-  const number error = relative_error(by, roundings, length, is_single ? roundoff_of<float> : roundoff_of<double>);
+  const number error =
+      relative_error(by, roundings, length, is_single ? roundoff_of<float> : roundoff_of<double>);
   numbers tolerance = problem.in_wide_reference(magnitudes);
   for (number& each : tolerance) each *= error;
   require_near(problem.in_tested_tier(), problem.in_wide_reference(as_they_are), tolerance);
@@ -268,13 +271,15 @@ TEST_CASE("scan: 100 tiles of floats have the bits that an H100 gives",
   if (compute_major() != 9) SKIP("other architectures have other tiles");
   const auto one_case = [](const subject&) { return std::vector<test_case>(1); };
   std::uint64_t hash = 0;
-  for_each(
-      float_sums("scan").over({f32_sum::name}).in({method::optimized}), one_case, [&](trial& trial) {
-        const std::size_t length = 100 * tile_size(trial.tiling_used());
-        const auto random = [](std::size_t i) { return random_at(0, i); };
-        const items out = scan(trial.tested(), mixed_magnitudes(trial.types().in, length, random));
-        for (const std::byte byte : out.bytes()) hash = random_at(hash, std::to_integer<int>(byte));
-      });
+  for_each(float_sums("scan").over({f32_sum::name}).in({method::optimized}), one_case,
+           [&](trial& trial) {
+             const std::size_t length = 100 * tile_size(trial.tiling_used());
+             const auto random = [](std::size_t i) { return random_at(0, i); };
+             const items out =
+                 scan(trial.tested(), mixed_magnitudes(trial.types().in, length, random));
+             for (const std::byte byte : out.bytes())
+               hash = random_at(hash, std::to_integer<int>(byte));
+           });
   CHECK(hash == recorded_hash);
 }
 

@@ -4,11 +4,11 @@
 #include <cmath>
 #include <limits>
 
-#include "verify/emulator/host/control.hpp"
 #include "reference_cpu/sort.hpp"
 #include "reference_cpu/top_k.hpp"
 #include "tests/properties/instances/sort_calls.hpp"
 #include "tests/properties/kit/equivalence.hpp"
+#include "verify/emulator/host/control.hpp"
 
 namespace scanlab::testing {
 namespace {
@@ -37,9 +37,12 @@ two_arrays sorted_pairs(const runner& who, const items& keys, const items& value
   workspace memory(who);
   const untyped_span from_keys = input_in(memory, "keys", keys, keys_in_place);
   const untyped_span from_values = input_in(memory, "values", values, values_in_place);
-  const untyped_span to_keys = keys_in_place ? from_keys : memory.output("out_keys", keys.type(), keys.size());
-  const untyped_span to_values = values_in_place ? from_values : memory.output("out_values", values.type(), keys.size() + 1);
-  memory.run(sort_pairs_call::name, {.arrays = {from_keys, from_values, to_keys, to_values}, .function = &order});
+  const untyped_span to_keys =
+      keys_in_place ? from_keys : memory.output("out_keys", keys.type(), keys.size());
+  const untyped_span to_values =
+      values_in_place ? from_values : memory.output("out_values", values.type(), keys.size() + 1);
+  memory.run(sort_pairs_call::name,
+             {.arrays = {from_keys, from_values, to_keys, to_values}, .function = &order});
   return {memory.read(to_keys), memory.read(to_values, keys.size())};
 }
 
@@ -220,7 +223,9 @@ void check_scrambled_keys(int power) {
   device_array<std::int32_t> best(1);
   device_array<std::size_t> place(1);
   const either_order falling{.falling = true};
-  run_optimized(top_k_call::name, {.arrays = {all, {place.data(), 1}, {best.data(), 1}}, .k = 1, .function = &falling}, pool);
+  run_optimized(
+      top_k_call::name,
+      {.arrays = {all, {place.data(), 1}, {best.data(), 1}}, .k = 1, .function = &falling}, pool);
   CHECK(ascending{}(best.to_host()[0]) == length);
 
   pool.release();

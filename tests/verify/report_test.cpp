@@ -6,8 +6,8 @@
 #include <initializer_list>
 #include <string>
 
-#include "verify/testing/detail/verdict.hpp"
 #include "tests/verify/transcript.hpp"
+#include "verify/testing/detail/verdict.hpp"
 
 namespace scanlab::testing {
 namespace {

@@ -5,8 +5,8 @@
 #include <set>
 #include <vector>
 
-#include "verify/testing/verify.hpp"
 #include "tests/verify/kernels.cuh"
+#include "verify/testing/verify.hpp"
 
 namespace scanlab::verify_tests {
 namespace {

@@ -3,10 +3,10 @@
 #include <catch2/matchers/catch_matchers_string.hpp>
 #include <random>
 
-#include "verify/files/unicode.hpp"
 #include "tests/cli/program.hpp"
 #include "tests/io/support.hpp"
 #include "tests/words/texts.hpp"
+#include "verify/files/unicode.hpp"
 
 namespace scanlab::cli::test {
 namespace {

@@ -7,12 +7,12 @@
 #include <string_view>
 #include <vector>
 
-#include "cli/text/passages.hpp"
-#include "verify/algorithms/mapreduce.hpp"
 #include "cli/solve/outputs.hpp"
+#include "cli/text/passages.hpp"
 #include "reference_cpu/mapreduce.hpp"
 #include "tests/words/instances.hpp"
 #include "tests/words/texts.hpp"
+#include "verify/algorithms/mapreduce.hpp"
 
 namespace scanlab::testing {
 namespace {
@@ -31,17 +31,20 @@ numbered_words run_text_job(const text_case& drawn, cli::method by) {
   const auto from = cli::delivery::to_host();
   cli::choices chosen = cli::by_function(drawn.letters);
   chosen.deliver = from;
-  const std::vector inputs{pack_text(drawn.text), cli::pack_passages(cli::cut_into_passages(drawn.text, drawn.shape.items_per_thread))};
+  const std::vector inputs{pack_text(drawn.text), cli::pack_passages(cli::cut_into_passages(
+                                                      drawn.text, drawn.shape.items_per_thread))};
   const cli::plan planned = cli::make_plan<Call>(chosen, {});
   if (by == cli::method::cpu) {
     planned.run(by, {}, cli::host_outputs(planned).beside(inputs));
   } else {
     scratch_pool pool;
-    planned.run(by, {.pool = &pool, .shape = drawn.shape}, cli::device_outputs(planned).beside(cli::to_device(inputs)));
+    planned.run(by, {.pool = &pool, .shape = drawn.shape},
+                cli::device_outputs(planned).beside(cli::to_device(inputs)));
     optimized.check();
   }
 
-  const record_arrays<std::vector> result{from.kept<char>(2), from.kept<char>(1), from.kept<record>(0)};
+  const record_arrays<std::vector> result{from.kept<char>(2), from.kept<char>(1),
+                                          from.kept<record>(0)};
   const auto rows = result.records();
   numbered_words table(rows.size());
   for (std::size_t row = 0; row < rows.size(); ++row) {

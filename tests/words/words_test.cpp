@@ -3,11 +3,11 @@
 #include <catch2/catch_test_macros.hpp>
 #include <string>
 
-#include "verify/emulator/host/control.hpp"
 #include "reference_cpu/word_count.hpp"
 #include "reference_cpu/word_frequency.hpp"
 #include "tests/words/instances.hpp"
 #include "tests/words/texts.hpp"
+#include "verify/emulator/host/control.hpp"
 
 namespace scanlab::testing {
 namespace {

@@ -12,8 +12,10 @@ namespace scanlab::detail::described {
 /// With one more array, for the rest, it is a partition.
 struct compact_call {
   static constexpr std::string_view name = "compact";
-  static constexpr std::array arrays{array{"in", role::input, holds::in}, array{"kept", role::output, holds::in}, count_array};
-  using program_types = list_of<algebra_of<u32, nonzero>, algebra_of<word32, interval_test>, algebra_of<word64, interval_test>>;
+  static constexpr std::array arrays{array{"in", role::input, holds::in},
+                                     array{"kept", role::output, holds::in}, count_array};
+  using program_types = list_of<algebra_of<u32, nonzero>, algebra_of<word32, interval_test>,
+                                algebra_of<word64, interval_test>>;
 
   template <class A>
   static void run(const auto& policy, const call& with) {

@@ -15,8 +15,10 @@ namespace scanlab::detail::described {
 /// Delivers the index, the values and the keys.
 template <class Job>
 struct text_job_call {
-  static constexpr std::string_view name = std::is_same_v<Job, word_frequency_job> ? "word_frequency_job" : "inverted_index_job";
-  static constexpr std::array arrays{array{"text", role::input, holds::text}, array{"passages", role::input, holds::passage}};
+  static constexpr std::string_view name =
+      std::is_same_v<Job, word_frequency_job> ? "word_frequency_job" : "inverted_index_job";
+  static constexpr std::array arrays{array{"text", role::input, holds::text},
+                                     array{"passages", role::input, holds::passage}};
   using program_types = fixed_types<alphabet>;
 
   template <class A>

@@ -12,7 +12,8 @@ namespace scanlab::detail::described {
 
 struct reduce_call {
   static constexpr std::string_view name = "reduce";
-  static constexpr std::array arrays{array{"in", role::input, holds::in}, array{"out", role::output, holds::out}};
+  static constexpr std::array arrays{array{"in", role::input, holds::in},
+                                     array{"out", role::output, holds::out}};
   using program_types = list_of<sums<u32, float>, any_fold<>>;
 
   template <class A>
@@ -38,7 +39,9 @@ auto multiplication_beside(Op op) {
 
 struct inner_product_call {
   static constexpr std::string_view name = "inner_product";
-  static constexpr std::array arrays{array{"a", role::input, holds::in}, array{"b", role::input, holds::in}, array{"out", role::output, holds::out}};
+  static constexpr std::array arrays{array{"a", role::input, holds::in},
+                                     array{"b", role::input, holds::in},
+                                     array{"out", role::output, holds::out}};
   using program_types = list_of<sums<float>, any_fold<>>;
 
   template <class A>
@@ -46,7 +49,8 @@ struct inner_product_call {
     const auto [a, b, out] = with.as<typename A::in, typename A::in, typename A::out>(policy);
     const auto op = with.function_as<typename A::op>();
     with.with_init<A>([&](const auto&... init) {
-      scanlab::inner_product(policy, a, b, out, op, multiplication_beside<typename A::in>(op), init...);
+      scanlab::inner_product(policy, a, b, out, op, multiplication_beside<typename A::in>(op),
+                             init...);
     });
   }
 };

@@ -11,7 +11,8 @@ namespace scanlab::detail::described {
 
 struct scan_call {
   static constexpr std::string_view name = "scan";
-  static constexpr std::array arrays{array{"in", role::input, holds::in}, array{"out", role::output, holds::out}};
+  static constexpr std::array arrays{array{"in", role::input, holds::in},
+                                     array{"out", role::output, holds::out}};
   using program_types = list_of<sums<u32, u64, float>, any_fold<>>;
 
   template <class A>

@@ -15,7 +15,8 @@ void scan_segments(const auto& policy, const auto& heads, const call& with) {
   const auto op = with.function_as<typename A::op>();
   with.with_init<A>([&](const auto&... init) {
     if constexpr (sizeof...(init) == 1) {
-      if (with.exclusive) return scanlab::exclusive_segmented_scan(policy, heads, in, out, op, init...);
+      if (with.exclusive)
+        return scanlab::exclusive_segmented_scan(policy, heads, in, out, op, init...);
     }
     scanlab::inclusive_segmented_scan(policy, heads, in, out, op, init...);
   });
@@ -23,7 +24,9 @@ void scan_segments(const auto& policy, const auto& heads, const call& with) {
 
 struct scan_by_keys_call {
   static constexpr std::string_view name = "scan_by_keys";
-  static constexpr std::array arrays{array{"keys", role::input, holds::key}, array{"in", role::input, holds::in}, array{"out", role::output, holds::out}};
+  static constexpr std::array arrays{array{"keys", role::input, holds::key},
+                                     array{"in", role::input, holds::in},
+                                     array{"out", role::output, holds::out}};
   using program_types = keyed_folds;
 
   template <class A>
@@ -35,7 +38,9 @@ struct scan_by_keys_call {
 
 struct scan_by_flags_call {
   static constexpr std::string_view name = "scan_by_flags";
-  static constexpr std::array arrays{array{"flags", role::input, holds::flag}, array{"in", role::input, holds::in}, array{"out", role::output, holds::out}};
+  static constexpr std::array arrays{array{"flags", role::input, holds::flag},
+                                     array{"in", role::input, holds::in},
+                                     array{"out", role::output, holds::out}};
   using program_types = list_of<>;
 
   template <class A>

@@ -11,7 +11,8 @@ namespace scanlab::detail::described {
 
 struct sort_keys_call {
   static constexpr std::string_view name = "sort_keys";
-  static constexpr std::array arrays{array{"in", role::input, holds::in}, array{"out", role::output, holds::in}};
+  static constexpr std::array arrays{array{"in", role::input, holds::in},
+                                     array{"out", role::output, holds::in}};
   using program_types = any_order<ascending>;
 
   template <class A>
@@ -23,13 +24,17 @@ struct sort_keys_call {
 
 struct sort_pairs_call {
   static constexpr std::string_view name = "sort_pairs";
-  static constexpr std::array arrays{array{"keys", role::input, holds::key}, array{"values", role::input, holds::in}, array{"out_keys", role::output, holds::key}, array{"out_values", role::output, holds::in}};
+  static constexpr std::array arrays{
+      array{"keys", role::input, holds::key}, array{"values", role::input, holds::in},
+      array{"out_keys", role::output, holds::key}, array{"out_values", role::output, holds::in}};
   using program_types = ordered_pairs;
 
   template <class A>
   static void run(const auto& policy, const call& with) {
-    const auto [keys, values, out_keys, out_values] = with.as<typename A::key, typename A::in, typename A::key, typename A::in>(policy);
-    scanlab::sort_pairs(policy, keys, values, out_keys, out_values, with.function_as<typename A::order>());
+    const auto [keys, values, out_keys, out_values] =
+        with.as<typename A::key, typename A::in, typename A::key, typename A::in>(policy);
+    scanlab::sort_pairs(policy, keys, values, out_keys, out_values,
+                        with.function_as<typename A::order>());
   }
 };
 

@@ -11,13 +11,16 @@ namespace scanlab::detail::described {
 
 struct sort_records_call {
   static constexpr std::string_view name = "sort_records";
-  static constexpr std::array arrays{array{"keys", role::input, holds::text}, array{"values", role::input, holds::text}, array{"index", role::input, holds::record}, array{"sorted", role::output, holds::record}};
+  static constexpr std::array arrays{
+      array{"keys", role::input, holds::text}, array{"values", role::input, holds::text},
+      array{"index", role::input, holds::record}, array{"sorted", role::output, holds::record}};
   using program_types = fixed_types<by_bytes>;
 
   template <class A>
   static void run(const auto& policy, const call& with) {
     const auto [keys, values, index, sorted] = with.as<char, char, record, record>(policy);
-    scanlab::sort_records(policy, records(keys, values, index), sorted, with.function_as<typename A::less>());
+    scanlab::sort_records(policy, records(keys, values, index), sorted,
+                          with.function_as<typename A::less>());
   }
 };
 

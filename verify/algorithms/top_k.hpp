@@ -11,7 +11,9 @@ namespace scanlab::detail::described {
 
 struct top_k_call {
   static constexpr std::string_view name = "top_k";
-  static constexpr std::array arrays{array{"in", role::input, holds::in}, array{"places", role::output, holds::size}, array{"best", role::output, holds::in}};
+  static constexpr std::array arrays{array{"in", role::input, holds::in},
+                                     array{"places", role::output, holds::size},
+                                     array{"best", role::output, holds::in}};
   using program_types = any_order<descending>;
 
   template <class A>

@@ -11,7 +11,8 @@ namespace scanlab::detail::described {
 
 struct word_count_call {
   static constexpr std::string_view name = "word_count";
-  static constexpr std::array arrays{array{"text", role::input, holds::text}, array{"count", role::output, holds::size}};
+  static constexpr std::array arrays{array{"text", role::input, holds::text},
+                                     array{"count", role::output, holds::size}};
   using program_types = fixed_types<alphabet>;
 
   template <class A>

@@ -11,8 +11,8 @@
 #include <sstream>
 #include <vector>
 
-#include "verify/files/error.hpp"
 #include "verify/emulator/host/system.hpp"
+#include "verify/files/error.hpp"
 
 namespace scanlab::cli {
 namespace {

@@ -9,8 +9,8 @@
 #include <optional>
 #include <string>
 
-#include "verify/files/interrupt.hpp"
 #include "verify/emulator/host/device.hpp"
+#include "verify/files/interrupt.hpp"
 
 namespace scanlab::cli {
 

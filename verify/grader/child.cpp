@@ -11,11 +11,11 @@
 #include <fstream>
 
 #include "cli/command.hpp"
-#include "verify/launcher/process.hpp"
-#include "verify/grader/installation.hpp"
 #include "cli/show/watch.hpp"
 #include "verify/emulator/host/device.hpp"
 #include "verify/emulator/host/verdict.hpp"
+#include "verify/grader/installation.hpp"
+#include "verify/launcher/process.hpp"
 
 namespace scanlab::cli::lab {
 namespace {

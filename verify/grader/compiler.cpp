@@ -5,13 +5,13 @@
 
 #include <fstream>
 
-#include "verify/launcher/compile.hpp"
-#include "verify/launcher/process.hpp"
-#include "verify/launcher/toolkit.hpp"
+#include "verify/emulator/host/device.hpp"
 #include "verify/files/error.hpp"
 #include "verify/files/whole_text.hpp"
 #include "verify/grader/installation.hpp"
-#include "verify/emulator/host/device.hpp"
+#include "verify/launcher/compile.hpp"
+#include "verify/launcher/process.hpp"
+#include "verify/launcher/toolkit.hpp"
 
 namespace scanlab::cli::lab {
 namespace {

@@ -8,9 +8,9 @@
 #include <span>
 #include <string>
 
+#include "cli/show/watch.hpp"
 #include "verify/grader/compiler.hpp"
 #include "verify/grader/difference.hpp"
-#include "cli/show/watch.hpp"
 
 namespace scanlab::cli::lab {
 

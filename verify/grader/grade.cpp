@@ -4,14 +4,14 @@
 
 #include <algorithm>
 
-#include "verify/launcher/compile.hpp"
+#include "verify/emulator/host/device.hpp"
+#include "verify/emulator/host/shell.hpp"
 #include "verify/files/error.hpp"
 #include "verify/files/file_guard.hpp"
 #include "verify/grader/compiler.hpp"
 #include "verify/grader/examiner.hpp"
 #include "verify/grader/rules.hpp"
-#include "verify/emulator/host/device.hpp"
-#include "verify/emulator/host/shell.hpp"
+#include "verify/launcher/compile.hpp"
 
 namespace scanlab::cli::lab {
 namespace {

@@ -4,8 +4,8 @@
 #include <string>
 #include <vector>
 
-#include "verify/grader/manifest.hpp"
 #include "cli/show/watch.hpp"
+#include "verify/grader/manifest.hpp"
 
 namespace scanlab::cli::lab {
 

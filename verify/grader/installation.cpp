@@ -4,11 +4,11 @@
 #include <array>
 
 #include "cli/command.hpp"
-#include "verify/launcher/toolkit.hpp"
-#include "verify/files/error.hpp"
-#include "verify/files/file_guard.hpp"
 #include "verify/emulator/host/device.hpp"
 #include "verify/emulator/host/system.hpp"
+#include "verify/files/error.hpp"
+#include "verify/files/file_guard.hpp"
+#include "verify/launcher/toolkit.hpp"
 
 namespace scanlab::cli::lab {
 namespace {

@@ -9,10 +9,10 @@
 #include <set>
 
 #include "cli/command.hpp"
+#include "verify/emulator/checkers/counters.hpp"
 #include "verify/files/error.hpp"
 #include "verify/files/json_file.hpp"
 #include "verify/grader/inputs.hpp"
-#include "verify/emulator/checkers/counters.hpp"
 
 namespace scanlab::cli::lab {
 namespace {

@@ -9,16 +9,16 @@
 #include <array>
 #include <deque>
 
+#include "verify/emulator/host/device.hpp"
+#include "verify/emulator/host/system.hpp"
+#include "verify/files/error.hpp"
+#include "verify/files/work_folder.hpp"
+#include "verify/files/write_text.hpp"
+#include "verify/grader/installation.hpp"
+#include "verify/grader/start.hpp"
 #include "verify/launcher/compile.hpp"
 #include "verify/launcher/process.hpp"
 #include "verify/launcher/toolkit.hpp"
-#include "verify/files/error.hpp"
-#include "verify/files/work_folder.hpp"
-#include "verify/grader/installation.hpp"
-#include "verify/grader/start.hpp"
-#include "verify/files/write_text.hpp"
-#include "verify/emulator/host/device.hpp"
-#include "verify/emulator/host/system.hpp"
 
 namespace scanlab::cli::lab {
 namespace {

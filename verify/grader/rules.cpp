@@ -4,9 +4,9 @@
 
 #include <algorithm>
 
-#include "verify/launcher/toolkit.hpp"
 #include "verify/files/error.hpp"
 #include "verify/grader/installation.hpp"
+#include "verify/launcher/toolkit.hpp"
 
 namespace scanlab::cli::lab {
 namespace {

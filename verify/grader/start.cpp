@@ -2,11 +2,11 @@
 
 #include <fmt/format.h>
 
-#include "verify/launcher/process.hpp"
-#include "verify/files/error.hpp"
-#include "verify/grader/installation.hpp"
-#include "verify/files/write_text.hpp"
 #include "verify/emulator/host/shell.hpp"
+#include "verify/files/error.hpp"
+#include "verify/files/write_text.hpp"
+#include "verify/grader/installation.hpp"
+#include "verify/launcher/process.hpp"
 
 namespace scanlab::cli::lab {
 namespace {

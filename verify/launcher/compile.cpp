@@ -7,13 +7,13 @@
 #include <sstream>
 #include <utility>
 
-#include "verify/launcher/object_cache.hpp"
-#include "verify/launcher/process.hpp"
-#include "verify/launcher/toolkit.hpp"
+#include "verify/emulator/host/system.hpp"
 #include "verify/files/error.hpp"
 #include "verify/files/file_guard.hpp"
 #include "verify/files/work_folder.hpp"
-#include "verify/emulator/host/system.hpp"
+#include "verify/launcher/object_cache.hpp"
+#include "verify/launcher/process.hpp"
+#include "verify/launcher/toolkit.hpp"
 
 namespace scanlab::cli {
 namespace {

@@ -8,17 +8,17 @@
 #include <cstdlib>
 #include <cstring>
 
-#include "verify/launcher/compile.hpp"
-#include "verify/launcher/process.hpp"
+#include "verify/emulator/checkers/report.hpp"
+#include "verify/emulator/host/device.hpp"
+#include "verify/emulator/host/shell.hpp"
+#include "verify/emulator/host/verdict.hpp"
 #include "verify/files/error.hpp"
 #include "verify/files/file_guard.hpp"
 #include "verify/files/output_file.hpp"
 #include "verify/files/whole_text.hpp"
 #include "verify/files/work_folder.hpp"
-#include "verify/emulator/checkers/report.hpp"
-#include "verify/emulator/host/device.hpp"
-#include "verify/emulator/host/shell.hpp"
-#include "verify/emulator/host/verdict.hpp"
+#include "verify/launcher/compile.hpp"
+#include "verify/launcher/process.hpp"
 
 namespace scanlab::cli {
 namespace {

@@ -6,8 +6,8 @@
 #include <array>
 #include <vector>
 
-#include "verify/launcher/process.hpp"
 #include "verify/files/write_text.hpp"
+#include "verify/launcher/process.hpp"
 
 namespace scanlab::cli {
 namespace {

@@ -2,10 +2,10 @@
 
 #include <optional>
 
-#include "verify/launcher/process.hpp"
-#include "verify/files/error.hpp"
 #include "verify/emulator/host/device.hpp"
 #include "verify/emulator/host/system.hpp"
+#include "verify/files/error.hpp"
+#include "verify/launcher/process.hpp"
 
 namespace scanlab::cli {
 namespace {

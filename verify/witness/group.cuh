@@ -23,8 +23,9 @@ void find_groups(const cub_counting<Count>& policy, sorted_keys<Key, Order, memo
     }
   }();
   witness::run(policy, [&](void* scratch, std::size_t& bytes) {
-    return ::cub::DeviceRunLengthEncode::Encode(scratch, bytes, ranks, thrust::make_discard_iterator(),
-        sizes.data(), count, witness::count_as<Count, Key>(sorted.size()), policy.stream());
+    return ::cub::DeviceRunLengthEncode::Encode(
+        scratch, bytes, ranks, thrust::make_discard_iterator(), sizes.data(), count,
+        witness::count_as<Count, Key>(sorted.size()), policy.stream());
   });
 }
 

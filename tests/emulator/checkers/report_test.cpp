@@ -4,8 +4,8 @@
 #include <catch2/catch_test_macros.hpp>
 #include <catch2/matchers/catch_matchers_string.hpp>
 
-#include "verify/emulator/checkers/describe.hpp"
 #include "tests/emulator/checkers/test_device.hpp"
+#include "verify/emulator/checkers/describe.hpp"
 
 namespace scanlab::emulator {
 namespace {

@@ -4,9 +4,9 @@
 #include <string>
 #include <vector>
 
+#include "tests/emulator/checkers/kernel_interface.hpp"
 #include "verify/emulator/checkers/suite.hpp"
 #include "verify/emulator/machine/machine.hpp"
-#include "tests/emulator/checkers/kernel_interface.hpp"
 
 namespace scanlab::emulator {
 

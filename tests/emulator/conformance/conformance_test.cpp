@@ -3,9 +3,9 @@
 #include <cmath>
 #include <sstream>
 
-#include "verify/emulator/host/control.hpp"
 #include "tests/emulator/conformance/answers.hpp"
 #include "tests/emulator/conformance/runner.hpp"
+#include "verify/emulator/host/control.hpp"
 
 namespace conformance {
 namespace {

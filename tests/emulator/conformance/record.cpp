@@ -8,9 +8,9 @@
 #include <cstdio>
 #include <stdexcept>
 
-#include "verify/emulator/host/device.hpp"
 #include "tests/emulator/conformance/answers.hpp"
 #include "tests/emulator/conformance/runner.hpp"
+#include "verify/emulator/host/device.hpp"
 
 namespace conformance {
 namespace {

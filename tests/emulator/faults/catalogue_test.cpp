@@ -7,9 +7,9 @@
 #include <set>
 #include <string>
 
+#include "examples/faults/registry.hpp"
 #include "verify/emulator/checkers/finding.hpp"
 #include "verify/emulator/host/control.hpp"
-#include "examples/faults/registry.hpp"
 
 namespace scanlab::emulator {
 namespace {

@@ -2,8 +2,8 @@
 #include <array>
 #include <utility>
 
-#include "verify/emulator/observer.hpp"
 #include "tests/emulator/machine/test_kernel.hpp"
+#include "verify/emulator/observer.hpp"
 
 namespace scanlab::emulator::test {
 namespace {

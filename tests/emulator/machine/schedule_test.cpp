@@ -2,9 +2,9 @@
 #include <algorithm>
 #include <set>
 
+#include "tests/emulator/machine/test_kernel.hpp"
 #include "verify/emulator/machine/strategy.hpp"
 #include "verify/emulator/observer.hpp"
-#include "tests/emulator/machine/test_kernel.hpp"
 
 namespace scanlab::emulator::test {
 namespace {

@@ -6,9 +6,9 @@
 #include <filesystem>
 #include <fstream>
 
-#include "verify/files/work_folder.hpp"
-#include "verify/emulator/host/device.hpp"
 #include "tests/emulator/runtime/captured_run.hpp"
+#include "verify/emulator/host/device.hpp"
+#include "verify/files/work_folder.hpp"
 
 namespace fs = std::filesystem;
 using Catch::Matchers::ContainsSubstring;

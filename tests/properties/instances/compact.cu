@@ -2,8 +2,8 @@
 #include "naive/compact.cuh"
 #include "optimized/compact.cuh"
 #include "reference_cpu/compact.hpp"
-#include "verify/algorithms/compact.hpp"
 #include "tests/properties/kit/instance.hpp"
+#include "verify/algorithms/compact.hpp"
 
 namespace scanlab::testing {
 namespace {

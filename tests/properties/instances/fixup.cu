@@ -3,8 +3,8 @@
 #include "optimized/fixup.cuh"
 #include "optimized/fixup_atomics.cuh"
 #include "reference_cpu/fixup.hpp"
-#include "verify/algorithms/fixup.hpp"
 #include "tests/properties/kit/instance.hpp"
+#include "verify/algorithms/fixup.hpp"
 
 namespace scanlab::testing {
 namespace {

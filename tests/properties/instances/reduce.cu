@@ -2,8 +2,8 @@
 #include "naive/reduce.cuh"
 #include "optimized/reduce.cuh"
 #include "reference_cpu/reduce.hpp"
-#include "verify/algorithms/reduce.hpp"
 #include "tests/properties/kit/instance.hpp"
+#include "verify/algorithms/reduce.hpp"
 
 namespace scanlab::testing {
 namespace {
@@ -16,15 +16,16 @@ struct transform_reduce_call {
   static void run(const auto& policy, const call& with) {
     using op = typename A::op;
     const auto [in, out] = with.as<typename A::in, typename A::out>(policy);
-    with.with_init<A>([&](const auto&... init) { scanlab::transform_reduce(policy, in, out, op{}, twice<op>{}, init...); });
+    with.with_init<A>([&](const auto&... init) {
+      scanlab::transform_reduce(policy, in, out, op{}, twice<op>{}, init...);
+    });
   }
 };
 
 const instantiate<reduce_call> reductions(list_of<i8_into_i32, i32_sum, f32_sum, f32_min, triples,
-                                                   sealed_maps, kilobytes, intervals_16>{},
+                                                  sealed_maps, kilobytes, intervals_16>{},
                                           cpu, naive, optimized);
-const instantiate<transform_reduce_call> transformed(list_of<sealed_maps>{}, cpu, naive,
-                                                     optimized);
+const instantiate<transform_reduce_call> transformed(list_of<sealed_maps>{}, cpu, naive, optimized);
 const instantiate<inner_product_call> inner_products(list_of<i8_into_i32, f32_sum, sealed_maps>{},
                                                      cpu, naive, optimized);
 

@@ -2,8 +2,8 @@
 #include "naive/scan.cuh"
 #include "naive/scan_blelloch.cuh"
 #include "reference_cpu/scan.hpp"
-#include "verify/algorithms/scan.hpp"
 #include "tests/properties/kit/instance.hpp"
+#include "verify/algorithms/scan.hpp"
 
 namespace scanlab::testing {
 namespace {

@@ -1,7 +1,7 @@
 // The optimized scan, for every algebra.
 #include "optimized/scan.cuh"
-#include "verify/algorithms/scan.hpp"
 #include "tests/properties/kit/instance.hpp"
+#include "verify/algorithms/scan.hpp"
 
 namespace scanlab::testing {
 namespace {

@@ -2,8 +2,8 @@
 #include "naive/segmented_scan.cuh"
 #include "optimized/segmented_scan.cuh"
 #include "reference_cpu/segmented_scan.hpp"
-#include "verify/algorithms/segmented_scan.hpp"
 #include "tests/properties/kit/instance.hpp"
+#include "verify/algorithms/segmented_scan.hpp"
 
 namespace scanlab::testing {
 namespace {

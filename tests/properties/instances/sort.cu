@@ -22,12 +22,15 @@ const instantiate<sort_keys_call> keys(list_of<i32_sum, f64_sum, sealed_maps>{},
 const instantiate<sort_pairs_call> pairs(list_of<i8_sum, f64_into_i32, triples, kilobytes>{}, cpu,
                                          naive, optimized);
 const instantiate<top_k_call> tops(list_of<i8_sum, i32_sum, f64_sum>{}, cpu, naive, optimized);
-const instantiate<group_pairs_call> grouped_pairs(list_of<i8_into_i32, f64_into_i32>{}, cpu, naive, optimized);
+const instantiate<group_pairs_call> grouped_pairs(list_of<i8_into_i32, f64_into_i32>{}, cpu, naive,
+                                                  optimized);
 
 // Records have no item type, so any one algebra stands for them.
-const instantiate<by_any_comparator<sort_records_call>> record_sorts(list_of<i32_sum>{}, cpu, naive, optimized, cub);
+const instantiate<by_any_comparator<sort_records_call>> record_sorts(list_of<i32_sum>{}, cpu, naive,
+                                                                     optimized, cub);
 const instantiate<gather_records_call> gathers(list_of<i32_sum>{}, cpu, naive, optimized);
-const instantiate<by_any_comparator<group_records_call>> groups(list_of<i32_sum>{}, cpu, naive, optimized);
+const instantiate<by_any_comparator<group_records_call>> groups(list_of<i32_sum>{}, cpu, naive,
+                                                                optimized);
 
 // All three have ranks of 32 bits, and so share one of CUB's kernels, which are slow to compile.
 const instantiate<sort_keys_call> stock_keys(list_of<i32_sum>{}, cub);

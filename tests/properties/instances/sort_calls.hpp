@@ -28,7 +28,8 @@ struct by_any_comparator : Description {
   template <class A>
   static void run(const auto& policy, call with) {
     const auto chosen = with.function_as<comparator>();
-    if (chosen == comparator::sizes) return Description::template run<algebra_of<char, shorter>>(policy, with);
+    if (chosen == comparator::sizes)
+      return Description::template run<algebra_of<char, shorter>>(policy, with);
     const by_bytes less{.descending = chosen == comparator::bytes_falling};
     with.function = &less;
     Description::template run<A>(policy, with);

@@ -2,8 +2,8 @@
 #include "naive/spmv.cuh"
 #include "optimized/spmv.cuh"
 #include "reference_cpu/spmv.hpp"
-#include "verify/algorithms/spmv.hpp"
 #include "tests/properties/kit/instance.hpp"
+#include "verify/algorithms/spmv.hpp"
 
 namespace scanlab::testing {
 namespace {

@@ -1,4 +1,5 @@
 // The stock libraries. They are slow to compile, so each algorithm has them for one algebra.
+#include "tests/properties/kit/instance.hpp"
 #include "verify/algorithms/compact.hpp"
 #include "verify/algorithms/reduce.hpp"
 #include "verify/algorithms/reduce_by_key.hpp"
@@ -6,7 +7,6 @@
 #include "verify/algorithms/scan.hpp"
 #include "verify/algorithms/segmented_scan.hpp"
 #include "verify/algorithms/spmv.hpp"
-#include "tests/properties/kit/instance.hpp"
 #include "verify/witness/compact.cuh"
 #include "verify/witness/reduce.cuh"
 #include "verify/witness/reduce_by_key.cuh"

@@ -7,8 +7,8 @@
 #include <stdexcept>
 #include <string>
 
-#include "verify/testing/detail/values.hpp"
 #include "tests/properties/kit/subject.hpp"
+#include "verify/testing/detail/values.hpp"
 
 namespace scanlab::testing {
 namespace {

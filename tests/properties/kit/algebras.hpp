@@ -10,8 +10,8 @@
 #include "core/interface/order.hpp"
 #include "core/interface/sort_records.hpp"
 #include "core/operators.hpp"
-#include "verify/testing/detail/hard_items.hpp"
 #include "tests/properties/kit/shared_kit.hpp"
+#include "verify/testing/detail/hard_items.hpp"
 
 namespace scanlab::testing {
 
@@ -91,7 +91,7 @@ struct intervals_16 : tested_algebra<interval<std::uint64_t>, join_intervals> {
 };
 
 using every_algebra = list_of<i8_sum, i8_into_i32, i32_sum, i64_max, f32_sum, f32_min, f64_sum,
-                               f64_into_i32, affine_maps, matrices, triples, sealed_maps, kilobytes,
-                               intervals_4, intervals_8, intervals_16>;
+                              f64_into_i32, affine_maps, matrices, triples, sealed_maps, kilobytes,
+                              intervals_4, intervals_8, intervals_16>;
 
 }  // namespace scanlab::testing

@@ -78,7 +78,8 @@ void stalled_cases(const equivalence& spec) {
     }
     return made;
   };
-  for_each_far_look_back(plain_subjects(spec).in({method::optimized}), cases, spec.equals_reference);
+  for_each_far_look_back(plain_subjects(spec).in({method::optimized}), cases,
+                         spec.equals_reference);
 }
 
 /// Few and short enough for compute-sanitizer's slowest tool.

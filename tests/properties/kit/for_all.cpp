@@ -8,10 +8,10 @@
 #include <optional>
 #include <string>
 
-#include "verify/testing/detail/run_options.hpp"
-#include "verify/testing/detail/verdict.hpp"
 #include "tests/core/cuda_handles.hpp"
 #include "tests/properties/kit/search.hpp"
+#include "verify/testing/detail/run_options.hpp"
+#include "verify/testing/detail/verdict.hpp"
 
 namespace scanlab::testing {
 namespace {
@@ -26,7 +26,8 @@ std::string chosen_tier() {
   const char* text = std::getenv("SCANLAB_PROPERTY_TIER");
   std::string name = text == nullptr ? "" : text;
   if (const auto& replay = options().replay) name = replay->tier;
-  if (name.empty() || std::ranges::count(method_table, name, &method_traits::policy) > 0) return name;
+  if (name.empty() || std::ranges::count(method_table, name, &method_traits::policy) > 0)
+    return name;
   throw std::invalid_argument("there is no tier called " + name);
 }
 
@@ -65,7 +66,8 @@ test_case longer_than(test_case recipe) {
 }
 
 verdict judge_law(const subject& who, const test_case& recipe, const law& claim) {
-  const replay_token token{std::string(traits_of(who.tier).policy), std::string(who.algebra->name), recipe};
+  const replay_token token{std::string(traits_of(who.tier).policy), std::string(who.algebra->name),
+                           recipe};
   return judge(token, test_name(), emulator_notes::fail, [&](std::string& notes) {
     // A new pool, so that scratch is unset and ends where it should, and no case affects the next.
     scratch_pool pool;
@@ -131,7 +133,8 @@ void examine(const subjects& all, const law& claim, const examination& run_cases
       // Printed here, since Catch2 would break the command into lines.
       std::printf("\n%s\n", failure->report.c_str());
       std::fflush(stdout);
-      FAIL(traits_of(who.tier).policy << " breaks this law for " << who.algebra->name << ": see above");
+      FAIL(traits_of(who.tier).policy << " breaks this law for " << who.algebra->name
+                                      << ": see above");
     }
     if (exam.unavailable().empty()) {
       SUCCEED();

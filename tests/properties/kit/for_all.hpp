@@ -8,10 +8,10 @@
 #include <functional>
 #include <vector>
 
-#include "verify/testing/detail/require.hpp"
-#include "verify/testing/detail/test_case.hpp"
 #include "tests/properties/kit/subject.hpp"
 #include "tests/properties/kit/trial.hpp"
+#include "verify/testing/detail/require.hpp"
+#include "verify/testing/detail/test_case.hpp"
 
 namespace scanlab::testing {
 

@@ -5,8 +5,8 @@
 #include <cstdint>
 #include <functional>
 
-#include "verify/testing/detail/test_case.hpp"
 #include "tests/properties/kit/subject.hpp"
+#include "verify/testing/detail/test_case.hpp"
 
 namespace scanlab::testing {
 

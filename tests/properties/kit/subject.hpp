@@ -9,10 +9,10 @@
 #include <vector>
 
 #include "core/gpu_policy.hpp"
-#include "verify/testing/detail/items.hpp"
-#include "verify/testing/detail/test_case.hpp"
 #include "tests/properties/kit/excuses.hpp"
 #include "tests/properties/kit/shared_kit.hpp"
+#include "verify/testing/detail/items.hpp"
+#include "verify/testing/detail/test_case.hpp"
 
 namespace scanlab::testing {
 

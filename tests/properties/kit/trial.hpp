@@ -3,9 +3,9 @@
 
 #include <string>
 
-#include "verify/testing/detail/inputs.hpp"
 #include "tests/properties/kit/subject.hpp"
 #include "tests/properties/kit/workspace.hpp"
+#include "verify/testing/detail/inputs.hpp"
 
 namespace scanlab::testing {
 

@@ -1,8 +1,8 @@
 #include "tests/properties/kit/workspace.hpp"
 
-#include "verify/testing/detail/require.hpp"
 #include "tests/core/cuda_handles.hpp"
 #include "tests/properties/kit/subject.hpp"
+#include "verify/testing/detail/require.hpp"
 
 namespace scanlab::testing {
 namespace {

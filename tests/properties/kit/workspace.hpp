@@ -5,8 +5,8 @@
 #include <string>
 #include <string_view>
 
-#include "verify/testing/detail/guarded_memory.hpp"
 #include "tests/properties/kit/instance.hpp"
+#include "verify/testing/detail/guarded_memory.hpp"
 
 namespace scanlab::testing {
 

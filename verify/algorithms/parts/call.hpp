@@ -83,7 +83,8 @@ struct call {
   template <class A, class Use>
   void with_init(Use use) const {
     if (init == nullptr) return use();
-    use(convert<accumulator_t<typename A::in, typename A::out>>(*static_cast<const typename A::in*>(init)));
+    use(convert<accumulator_t<typename A::in, typename A::out>>(
+        *static_cast<const typename A::in*>(init)));
   }
 };
 

@@ -13,16 +13,17 @@ namespace scanlab::detail::described {
 enum class method : std::uint8_t { cpu, naive, blelloch, optimized, cub_lookback, atomics, cub };
 
 template <method Method>
-using policy_of = std::tuple_element_t<static_cast<std::size_t>(Method),
+using policy_of =
+    std::tuple_element_t<static_cast<std::size_t>(Method),
                          std::tuple<cpu_policy, naive_policy, blelloch_policy, optimized_policy,
                                     cub_lookback_policy, atomics_policy, cub_policy>>;
 
 /// How a method adds floats. rounding.hpp says how far off that may leave them.
 enum class summation : std::uint8_t {
-  in_double,  ///< From left to right, and rounded once at the end.
-  one_sweep,  ///< A tree in each tile, and a level more for the tiles' totals.
-  two_sweeps, ///< The same, up the tree and down again.
-  by_tiles,   ///< A bounded chain within a tile, and then one link for each tile.
+  in_double,   ///< From left to right, and rounded once at the end.
+  one_sweep,   ///< A tree in each tile, and a level more for the tiles' totals.
+  two_sweeps,  ///< The same, up the tree and down again.
+  by_tiles,    ///< A bounded chain within a tile, and then one link for each tile.
   any_order,
 };
 

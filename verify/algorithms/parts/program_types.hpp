@@ -26,19 +26,25 @@ using sums = list_of<algebra_of<T, plus>...>;
 
 /// The reference and the optimized tier promise more of floats than of words, and so see them.
 template <class Key = u32>
-using any_fold = list_of<
-    only_in<list_of<algebra_of<float, plus, Key>, algebra_of<double, plus, Key>>, method::cpu, method::optimized>,
-    only_in<algebra_of<float, multiplies, Key>, method::cpu>,
-    not_in<list_of<algebra_of<word32, chosen_operator, Key>, algebra_of<word64, chosen_operator, Key>>, method::atomics>>;
+using any_fold =
+    list_of<only_in<list_of<algebra_of<float, plus, Key>, algebra_of<double, plus, Key>>,
+                    method::cpu, method::optimized>,
+            only_in<algebra_of<float, multiplies, Key>, method::cpu>,
+            not_in<list_of<algebra_of<word32, chosen_operator, Key>,
+                           algebra_of<word64, chosen_operator, Key>>,
+                   method::atomics>>;
 
 /// A user's keys have 8 bytes. They are only compared, so the sign does not matter.
 using keyed_folds = list_of<sums<u32, float>, any_fold<u64>, any_fold<double>>;
 
 template <class Plain>
-using any_order = list_of<algebra_of<u32, Plain>, algebra_of<word32, chosen_order>, algebra_of<word64, chosen_order>>;
+using any_order = list_of<algebra_of<u32, Plain>, algebra_of<word32, chosen_order>,
+                          algebra_of<word64, chosen_order>>;
 
 /// Values beside keys. The output type counts them.
-using ordered_pairs = list_of<algebra_of<u32, ascending, u32>, algebra_of<u32, chosen_order, word64, u64>, algebra_of<u64, chosen_order, word64>>;
+using ordered_pairs =
+    list_of<algebra_of<u32, ascending, u32>, algebra_of<u32, chosen_order, word64, u64>,
+            algebra_of<u64, chosen_order, word64>>;
 
 /// For an algorithm whose types are fixed.
 template <class Function>

@@ -1,7 +1,8 @@
 // The one bound on a float sum's error, for `scanlab run` and for the property suite.
 //
 // Each of d roundings scales a term by at most 1 + u. So the sum is off by at most (1 + u)^d - 1 of
-// the sum of its terms' sizes (Higham, "Accuracy and Stability of Numerical Algorithms", chapter 4).
+// the sum of its terms' sizes (Higham, "Accuracy and Stability of Numerical Algorithms", chapter
+// 4).
 #pragma once
 
 #include <algorithm>

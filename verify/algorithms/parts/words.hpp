@@ -51,7 +51,8 @@ struct chosen_operator {
   std::uint64_t identity_bits = 0;
 
   template <class Bits>
-  SCANLAB_HOST_DEVICE word_of<Bits> operator()(const word_of<Bits>& left, const word_of<Bits>& right) const {
+  SCANLAB_HOST_DEVICE word_of<Bits> operator()(const word_of<Bits>& left,
+                                               const word_of<Bits>& right) const {
     if (type.floating) return {__builtin_bit_cast(Bits, apply(left.as_float(), right.as_float()))};
     const Bits extreme =
         type.flip_sign(pick(type.flip_sign(left.bits), type.flip_sign(right.bits)));

@@ -10,8 +10,8 @@
 #include <fstream>
 #include <new>
 
-#include "verify/grader/runner/runner.hpp"
 #include "verify/emulator/host/control.hpp"
+#include "verify/grader/runner/runner.hpp"
 
 namespace scanlab::cli::lab {
 namespace {

@@ -5,11 +5,11 @@
 //   lab_runner run REQUEST REPLY
 //   lab_runner find-gpu
 #include "cli/command.hpp"
-#include "verify/launcher/compile.hpp"
-#include "verify/launcher/process.hpp"
+#include "verify/emulator/host/verdict.hpp"
 #include "verify/files/error.hpp"
 #include "verify/grader/runner/runner.hpp"
-#include "verify/emulator/host/verdict.hpp"
+#include "verify/launcher/compile.hpp"
+#include "verify/launcher/process.hpp"
 
 #include <cuda_runtime_api.h>
 

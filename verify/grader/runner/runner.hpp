@@ -4,8 +4,8 @@
 #include <span>
 #include <string>
 
-#include "verify/launcher/toolkit.hpp"
 #include "verify/grader/job.hpp"
+#include "verify/launcher/toolkit.hpp"
 
 namespace scanlab::cli::lab {
 

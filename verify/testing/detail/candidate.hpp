@@ -9,9 +9,9 @@
 #include <string_view>
 #include <vector>
 
+#include <scanlab/algorithms/parts/call.hpp>
 #include "../options.hpp"
 #include "items.hpp"
-#include <scanlab/algorithms/parts/call.hpp>
 
 namespace scanlab::detail::kit {
 

@@ -37,7 +37,8 @@ struct signature {
   static auto invoke(Function& function, Op op, const call& c,
                      std::index_sequence<I...> /*arrays*/) {
     if constexpr (accepts<Function, Op, Item>) {
-      return function(static_cast<Arrays*>(c.arrays[I].data)..., c.arrays[0].size, op, load<Item>(static_cast<const std::byte*>(c.init)));
+      return function(static_cast<Arrays*>(c.arrays[I].data)..., c.arrays[0].size, op,
+                      load<Item>(static_cast<const std::byte*>(c.init)));
     } else if constexpr (accepts<Function, Op>) {
       return function(static_cast<Arrays*>(c.arrays[I].data)..., c.arrays[0].size, op);
     } else {
@@ -56,7 +57,8 @@ struct signature {
     if constexpr (!std::is_void_v<Result>) {
       static_assert(!std::is_void_v<returned> && !returns_status,
                     "the function must return its count or total: wrap it in a lambda that does");
-      store(static_cast<Result>(invoke(function, op, c, arrays)), static_cast<std::byte*>(c.arrays.back().data));
+      store(static_cast<Result>(invoke(function, op, c, arrays)),
+            static_cast<std::byte*>(c.arrays.back().data));
     } else if constexpr (returns_status) {
       check_cuda(invoke(function, op, c, arrays), "the function returned an error");
     } else {

@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <utility>
 
-#include "verify/emulator/host/control.hpp"
 #include <scanlab/testing/detail/require.hpp>
+#include "verify/emulator/host/control.hpp"
 
 namespace scanlab::detail::kit {
 namespace {

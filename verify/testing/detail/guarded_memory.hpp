@@ -10,9 +10,9 @@
 #include <string>
 #include <vector>
 
+#include <scanlab/algorithms/parts/call.hpp>
 #include <scanlab/core/device_array.hpp>
 #include "items.hpp"
-#include <scanlab/algorithms/parts/call.hpp>
 
 namespace scanlab::detail::kit {
 

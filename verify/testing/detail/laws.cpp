@@ -7,12 +7,12 @@
 #include <stdexcept>
 #include <vector>
 
-#include "verify/emulator/host/control.hpp"
 #include <scanlab/testing/detail/generators.hpp>
 #include <scanlab/testing/detail/guarded_memory.hpp>
 #include <scanlab/testing/detail/problem.hpp>
 #include <scanlab/testing/detail/require.hpp>
 #include <scanlab/testing/detail/values.hpp>
+#include "verify/emulator/host/control.hpp"
 
 namespace scanlab::detail::kit {
 namespace {
@@ -53,9 +53,9 @@ void wipe_spare_room(const problem& posed, const call& made) {
   for (std::size_t i = 0; i < posed.out.size(); ++i) {
     auto* output = static_cast<std::byte*>(made.arrays[posed.in.size() + i].data);
     const std::size_t size = posed.out[i].type->size;
-    check_cuda(cudaMemset(output + count * size, std::to_integer<int>(poison),
-                          (length - count) * size),
-               "wiping the end of an output");
+    check_cuda(
+        cudaMemset(output + count * size, std::to_integer<int>(poison), (length - count) * size),
+        "wiping the end of an output");
   }
 }
 
@@ -106,7 +106,7 @@ class comparison {
         posed.result == single_result::total ? who_.source.type : count_type;
     answer made{{}, items(result_type, 1)};
     call arguments{.arrays = lay_out(posed, arrays, on_device && limits_.in_place),
- .init = start_ ? start_->at(0) : nullptr};
+                   .init = start_ ? start_->at(0) : nullptr};
     arguments.arrays.push_back({made.result.at(0), 1});
     if (on_device) arrays.upload();
     function(arguments);

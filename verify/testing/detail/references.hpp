@@ -1,5 +1,5 @@
-// For each algorithm: the arguments of a user's function, and the description that calls the CPU tier
-// on the same ones.
+// For each algorithm: the arguments of a user's function, and the description that calls the CPU
+// tier on the same ones.
 #pragma once
 
 #include <cstddef>
@@ -47,7 +47,8 @@ candidate segmented_scan_candidate(algorithm job, Function& function, const Doma
   candidate made = signature<T, void, Flag, T, T>::of(job, function, op, domain.describe());
   // A bool is stored as a byte that is 0 or 1, and cannot be printed as a number.
   made.second_type = describe_type<std::conditional_t<std::is_same_v<Flag, bool>, char, Flag>>();
-  made.reference = reference_by<described::scan_by_flags_call, T, Flag>(op, job == algorithm::exclusive_segmented_scan);
+  made.reference = reference_by<described::scan_by_flags_call, T, Flag>(
+      op, job == algorithm::exclusive_segmented_scan);
   return made;
 }
 
