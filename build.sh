@@ -91,7 +91,7 @@ choose_toolchain() {
     first_options+=(-DSCANLAB_TESTS=OFF) # Their libraries are fetched when they are wanted.
   else
     say "no toolchain found. Install one of micromamba, mamba and conda, and run this again;"
-    say "or install CUDA Toolkit 13, g++ 12, CMake 3.25, Ninja, and zstd, lz4, zlib and utf8proc with their headers."
+    say "or install CUDA Toolkit 13, g++ 12, CMake 3.25, Ninja, and zstd, lz4, zlib, libdw and utf8proc with their headers."
     exit 3
   fi
 }

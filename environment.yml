@@ -24,6 +24,7 @@ dependencies:
   - libutf8proc
   - libiconv
   - zlib
+  - elfutils
   - zip
   # Tests
   - catch2>=3.7.1

@@ -1,12 +1,14 @@
 """Each command at its usual input and at ten times that: how its CPU time and its memory grow."""
 
+import contextlib
+import re
 from pathlib import Path
 from typing import NamedTuple
 
 from benchmarks import inputs, process, results
 from benchmarks.markdown import blocks, count, megabytes, paragraph, seconds, table
 from benchmarks.results import Results
-from benchmarks.setting import Setting
+from benchmarks.setting import Failure, Setting
 
 FACTOR = 10
 # A sort's logarithm and a busy machine stay under this. A quadratic step goes far past it.
@@ -22,25 +24,17 @@ class Job(NamedTuple):
 
 TIER_SIZES = {"cpu": 10**6, "naive": 20_000, "optimized": 50_000}
 
-ALGORITHMS = {
-    "scan": inputs.integers,
-    "reduce": inputs.integers,
-    "inner-product": inputs.keyed_runs,
-    "segmented-scan": inputs.keyed_runs,
-    "compact": inputs.integers,
+# Any other algorithm gets the first of the GENERAL inputs that it takes.
+INPUTS = {
     "run-length": inputs.runs,
-    "reduce-by-key": inputs.keyed_runs,
-    "fixup": inputs.keyed_runs,
-    "spmv": inputs.matrix,
-    "sort": inputs.integers,
     "sort --lines": inputs.word_list,
-    "top-k": inputs.integers,
     "group": inputs.scattered_keys,
     "word-count": inputs.prose,
     "word-freq": inputs.prose,
     "word-freq --method mapreduce": inputs.prose,
     "inverted-index": inputs.prose,
 }
+GENERAL = (inputs.integers, inputs.keyed_runs, inputs.matrix)
 
 CPU = "--tier cpu"
 
@@ -73,9 +67,30 @@ OTHER_JOBS = [
 HELPERS = ("block_scan", "small_launches")
 
 
-def tier_job(algorithm: str, tier: str) -> Job:
+def algorithms(setting: Setting) -> list[str]:
+    """Those of the program, each followed by its variants."""
+    output = setting.scratch / "output"
+    process.run([setting.program, "run", "--help"], output)
+    listed = output.read_text().lower().partition("subcommands:")[2]
+    return [
+        each
+        for name in re.findall(r"^  (\S+)", listed, re.MULTILINE)
+        for each in (name, *(variant for variant in INPUTS if variant.startswith(f"{name} ")))
+    ]
+
+
+def input_for(algorithm: str, setting: Setting) -> inputs.Maker:
+    for make in [INPUTS[algorithm]] if algorithm in INPUTS else GENERAL:
+        trial = command_of(Job(f"run {algorithm} {CPU}", make, 0), 100, setting)
+        with contextlib.suppress(Failure):
+            process.run(trial, setting.scratch / "output")
+            return make
+    raise Failure(Failure.CANNOT_RUN, f"{algorithm} takes none of the inputs in {__file__}")
+
+
+def tier_job(algorithm: str, tier: str, setting: Setting) -> Job:
     arguments = f"run {algorithm} --tier {tier} --device emulator"
-    return Job(arguments, ALGORITHMS[algorithm], TIER_SIZES[tier])
+    return Job(arguments, input_for(algorithm, setting), TIER_SIZES[tier])
 
 
 def command_of(job: Job, size: int, setting: Setting) -> process.Command:
@@ -107,8 +122,8 @@ def grow(job: Job, setting: Setting) -> Results:
 
 def measure(setting: Setting) -> None:
     tiers = {
-        algorithm: {tier: grow(tier_job(algorithm, tier), setting) for tier in TIER_SIZES}
-        for algorithm in ALGORITHMS
+        algorithm: {tier: grow(tier_job(algorithm, tier, setting), setting) for tier in TIER_SIZES}
+        for algorithm in algorithms(setting)
     }
     others = [grow(job, setting) for job in OTHER_JOBS]
     results.store(setting, "growth", {"factor": FACTOR, "tiers": tiers, "others": others})

@@ -4,6 +4,9 @@ include(algorithms/instances.cmake)
 add_library(scanlab_cli_kernels STATIC ${instance_sources} bench/data.cu)
 target_link_libraries(scanlab_cli_kernels PRIVATE scanlab_options scanlab::witness)
 set_target_properties(scanlab_cli_kernels PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
+# The viewer learns the kernels' parameters from the host compiler's debugging information.
+target_compile_options(scanlab_cli_kernels PRIVATE
+                       "$<$<COMPILE_LANGUAGE:CUDA>:-Xcompiler=-g,-fno-var-tracking>")
 # The CPU tier is timed, and reads an array of numbers as words.
 target_compile_options(scanlab_cli_kernels PRIVATE "$<$<COMPILE_LANGUAGE:CXX>:-O2;-fno-strict-aliasing>")
 
@@ -44,11 +47,17 @@ target_compile_options(scanlab_cli PRIVATE -O1)
 # A command may read an array of numbers as words.
 set_property(SOURCE ${command_sources} PROPERTY COMPILE_OPTIONS -fno-strict-aliasing)
 
-add_executable(scanlab completion/complete.cpp doctor.cpp emulate/emulate_command.cpp
+add_custom_command(OUTPUT kernel_types.inc DEPENDS describe_kernels scanlab_cli_kernels VERBATIM
+  COMMAND describe_kernels $<TARGET_FILE:scanlab_cli_kernels> kernel_types.inc)
+add_executable(scanlab kernel_types.inc completion/complete.cpp doctor.cpp emulate/emulate_command.cpp
                lab/lab_command.cpp main.cpp parser.cpp show/show.cpp)
 target_link_libraries(scanlab PRIVATE scanlab_options scanlab_cli scanlab_launcher scanlab_grader
                       scanlab_viewer CLI11::CLI11 nlohmann_json::nlohmann_json fmt::fmt ${CMAKE_DL_LIBS})
+target_include_directories(scanlab PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
 target_compile_options(scanlab PRIVATE -O0)
+target_link_options(scanlab PRIVATE $<$<CONFIG:Release>:LINKER:--strip-debug>)
+# `lab package` carries the libraries that this program has loaded, so it loads the emulator's too.
+target_link_libraries(scanlab PRIVATE -Wl,--no-as-needed scanlab::dw scanlab::elf)
 add_dependencies(scanlab lab_runner scanlab_emulator)
 # As one file, the commands parse the standard headers once. CLI11 stays apart from them.
 set_target_properties(scanlab PROPERTIES UNITY_BUILD ON)

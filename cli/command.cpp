@@ -2,7 +2,6 @@
 
 #include <fmt/format.h>
 
-#include <algorithm>
 #include <charconv>
 #include <cstdio>
 #include <limits>
@@ -32,22 +31,6 @@ std::vector<std::string> arguments::list(std::string_view flag) const {
   return items;
 }
 
-std::string either_of(std::span<const std::string_view> names) {
-  std::string text;
-  for (std::size_t i = 0; i < names.size(); ++i) {
-    if (i > 0) text += i + 1 == names.size() ? " or " : ", ";
-    text += names[i];
-  }
-  return text;
-}
-
-std::size_t choose(std::string_view what, std::string_view value,
-                   std::span<const std::string_view> names) {
-  const auto found = std::ranges::find(names, value);
-  if (found != names.end()) return found - names.begin();
-  throw input_error(fmt::format("{}: expected {}, not {}", what, either_of(names), quote(value)));
-}
-
 std::size_t parse_count(std::string_view flag, std::string_view text) {
   const bool is_power = text.starts_with("2^");
   const char* end = text.data() + text.size();
@@ -59,18 +42,6 @@ std::size_t parse_count(std::string_view flag, std::string_view text) {
                                   quote(text)));
   }
   return is_power ? std::size_t{1} << number : number;
-}
-
-std::vector<std::string> split_at(char separator, std::string_view text) {
-  std::vector<std::string> parts(1);
-  for (const char letter : text) {
-    if (letter == separator) {
-      parts.emplace_back();
-    } else {
-      parts.back() += letter;
-    }
-  }
-  return parts;
 }
 
 void report(std::string_view line) {

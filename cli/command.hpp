@@ -4,23 +4,19 @@
 #pragma once
 
 #include <cstddef>
-#include <cstdint>
 #include <functional>
 #include <map>
 #include <optional>
-#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
 
+#include "verify/emulator/host/verdict.hpp"
+#include "verify/files/choice.hpp"
+
 namespace scanlab::cli {
 
-enum class exit_status : std::uint8_t {
-  fine = 0,
-  fault_found = 1,  ///< Tiers disagree, or a checker found a fault.
-  bad_input = 2,    ///< Bad usage too.
-  cannot_run = 3,   ///< A limit of this machine or of the program, and not the user's fault.
-};
+using emulator::exit_status;
 
 struct option {
   std::string flag;      ///< Such as "--init".
@@ -54,17 +50,8 @@ struct command {
 /// Reads the command line, and calls the action that it names.
 exit_status parse_and_call(const command& program, int argc, char* const* argv);
 
-/// "a, b or c"
-std::string either_of(std::span<const std::string_view> names);
-
-/// The place of `value` in `names`. Otherwise throws an input_error that starts with `what`.
-std::size_t choose(std::string_view what, std::string_view value,
-                   std::span<const std::string_view> names);
-
 /// A whole number, as digits or as "2^N". Otherwise throws an input_error that starts with `flag`.
 std::size_t parse_count(std::string_view flag, std::string_view text);
-
-std::vector<std::string> split_at(char separator, std::string_view text);
 
 /// A line of the report, which goes to standard error.
 void report(std::string_view line);

@@ -33,34 +33,34 @@ std::string probe_emulator() {
   const std::string library = emulator::find_emulator_library();
   const work_folder folder;
   write_text(folder.path() / "numbers", "3 1 4\n");
-  output_of(emulator::own_program(),
+  launcher::output_of(emulator::own_program(),
             {"run", "scan", "--device", "emulator", folder.path() / "numbers"},
             "Install scanlab again");
   return escape(library);
 }
 
 std::string probe_labs() {
-  const std::size_t count = lab::shipped_labs().size();
-  return fmt::format("{} in {}", count, escape(lab::shipped_labs_folder().string()));
+  const std::size_t count = grader::shipped_labs().size();
+  return fmt::format("{} in {}", count, escape(grader::shipped_labs_folder().string()));
 }
 
 std::string probe_nvrtc() {
-  const fs::path library = find_nvrtc().library;
-  const std::vector<lab::manifest> labs = lab::shipped_labs();
+  const fs::path library = launcher::find_nvrtc().library;
+  const std::vector<grader::manifest> labs = grader::shipped_labs();
   if (labs.empty()) throw cannot_run("there is no lab to try it on. Install scanlab again");
-  lab::lab_compiler(labs.front()).reference(labs.front().parts.front(), false);
+  grader::lab_compiler(labs.front()).reference(labs.front().parts.front(), false);
   return escape(library.string());
 }
 
 std::string probe_nvcc() {
-  const cuda_compiler tools = find_nvcc();
-  require_right_version(tools);
+  const launcher::cuda_compiler tools = launcher::find_nvcc();
+  launcher::require_right_version(tools);
   return escape(tools.nvcc.string());
 }
 
 std::string probe_host_compiler() {
-  const cuda_compiler tools = find_nvcc();
-  require_host_compiler(tools);
+  const launcher::cuda_compiler tools = launcher::find_nvcc();
+  launcher::require_host_compiler(tools);
   return tools.host_compiler.empty() ? "nvcc's default" : escape(tools.host_compiler);
 }
 
@@ -89,15 +89,15 @@ std::string probe_cusparse() {
   constexpr const char* file = "libcusparse.so.12";  // The one of CUDA 13.
   if (dlopen(file, RTLD_LAZY) != nullptr) return file;
   throw cannot_run(fmt::format("cannot load {}. {}, and put its folder in LD_LIBRARY_PATH", file,
-                               how_to_install("libcusparse")));
+                               launcher::how_to_install("libcusparse")));
 #else
-  throw cannot_run("this program was built without it. " + how_to_install("libcusparse-dev") +
+  throw cannot_run("this program was built without it. " + launcher::how_to_install("libcusparse-dev") +
                    ", and build scanlab again");
 #endif
 }
 
 std::string probe_zip() {
-  if (const auto zip = find_in_path("zip")) return escape(zip->string());
+  if (const auto zip = launcher::find_in_path("zip")) return escape(zip->string());
   throw cannot_run("it is not in PATH. Install the package zip");
 }
 

@@ -47,8 +47,8 @@ exit_status run_program(int argc, char* const* argv) {
 }  // namespace scanlab::cli
 
 int main(int argc, char** argv) {
-  scanlab::cli::start_guarding_files();
-  scanlab::cli::clean_up_on_interrupt();
+  scanlab::start_guarding_files();
+  scanlab::clean_up_on_interrupt();
   // A reader that leaves early, as `head` does, is no error. Unlike ignoring the signal, a handler
   // is not passed on to the programs that `emulate` starts.
   std::signal(SIGPIPE, [](int /*signal*/) {});

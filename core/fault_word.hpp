@@ -39,8 +39,8 @@ class fault_word {
   static constexpr int index_bits = 56;
   static constexpr std::uint64_t index_mask = (std::uint64_t{1} << index_bits) - 1;
 
-  std::uint64_t* word_;
-  volatile bool* raised_;
+  [[maybe_unused]] std::uint64_t* word_;  // Only kernels read these.
+  [[maybe_unused]] volatile bool* raised_;
 };
 
 }  // namespace scanlab::detail

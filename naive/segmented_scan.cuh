@@ -13,6 +13,7 @@ template <class Mark, class IsHead, class Out, class Acc>
 __global__ void unpair_kernel(device_segments<Mark, IsHead> heads,
                               const segment_sum<bool, Acc>* sums, device_span<Out> out,
                               scan_mode<Acc> mode) {
+  // Store.
   const std::size_t i = grid_index();
   if (i >= out.size()) return;
   if (mode.exclusive) {

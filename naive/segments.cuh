@@ -22,6 +22,7 @@ __device__ bool tail_at(device_segments<Mark, IsHead> heads, std::size_t i) {
 template <class Heads, class Mark, class IsHead, class In, class Op, class Acc>
 __global__ void pair_kernel(device_segments<Mark, IsHead> heads, device_span<const In> in,
                             segment_sum<Heads, Acc>* pairs, Op op, maybe<Acc> init) {
+  // Load.
   const std::size_t i = grid_index();
   if (i >= in.size()) return;
   const bool head = head_at(heads, i);
@@ -35,7 +36,7 @@ const segment_sum<Heads, Acc>* scan_segments(const naive_policy& policy, scratch
                                              device_segments<Mark, IsHead> heads,
                                              device_span<const In> in, Op op,
                                              maybe<Acc> init = {}) {
-  // Cleared only for the padding in a pair, which the scan copies and compute-sanitizer minds.
+  // Scan. Clearing is only for a pair's padding, which the scan copies and compute-sanitizer minds.
   const auto pairs = scratch.take_zeroed<segment_sum<Heads, Acc>>(in.size());
   launch(policy.stream(), thread_per_item(in.size()), pair_kernel<Heads, Mark, IsHead, In, Op, Acc>,
          heads, in, pairs.data(), op, init);

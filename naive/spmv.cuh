@@ -21,6 +21,7 @@ __global__ void clear_rows_kernel(device_csr<Offset, Index, T> a, device_span<T>
 template <class Offset, class Index, class T>
 __global__ void products_kernel(device_csr<Offset, Index, T> a, device_span<const T> x,
                                 std::size_t* rows, T* products, fault_word faults) {
+  // Multiply.
   const std::size_t i = grid_index();
   if (i >= a.entries()) return;
 
@@ -54,6 +55,8 @@ void multiply(const naive_policy& policy, device_csr<Offset, Index, T> a, device
          y, scratch.faults());
   launch(policy.stream(), thread_per_item(a.entries()), products_kernel<Offset, Index, T>, a, x,
          rows.data(), products.data(), scratch.faults());
+
+  // Fix up.
   segment_fixup(policy, rows, products, y);
 }
 

@@ -20,6 +20,7 @@ inline void count_words(const naive_policy& policy, text_view text, std::size_t*
   check_cuda(cudaMemsetAsync(shifted.data(), ' ', 1, policy.stream()), "shifting the text");
   copy_on(policy.stream(), bytes, shifted.subspan(1, text.size - 1));
 
+  // Reduce.
   scanlab::inner_product(policy, shifted, bytes, device_span<std::size_t>(count, 1), plus{},
                          starts_word{text.letters});
 }

@@ -140,7 +140,7 @@ __global__ void __maxnreg__(spmv_registers)
     return leave_carry(a.rows(), 0);
   }
 
-  // Load the products, and where the tile's rows end, counted from its first entry.
+  // Multiply. Also load where the tile's rows end, counted from its first entry.
   shared_memory shared;
   const int entries = tile.size - rows;
   T* products = shared.take<T>(entries);
@@ -209,7 +209,8 @@ void multiply(const optimized_policy& policy, device_csr<Offset, Index, T> a,
          split_path_kernel<Offset, Index, T>, a, plan, scratch.faults());
   launch(policy.stream(), tiles, spmv_kernel<Offset, Index, T>, a, x, y, plan, scratch.faults());
   if (carries == 0) return;
-  // Most carries have a row of their own. With one each, no thread waits for y twice.
+
+  // Fix up. Most carries have a row of their own. With one each, no thread waits for y twice.
   const optimized_policy fixup_policy = policy.chosen_tiling() ? policy : policy.with(tiling{});
   launch_fixup(fixup_policy, by_keys(plan.carry_rows), const_view(plan.carries), y, plus{},
                /*may_fall=*/false);

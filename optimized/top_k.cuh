@@ -163,7 +163,10 @@ void select_best(const optimized_policy& policy, device_span<const T> in, device
   launch(policy.stream(), grid, candidates_kernel<T, Order, Rank>, in, bounds, candidates, order,
          lookback<standings<std::size_t>>(scratch, grid.blocks, shape));
 
+  // Sort.
   radix_sort(policy, candidates.as_input(), candidates, ascending{});
+
+  // Take.
   copy_on(policy.stream(), candidates.values, places);
   take(policy, in, places.data(), best);
 }

@@ -50,7 +50,7 @@ __device__ inline int count_starts(const char* at, alphabet letters) {
 template <int Threads>
 __global__ void __launch_bounds__(Threads)
     word_count_kernel(text_view text, std::size_t head, std::size_t tiles, std::size_t* count) {
-  // Count a tile. With no test for its end, all of a thread's loads can be in flight together.
+  // Count. With no test for the tile's end, all of a thread's loads can be in flight together.
   int starts = 0;
   if (blockIdx.x < tiles) {
     const char* tile = text.bytes + head + blockIdx.x * word_count_tile;

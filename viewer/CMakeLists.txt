@@ -1,7 +1,7 @@
 # Turns recordings into a page. Its parts and the tiers' sources are compiled in.
 
 # The scripts become one module, so each comes after those that it imports.
-set(embedded page.html page.css dom.js source.js steps.js cell_types.js kernels.js guess.js
+set(embedded page.html page.css dom.js source.js steps.js cell_types.js declared.js guess.js
              regions.js memory.js folds.js model.js network.js listing.js faults.js player.js
              columns.js lookback.js sketch.js figure_sort.js figure_select.js figure_matrix.js
              figure_trie.js figure_records.js figures.js main.js)
@@ -20,3 +20,8 @@ add_library(scanlab_viewer STATIC page.cpp embedded.cpp)
 target_link_libraries(scanlab_viewer PRIVATE scanlab_options scanlab_files scanlab_emulator_host
                       fmt::fmt nlohmann_json::nlohmann_json)
 target_compile_options(scanlab_viewer PRIVATE -O0)
+
+add_executable(describe_kernels describe_kernels.cpp)
+target_link_libraries(describe_kernels PRIVATE scanlab_options scanlab::dw fmt::fmt)
+target_compile_options(describe_kernels PRIVATE -O0)
+set_target_properties(describe_kernels PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})

@@ -8,7 +8,7 @@ foreach(path IN LISTS files)
 endforeach()
 file(WRITE ${OUTPUT} "#include \"viewer/embedded.hpp\"
 
-std::span<const scanlab::cli::embedded_file> scanlab::cli::embedded_files() {
+std::span<const scanlab::viewer::embedded_file> scanlab::viewer::embedded_files() {
   static const embedded_file files[] = {
 ${entries}  };
   return files;

@@ -5,7 +5,7 @@
 #include <span>
 #include <string_view>
 
-namespace scanlab::cli {
+namespace scanlab::viewer {
 
 struct embedded_file {
   std::string_view path;  ///< From the root of the repository.
@@ -15,4 +15,4 @@ struct embedded_file {
 /// In the order in which CMakeLists.txt lists them.
 std::span<const embedded_file> embedded_files();
 
-}  // namespace scanlab::cli
+}  // namespace scanlab::viewer

@@ -7,10 +7,9 @@
 
 #include "verify/emulator/host/system.hpp"
 #include "verify/files/file_guard.hpp"
-#include "verify/launcher/process.hpp"
 #include "viewer/embedded.hpp"
 
-namespace scanlab::cli {
+namespace scanlab::viewer {
 namespace {
 
 namespace fs = std::filesystem;
@@ -40,6 +39,15 @@ const embedded_file* embedded(std::string_view path) {
     if (file.path == path) return &file;
   }
   return nullptr;
+}
+
+/// The compiler may have reached a tier's file by any path.
+std::string embedded_name(const std::string& path) {
+  const std::string whole = '/' + fs::path(path).lexically_normal().string();
+  for (const embedded_file& file : embedded_files()) {
+    if (whole.ends_with('/' + std::string(file.path))) return std::string(file.path);
+  }
+  return fs::path(path).filename();
 }
 
 std::string html_text(std::string_view text) {
@@ -84,9 +92,7 @@ class source_set {
 
   /// Returns the file's name on the page.
   std::string add(const std::string& path) {
-    const fs::path whole = fs::path(path).lexically_normal();
-    const std::string name =
-        from_disk_ ? path : (whole.parent_path().filename() / whole.filename()).string();
+    const std::string name = from_disk_ ? path : embedded_name(path);
     if (texts_.contains(name)) return name;
     const std::optional<std::string> text = read(name);
     if (text && bytes_ + text->size() <= most_source_bytes) {
@@ -215,7 +221,13 @@ std::string data_of(const page& shown) {
                 {"runs", runs},
                 {"sources", sources.texts()}});
   data.pop_back();
-  return data + ",\"launches\":[" + launches.list() + "]}";
+  std::string kernels;
+  for (const auto& [symbol, types] : shown.kernels) {
+    const std::string key = '"' + std::string(symbol) + '"';
+    if (launches.list().find(key) == std::string::npos) continue;
+    kernels.append(kernels.empty() ? "" : ",\n").append(key).append(":").append(types);
+  }
+  return data + R"(,"kernels":{)" + kernels + R"(},"launches":[)" + launches.list() + "]}";
 }
 
 /// In one pass, so that a "{{name}}" in what is filled in stays as it is.
@@ -245,4 +257,16 @@ std::string to_html(const page& shown) {
                   {"script", whole_script()}});
 }
 
-}  // namespace scanlab::cli
+std::string chrome_trace(std::string_view timeline) {
+  std::string document =
+      R"({"otherData":{"version":1,"microsecond":"one warp instruction on the emulator"},)"
+      R"("traceEvents":[)";
+  const char* separator = "\n";
+  for (const std::string_view event : lines_of(timeline)) {
+    document.append(separator).append(event);
+    separator = ",\n";
+  }
+  return document + "\n]}\n";
+}
+
+}  // namespace scanlab::viewer

@@ -2,12 +2,14 @@
 #pragma once
 
 #include <optional>
+#include <span>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "verify/emulator/checkers/counters.hpp"
 
-namespace scanlab::cli {
+namespace scanlab::viewer {
 
 /// One run on the emulator.
 struct recorded_run {
@@ -20,6 +22,12 @@ struct recorded_run {
   std::optional<emulator::kernel_counters> counters = {};
 };
 
+/// A kernel's parameters and their types, in the JSON that describe_kernels.cpp writes.
+struct kernel_types {
+  std::string_view symbol;
+  std::string_view json;
+};
+
 struct page {
   std::string title;
   std::string summary;
@@ -30,9 +38,13 @@ struct page {
   std::vector<std::string> input_types = {};
   std::string text = {};  ///< The bytes of an input that is text.
   std::string stem = {};  ///< Of the three tiers' files. Empty for a user's program.
+  std::span<const kernel_types> kernels = {};
   std::vector<recorded_run> runs = {};
 };
 
 std::string to_html(const page& shown);
 
-}  // namespace scanlab::cli
+/// The emulator's timeline, which has an event a line, as a document for Perfetto.
+std::string chrome_trace(std::string_view timeline);
+
+}  // namespace scanlab::viewer

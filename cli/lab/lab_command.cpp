@@ -6,6 +6,7 @@
 
 #include "cli/commands.hpp"
 #include "cli/device_options.hpp"
+#include "cli/show/watch.hpp"
 #include "verify/emulator/host/device.hpp"
 #include "verify/emulator/host/shell.hpp"
 #include "verify/files/error.hpp"
@@ -18,8 +19,9 @@
 #include "verify/grader/start.hpp"
 
 namespace scanlab::cli {
-namespace lab {
 namespace {
+
+using namespace grader;
 
 exit_status list_labs(const arguments& /*typed*/) {
   for (const manifest& lab : shipped_labs()) {
@@ -137,7 +139,7 @@ exit_status check_work(const arguments& typed) {
 
   const grade_sheet sheet =
       grade(lab, work, {wants_gpu(typed), command_for(typed, work), &watching});
-  watching.end("", "");  // Says so, if nothing ran.
+  watching.end("", "", "");  // Says so, if nothing ran.
   if (results) {
     results->write(json_report(sheet));
     results->commit();
@@ -151,14 +153,13 @@ exit_status check_work(const arguments& typed) {
 }
 
 }  // namespace
-}  // namespace lab
 
 command lab_command() {
-  const command list{.name = "list", .summary = "Name the labs", .action = lab::list_labs};
+  const command list{.name = "list", .summary = "Name the labs", .action = list_labs};
   const command start{.name = "start",
                       .summary = "Put LAB's handout and starter in DIR. No file is overwritten",
                       .words = "LAB",
-                      .action = lab::start_work};
+                      .action = start_work};
   command check{
       .name = "check",
       .summary = "Grade the work in a folder (by default this one), or a .cu file",
@@ -170,13 +171,13 @@ command lab_command() {
                   {"--device", "DEVICE", "auto (a GPU too, if there is one), gpu or emulator"},
                   {"--json", "FILE", "Write the result in Gradescope's format"},
                   {"--csv", "FILE", "DIR holds many submissions: write a row for each"}},
-      .action = lab::check_work};
+      .action = check_work};
   for (const option& each : watch_options()) check.options.push_back(each);
   const command package{.name = "package",
                         .summary = "Make a Gradescope autograder, and a copy for students",
                         .words = "LAB",
                         .options = {{"--output", "DIR", "Where the archives go"}},
-                        .action = lab::package_labs};
+                        .action = package_labs};
   return {.name = "lab",
           .summary = "Course labs, graded with no GPU",
           .subcommands = {list, start, check, package}};

@@ -22,6 +22,10 @@
 namespace scanlab::cli {
 namespace {
 
+const std::vector<viewer::kernel_types> program_kernels{
+#include "kernel_types.inc"  // The build writes it.
+};
+
 constexpr std::size_t most_items = 32;
 constexpr std::size_t most_text_bytes = 48;
 constexpr std::size_t most_quoted_bytes = 4096;
@@ -39,7 +43,7 @@ tiling tiles_of(method by) {
 }
 
 /// With no file: standard input if it holds anything, else an example. Returns whether it is that.
-bool provide_input(const algorithm& subject, arguments& typed, const scratch_file& copy) {
+bool provide_input(const algorithm& subject, arguments& typed, const launcher::scratch_file& copy) {
   if (!typed.words.empty() && typed.words[0] != "-") return false;
   output_file file(copy.path());
   bool is_empty = true;
@@ -65,13 +69,13 @@ bool reads_text(const algorithm& subject, const arguments& typed) {
 }
 
 /// The files as they are. Nothing if one is long, binary or a pipe.
-std::optional<std::string> quoted_files(const arguments& typed, const scratch_file& copy) {
+std::optional<std::string> quoted_files(const arguments& typed, const launcher::scratch_file& copy) {
   std::string all;
   for (const std::string& name : files_or_standard_input(typed.words)) {
     const std::string path = name == "-" ? copy.path() : name;
     std::error_code no_file;  // The size is then the largest there is.
     if (std::filesystem::file_size(path, no_file) > most_quoted_bytes) return std::nullopt;
-    all += contents_of(path).value_or("");
+    all += emulator::contents_of(path).value_or("");
   }
   return all.find('\0') == std::string::npos ? std::optional(all) : std::nullopt;
 }
@@ -105,7 +109,7 @@ std::vector<std::string> types_of(const problem& posed, bool is_text) {
 }
 
 std::string result_text(const problem& posed, const solution& solved) {
-  const scratch_file file;
+  const launcher::scratch_file file;
   write_result(posed, solved.outputs, file.path());
   std::string text = file.text();
   if (text.size() <= most_result_bytes) return text;
@@ -119,7 +123,7 @@ class studio {
   explicit studio(const problem& posed) : posed_(posed), solutions_{solve(posed, method::cpu)} {}
 
   void record(method by, const std::string& name, const char* schedule, std::uint64_t seed = 0) {
-    const trace_file recording(emulator::trace::recording_variable);
+    const launcher::trace_file recording(emulator::trace::recording_variable);
     const emulator::kernel_counters counters = attempt(by, schedule, seed);
     const tiling shape = tiles_of(by);
     runs.push_back({.name = name,
@@ -146,7 +150,7 @@ class studio {
 
   [[nodiscard]] const std::vector<solution>& solutions() const { return solutions_; }
 
-  std::vector<recorded_run> runs;
+  std::vector<viewer::recorded_run> runs;
   std::size_t faults = 0;
 
  private:
@@ -181,7 +185,7 @@ exit_status show(const algorithm& subject, arguments typed) {
   setenv(emulator::trace::brief_variable, "1", 1);
   output_file file(*path);
 
-  const scratch_file piped;
+  const launcher::scratch_file piped;
   const bool is_example = provide_input(subject, typed, piped);
   const input_limit limit(most_items, most_text_bytes);
   const problem posed = subject.read(typed);
@@ -190,7 +194,7 @@ exit_status show(const algorithm& subject, arguments typed) {
 
   const bool is_text = reads_text(subject, typed);
   const auto quoted = limit.kept().empty() ? quoted_files(typed, piped) : std::nullopt;
-  page shown{.title = subject.name,
+  viewer::page shown{.title = subject.name,
              .summary = subject.summary + ": " + posed.description + ".",
              .notes = found.warnings,
              .input = quoted ? *quoted : arrays_as_text(posed, is_text),
@@ -198,6 +202,7 @@ exit_status show(const algorithm& subject, arguments typed) {
              .input_types = types_of(posed, is_text),
              .text = is_text ? bytes_of(posed.inputs.at(0)) : "",
              .stem = std::string(posed.planned.stem),
+             .kernels = program_kernels,
              .runs = std::move(made.runs)};
   if (!limit.kept().empty()) {
     shown.notes.push_back("The input is too long to draw, and is cut to " + limit.kept() + ".");

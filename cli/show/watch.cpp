@@ -1,26 +1,10 @@
 #include "cli/show/watch.hpp"
 
-#include <cstdlib>
-
 #include "verify/emulator/trace/variables.hpp"
 #include "viewer/page.hpp"
 
 namespace scanlab::cli {
 namespace {
-
-/// `lines` holds an event a line. A program that was killed may have left half of the last one.
-std::string chrome_trace(std::string_view lines) {
-  std::string document =
-      R"({"otherData":{"version":1,"microsecond":"one warp instruction on the emulator"},)"
-      R"("traceEvents":[)";
-  const char* separator = "\n";
-  for (std::size_t end = 0; (end = lines.find('\n')) != std::string_view::npos;) {
-    document.append(separator).append(lines.substr(0, end));
-    lines.remove_prefix(end + 1);
-    separator = ",\n";
-  }
-  return document + "\n]}\n";
-}
 
 void deliver(output_file& file, const std::string& text) {
   file.write(text);
@@ -28,19 +12,6 @@ void deliver(output_file& file, const std::string& text) {
 }
 
 }  // namespace
-
-trace_file::trace_file(const char* variable) : variable_(variable) {
-  setenv(variable, file_.path().c_str(), 1);
-}
-
-trace_file::~trace_file() { unsetenv(variable_); }
-
-std::size_t trace_file::allowance() {
-  using namespace emulator::trace;
-  const bool exists =
-      std::getenv(recording_variable) != nullptr || std::getenv(timeline_variable) != nullptr;
-  return exists ? 2 * timeline_bytes : 0;
-}
 
 std::vector<option> watch_options() {
   return {{"--show", "PAGE.html", "Write a page that plays the run, and opens at its first fault"},
@@ -66,12 +37,12 @@ void watch::end(const std::string& title, const std::string& summary, const std:
     report("scanlab: no kernel ran, so there is nothing to show or trace");
   }
   if (page_ && !recording.empty()) {
-    deliver(*page_, to_html({.title = title,
+    deliver(*page_, viewer::to_html({.title = title,
                              .summary = summary,
                              .result = result,
                              .runs = {{.name = title, .recording = recording}}}));
   }
-  if (trace_ && !timeline.empty()) deliver(*trace_, chrome_trace(timeline));
+  if (trace_ && !timeline.empty()) deliver(*trace_, viewer::chrome_trace(timeline));
   page_.reset();
   trace_.reset();
 }

@@ -58,7 +58,7 @@ choices ordering_pairs(number_type key, number_type value, bool falling) {
   choices chosen = ordering(key, falling);
   const std::string_view values = width_of(value) == sizeof(word32) ? "u32" : "u64";
   chosen.algebras = {algebra_name(values, falling ? "descending" : "ascending", name_of(key)),
-                     algebra_name(values, "any", word_for(key))};
+                     algebra_name(word_for(value), "any", word_for(key))};
   return chosen;
 }
 

@@ -26,7 +26,7 @@ int value_of(const std::string& arguments, const std::string& setup = "") {
 }
 
 std::string host_compiler() {
-  const std::string named = find_nvcc().host_compiler;
+  const std::string named = launcher::find_nvcc().host_compiler;
   return named.empty() ? "g++" : emulator::shell_word(named);
 }
 

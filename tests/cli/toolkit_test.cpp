@@ -17,11 +17,11 @@ void make_program(const std::filesystem::path& file) {
 
 TEST_CASE("toolkit: nvcc is the first candidate that is a program") {
   const scratch_folder folder;
-  CHECK_THROWS_WITH(find_nvcc({"gone/bin/nvcc"}),
+  CHECK_THROWS_WITH(launcher::find_nvcc({"gone/bin/nvcc"}),
                     Catch::Matchers::ContainsSubstring("Install the CUDA Toolkit 13"));
   make_program("second/bin/nvcc");
   make_program("third/bin/nvcc");
-  CHECK(find_nvcc({"gone/bin/nvcc", "second/bin/nvcc", "third/bin/nvcc"}).nvcc ==
+  CHECK(launcher::find_nvcc({"gone/bin/nvcc", "second/bin/nvcc", "third/bin/nvcc"}).nvcc ==
         "second/bin/nvcc");
 }
 
@@ -30,11 +30,11 @@ TEST_CASE("toolkit: NVRTC comes with its own builtins and headers, of any minor 
   const std::filesystem::path root = std::filesystem::current_path() / "cuda";
   for (const char* file : {"lib64/libnvrtc.so.13", "lib64/libnvrtc-builtins.so.13.7",
                            "include/cuda_runtime.h", "include/cccl/cuda/atomic"}) {
-    CHECK_THROWS_WITH(find_nvrtc({root / "bin/nvcc"}),
+    CHECK_THROWS_WITH(launcher::find_nvrtc({root / "bin/nvcc"}),
                       Catch::Matchers::ContainsSubstring("name its folder in CUDA_HOME"));
     make_program(root / file);
   }
-  const nvrtc_files found = find_nvrtc({"gone/bin/nvcc", root / "bin/nvcc"});
+  const launcher::nvrtc_files found = launcher::find_nvrtc({"gone/bin/nvcc", root / "bin/nvcc"});
   CHECK(found.library == root / "lib64/libnvrtc.so.13");
   CHECK(found.builtins == root / "lib64/libnvrtc-builtins.so.13.7");
   CHECK(found.headers == root / "include");

@@ -123,7 +123,7 @@ TEST_CASE_METHOD(capped, "endless lines and quotes are refused") {
   CHECK_THAT(try_manifest('"' + line), too_long);
   CHECK_THAT(try_results(repeat(line, 3)), ContainsSubstring("16 MiB"));
   CHECK_THROWS_WITH(cli::read_input({.files = {"/dev/zero"}}), ContainsSubstring("0x00"));
-  CHECK_THROWS_WITH(cli::read_whole_text("/dev/zero", 1), too_long);
+  CHECK_THROWS_WITH(read_whole_text("/dev/zero", 1), too_long);
 }
 
 TEST_CASE_METHOD(capped, "gzip that unpacks past its limit is refused before it takes memory") {

@@ -29,8 +29,8 @@ void try_options(std::string_view value) {
 }  // namespace
 
 std::string try_manifest(std::string_view bytes) {
-  using namespace cli::lab;
-  return refusal_of<cli::input_error>([&] {
+  using namespace grader;
+  return refusal_of<input_error>([&] {
     const manifest lab = read_manifest(saved_as(manifest_name, bytes).parent_path());
     require(!public_manifest(lab).empty(), "a manifest that was read can be handed out");
   });
@@ -39,9 +39,9 @@ std::string try_manifest(std::string_view bytes) {
 std::string try_results(std::string_view bytes) {
   const std::filesystem::path results = saved_as("results.json", bytes);
   const std::string picture = results.parent_path() / "plot.svg";
-  return refusal_of<cli::input_error>([&] {
+  return refusal_of<input_error>([&] {
     cli::plot_command().action({.words = {results}, .options = {{"--output", {picture}}}});
-    const std::string drawn = cli::read_whole_text(picture, 1);
+    const std::string drawn = read_whole_text(picture, 1);
     require(drawn.find("nan\" y=") == std::string::npos, "every label has a place");
   });
 }

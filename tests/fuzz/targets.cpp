@@ -31,7 +31,7 @@ std::string readable(std::string_view message) {
 fs::path source_folder() { return SCANLAB_FUZZ_FOLDER; }
 
 fs::path saved_as(const std::string& name, std::string_view bytes) {
-  static const cli::work_folder folder;
+  static const work_folder folder;
   fs::path file = folder.path() / name;
   std::ofstream(file, std::ios::binary) << bytes;
   return file;

@@ -16,10 +16,8 @@ const inMemory = (...arrays) => async () => sideBySide(await Promise.all(arrays.
 const inFigure = (separator) => async () => (await boxes()).map((text) => text.split(separator));
 const commonestFirst = (rows) => rows.sort((a, b) => b[1] - a[1]);
 
-export const resultReaders = {
-  scan: inMemory("out"),
+const resultReaders = {
   reduce: async () => [[(await cellsOf("out"))[0]]],
-  "inner-product": inMemory("out"),
   // The keys beside the totals are the input's own.
   "segmented-scan": async () =>
     sideBySide([[...await cellsOf("heads"), ...await cellsOf("segments")], await cellsOf("out")]),
@@ -37,3 +35,6 @@ export const resultReaders = {
   "inverted-index": async () =>
     (await inFigure(/[:,]/)()).map(([word, ...lines]) => [word, ...lines.map((line) => `-:${line}`)]),
 };
+
+/** Most algorithms leave their result in an array `out`. */
+export const drawnResult = (algorithm) => (resultReaders[algorithm] ?? inMemory("out"))();

@@ -6,7 +6,7 @@ import { after, afterEach, test } from "node:test";
 import { URL } from "node:url";
 
 import { close, folder, open, scanlab, tab, troubles } from "./browser.js";
-import { cellsOf, resultReaders } from "./drawn.js";
+import { cellsOf, drawnResult } from "./drawn.js";
 
 const largestPage = 2_000_000;
 
@@ -90,15 +90,15 @@ async function checkPictures(algorithm) {
   assert.doesNotMatch(await tab.textContent("#notes"), /Too long to draw in full/);
   await eachRunToItsEnd(async () => {
     const run = await tab.textContent('#runs [aria-pressed="true"]');
-    assert.deepEqual(await texts(".label.guessed"), [], `kernels.js does not list these arrays of ${run}`);
-    assert.deepEqual(await resultReaders[algorithm](), rows, run);
+    assert.deepEqual(await texts(".label.guessed"), [], `the compiler does not tell the types of these arrays of ${run}`);
+    assert.deepEqual(await drawnResult(algorithm), rows, run);
   });
 }
 
 const help = scanlab(["show", "--help"]).stdout;
 const algorithms = help.slice(help.search(/subcommands/i)).match(/(?<=^ {2})[a-z-]+(?= )/gm);
 
-test("the list of algorithms is whole", () => assert.deepEqual(algorithms, Object.keys(resultReaders)));
+test("the list of algorithms is whole", () => assert.ok(algorithms.length >= 15, help));
 
 for (const algorithm of algorithms) {
   test(`the example of ${algorithm} is drawn to its result, and its tiers share a step`, async () => {
@@ -129,7 +129,7 @@ test("a sort folds the passes that move no key, and its figure follows the playe
   await show(["sort", "--type", "u32"], "9 8 1 0 128");
   assert.deepEqual(await texts("#figure .label"), ["input", "bit 0", "bit 3", "bit 7"]);
   assert.match(await tab.textContent("#caption"), /29 of 32 passes/);
-  assert.deepEqual(await resultReaders.sort(), []);
+  assert.deepEqual(await drawnResult("sort"), []);
   await tab.keyboard.press("2");
   await tab.keyboard.press("End");
   assert.deepEqual(await texts("#figure .bucket"), ["0", "1", "8", "9", "80"]);

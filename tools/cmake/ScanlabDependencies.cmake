@@ -48,9 +48,11 @@ if(SCANLAB_TESTS)
   scanlab_require(rapidcheck "" rapidcheck emil-e/rapidcheck ff6af6fc683159deb51c543b065eba14dfcf329b)
 endif()
 
-# nvcc compresses PTX with either of these.
-foreach(name zstd lz4)
-  find_path(SCANLAB_${name}_INCLUDE_DIR ${name}.h REQUIRED)
+# nvcc compresses PTX with zstd or lz4. The other two, of elfutils, read programs' sections and lines.
+set(names zstd lz4 elf dw)
+set(headers zstd.h lz4.h gelf.h elfutils/libdwfl.h)
+foreach(name header IN ZIP_LISTS names headers)
+  find_path(SCANLAB_${name}_INCLUDE_DIR ${header} REQUIRED)
   find_library(SCANLAB_${name}_LIBRARY ${name} REQUIRED)
   add_library(scanlab::${name} UNKNOWN IMPORTED)
   set_target_properties(scanlab::${name} PROPERTIES

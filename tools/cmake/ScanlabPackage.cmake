@@ -13,7 +13,7 @@ install(EXPORT scanlab NAMESPACE scanlab:: FILE scanlabTargets.cmake DESTINATION
 install(FILES ${PROJECT_BINARY_DIR}/scanlabConfig.cmake ${PROJECT_BINARY_DIR}/scanlabConfigVersion.cmake
               tools/cmake/ScanlabCuda20.cmake tools/cmake/ScanlabEmulatedTest.cmake
         DESTINATION ${package_dir})
-install(FILES LICENSE README.md TYPE DOC)
+install(FILES CHANGELOG.md LICENSE README.md TYPE DOC)
 install(DIRECTORY docs examples TYPE DOC PATTERN build EXCLUDE)
 
 # The manual and the examples reach the headers by relative paths, as they do in the checkout.

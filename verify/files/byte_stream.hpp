@@ -4,7 +4,7 @@
 #include <functional>
 #include <string>
 
-namespace scanlab::cli {
+namespace scanlab::inline files {
 
 /// Each call appends the next bytes, if any. The call that appends the last returns false.
 using byte_stream = std::function<bool(std::string&)>;
@@ -16,4 +16,4 @@ byte_stream gunzip(const byte_stream& packed, const std::string& name);
 /// that is used gets refused. Throws input_error if iconv does not know the name.
 byte_stream as_utf8(byte_stream bytes, const std::string& encoding);
 
-}  // namespace scanlab::cli
+}  // namespace scanlab::inline files

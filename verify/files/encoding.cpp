@@ -11,7 +11,7 @@
 #include "verify/files/error.hpp"
 #include "verify/files/unicode.hpp"
 
-namespace scanlab::cli {
+namespace scanlab::inline files {
 namespace {
 
 /// Moves whole characters from `bytes` to `utf8`, and with `is_last` all that is left. After an
@@ -66,4 +66,4 @@ byte_stream as_utf8(byte_stream bytes, const std::string& encoding) {
   };
 }
 
-}  // namespace scanlab::cli
+}  // namespace scanlab::inline files

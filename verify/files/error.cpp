@@ -7,7 +7,7 @@
 
 #include "verify/files/unicode.hpp"
 
-namespace scanlab::cli {
+namespace scanlab::inline files {
 namespace {
 
 constexpr std::size_t max_quoted_bytes = 60;
@@ -69,4 +69,4 @@ std::string at_line(std::string_view file, std::uint64_t line, std::string_view 
   return fmt::format("{}:{}: {}", file, line, cause);
 }
 
-}  // namespace scanlab::cli
+}  // namespace scanlab::inline files

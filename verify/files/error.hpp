@@ -6,7 +6,7 @@
 #include <string>
 #include <string_view>
 
-namespace scanlab::cli {
+namespace scanlab::inline files {
 
 /// The user can mend it: a bad file, value, column name or output path.
 class input_error : public std::runtime_error {
@@ -37,4 +37,4 @@ std::uint64_t line_of(std::string_view text, std::size_t place);
 /// "FILE:LINE: cause", the form that editors jump to.
 std::string at_line(std::string_view file, std::uint64_t line, std::string_view cause);
 
-}  // namespace scanlab::cli
+}  // namespace scanlab::inline files

@@ -14,7 +14,7 @@
 #include "verify/emulator/host/system.hpp"
 #include "verify/files/error.hpp"
 
-namespace scanlab::cli {
+namespace scanlab::inline files {
 namespace {
 
 /// A file that does not exist yet goes by its folder, and its name there.
@@ -181,4 +181,4 @@ output_claim::~output_claim() {
   std::erase_if(guarded().outputs, [&](const guarded_output& each) { return each.claim == this; });
 }
 
-}  // namespace scanlab::cli
+}  // namespace scanlab::inline files

@@ -8,7 +8,7 @@
 #include <optional>
 #include <string>
 
-namespace scanlab::cli {
+namespace scanlab::inline files {
 
 /// Call first in main: until then nothing is refused. It also fills a closed standard stream, whose
 /// number the next file to be opened would otherwise get, and with it the messages.
@@ -38,4 +38,4 @@ class output_claim {
   output_claim& operator=(const output_claim&) = delete;
 };
 
-}  // namespace scanlab::cli
+}  // namespace scanlab::inline files

@@ -9,7 +9,7 @@
 #include "verify/files/byte_stream.hpp"
 #include "verify/files/error.hpp"
 
-namespace scanlab::cli {
+namespace scanlab::inline files {
 namespace {
 
 constexpr std::size_t max_unpacked_bytes = std::size_t{1} << 30;
@@ -77,4 +77,4 @@ byte_stream gunzip(const byte_stream& packed, const std::string& name) {
   return [stream](std::string& bytes) { return stream->append_to(bytes); };
 }
 
-}  // namespace scanlab::cli
+}  // namespace scanlab::inline files

@@ -11,7 +11,7 @@
 #include <string_view>
 #include <utility>
 
-namespace scanlab::cli {
+namespace scanlab::inline files {
 namespace {
 
 constexpr std::array interrupts{SIGINT, SIGTERM, SIGHUP, SIGQUIT, SIGALRM, SIGXCPU, SIGXFSZ};
@@ -119,4 +119,4 @@ void temporary_path::remove_all() {
   }
 }
 
-}  // namespace scanlab::cli
+}  // namespace scanlab::inline files

@@ -9,7 +9,7 @@
 #include <csignal>
 #include <string>
 
-namespace scanlab::cli {
+namespace scanlab::inline files {
 
 /// Installs the handler. A signal that is ignored, as under nohup, stays so.
 void clean_up_on_interrupt();
@@ -48,4 +48,4 @@ class temporary_path {
   temporary_path* older_ = nullptr;
 };
 
-}  // namespace scanlab::cli
+}  // namespace scanlab::inline files

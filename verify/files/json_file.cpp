@@ -10,7 +10,7 @@
 #include "verify/files/unicode.hpp"
 #include "verify/files/whole_text.hpp"
 
-namespace scanlab::cli {
+namespace scanlab::inline files {
 namespace {
 
 using json = nlohmann::ordered_json;
@@ -108,4 +108,4 @@ std::string json_complaint(const std::exception& error) {
   return escape(message.substr(0, longest)) + (message.size() > longest ? "..." : "");
 }
 
-}  // namespace scanlab::cli
+}  // namespace scanlab::inline files

@@ -6,7 +6,7 @@
 #include <nlohmann/json_fwd.hpp>
 #include <string>
 
-namespace scanlab::cli {
+namespace scanlab::inline files {
 
 /// Comments are allowed, and a name that comes twice in one object is not. Throws input_error.
 nlohmann::ordered_json read_json(const std::string& path, std::size_t most_mebibytes);
@@ -14,4 +14,4 @@ nlohmann::ordered_json read_json(const std::string& path, std::size_t most_mebib
 /// What an exception of the JSON library says, made fit to show.
 std::string json_complaint(const std::exception& error);
 
-}  // namespace scanlab::cli
+}  // namespace scanlab::inline files

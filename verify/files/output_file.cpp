@@ -14,7 +14,7 @@
 
 #include "verify/files/error.hpp"
 
-namespace scanlab::cli {
+namespace scanlab::inline files {
 namespace {
 
 constexpr mode_t new_file_permissions = 0666;  // less the umask
@@ -111,4 +111,4 @@ std::string output_file::failure() const {
   return name_ + ": cannot write: " + cause;
 }
 
-}  // namespace scanlab::cli
+}  // namespace scanlab::inline files

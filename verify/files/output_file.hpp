@@ -13,7 +13,7 @@
 #include "verify/files/file_guard.hpp"
 #include "verify/files/interrupt.hpp"
 
-namespace scanlab::cli {
+namespace scanlab::inline files {
 
 class output_file {
  public:
@@ -50,4 +50,4 @@ class output_file {
   bool reader_left_ = false;
 };
 
-}  // namespace scanlab::cli
+}  // namespace scanlab::inline files

@@ -15,7 +15,7 @@
 #include "verify/files/file_guard.hpp"
 #include "verify/files/unicode.hpp"
 
-namespace scanlab::cli {
+namespace scanlab::inline files {
 namespace {
 
 using namespace std::string_view_literals;
@@ -116,4 +116,4 @@ byte_stream source::take_rest() {
   };
 }
 
-}  // namespace scanlab::cli
+}  // namespace scanlab::inline files

@@ -9,7 +9,7 @@
 
 #include "verify/files/byte_stream.hpp"
 
-namespace scanlab::cli {
+namespace scanlab::inline files {
 
 class source {
  public:
@@ -55,4 +55,4 @@ class source {
   byte_stream more_;  // empty once the last byte is in the window
 };
 
-}  // namespace scanlab::cli
+}  // namespace scanlab::inline files

@@ -6,7 +6,7 @@
 #include <array>
 #include <vector>
 
-namespace scanlab::cli {
+namespace scanlab::inline files {
 namespace {
 
 bool is_ascii(char byte) { return static_cast<unsigned char>(byte) < 0x80; }
@@ -147,4 +147,4 @@ std::string_view trim(std::string_view text) {
   return text;
 }
 
-}  // namespace scanlab::cli
+}  // namespace scanlab::inline files

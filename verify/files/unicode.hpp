@@ -4,7 +4,7 @@
 #include <string>
 #include <string_view>
 
-namespace scanlab::cli {
+namespace scanlab::inline files {
 
 inline constexpr std::string_view byte_order_mark = "\xEF\xBB\xBF";
 
@@ -33,4 +33,4 @@ void replace_all(std::string& text, std::string_view old, std::string_view with)
 /// Without the spaces at both ends, no-break spaces and stray byte-order marks among them.
 std::string_view trim(std::string_view text);
 
-}  // namespace scanlab::cli
+}  // namespace scanlab::inline files

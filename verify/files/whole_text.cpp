@@ -5,7 +5,7 @@
 #include "verify/files/error.hpp"
 #include "verify/files/source.hpp"
 
-namespace scanlab::cli {
+namespace scanlab::inline files {
 
 std::string read_decoded(const std::string& path, std::size_t most_mebibytes) {
   source file(path);
@@ -41,4 +41,4 @@ void require_narrow_text(const std::string& path) {
                     ": the file is UTF-16 or UTF-32, which nvcc cannot read; save it as UTF-8");
 }
 
-}  // namespace scanlab::cli
+}  // namespace scanlab::inline files

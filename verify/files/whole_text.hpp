@@ -4,7 +4,7 @@
 #include <cstddef>
 #include <string>
 
-namespace scanlab::cli {
+namespace scanlab::inline files {
 
 /// The file, converted to UTF-8 if it has a byte-order mark. Its bytes are not judged. Throws
 /// input_error.
@@ -20,4 +20,4 @@ void end_lines_in_lf(std::string& text);
 /// format that is known to be no text.
 void require_narrow_text(const std::string& path);
 
-}  // namespace scanlab::cli
+}  // namespace scanlab::inline files

@@ -12,7 +12,7 @@
 #include "verify/emulator/host/device.hpp"
 #include "verify/files/interrupt.hpp"
 
-namespace scanlab::cli {
+namespace scanlab::inline files {
 
 class work_folder {
  public:
@@ -32,4 +32,4 @@ class work_folder {
   std::filesystem::path path_;
 };
 
-}  // namespace scanlab::cli
+}  // namespace scanlab::inline files

@@ -6,7 +6,7 @@
 
 #include "verify/files/output_file.hpp"
 
-namespace scanlab::cli {
+namespace scanlab::inline files {
 
 /// Whole or not at all.
 inline void write_text(const std::string& path, std::string_view text) {
@@ -18,4 +18,4 @@ inline void write_text(const std::string& path, std::string_view text) {
 /// To standard output.
 inline void print(std::string_view text) { write_text("-", text); }
 
-}  // namespace scanlab::cli
+}  // namespace scanlab::inline files

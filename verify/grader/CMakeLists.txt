@@ -4,8 +4,7 @@ add_library(scanlab_grader STATIC
   child.cpp compiler.cpp difference.cpp examiner.cpp formula.cpp grade.cpp inputs.cpp
   installation.cpp manifest.cpp package.cpp report.cpp rules.cpp start.cpp)
 target_link_libraries(scanlab_grader PRIVATE
-  scanlab_options scanlab_cli scanlab_launcher scanlab_viewer
-  fmt::fmt nlohmann_json::nlohmann_json)
+  scanlab_options scanlab_launcher scanlab_files fmt::fmt nlohmann_json::nlohmann_json)
 # As one file, the standard headers and the JSON library are parsed once.
 set_target_properties(scanlab_grader PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
 target_compile_options(scanlab_grader PRIVATE -Og)

@@ -10,14 +10,13 @@
 #include <cstring>
 #include <fstream>
 
-#include "cli/command.hpp"
-#include "cli/show/watch.hpp"
+#include "verify/launcher/trace_file.hpp"
 #include "verify/emulator/host/device.hpp"
 #include "verify/emulator/host/verdict.hpp"
 #include "verify/grader/installation.hpp"
 #include "verify/launcher/process.hpp"
 
-namespace scanlab::cli::lab {
+namespace scanlab::grader {
 namespace {
 
 constexpr unsigned wall_seconds_per_cpu_second = 10;
@@ -58,8 +57,8 @@ std::string obstacle_of(int signal, const child_limits& limits) {
 
 child_end start_runner(const std::vector<std::string>& arguments, const child_limits& limits,
                        const std::function<void()>& prepare = {}) {
-  const scratch_file printed;
-  const process_end ending = run_tool(runner_program(), arguments, [&] {
+  const launcher::scratch_file printed;
+  const launcher::process_end ending = launcher::run_tool(runner_program(), arguments, [&] {
     dup2(open("/dev/null", O_RDONLY | O_CLOEXEC), STDIN_FILENO);
     dup2(printed.descriptor(), STDOUT_FILENO);
     dup2(printed.descriptor(), STDERR_FILENO);
@@ -116,7 +115,7 @@ void explain_exit(child_end& end, const std::string& verdicts, const batch& requ
 child_end run_compiler(const std::vector<std::string>& arguments) {
   constexpr int cannot_load = 127;
   child_end end = start_runner(arguments, compiler_limits);
-  if (end.status == static_cast<int>(exit_status::cannot_run) || end.status == cannot_load) {
+  if (end.status == static_cast<int>(emulator::exit_status::cannot_run) || end.status == cannot_load) {
     throw emulator::cannot_run(last_line(end.printed));
   }
   return end;
@@ -127,14 +126,14 @@ bool has_gpu() {
 }
 
 batch_result run_batch(batch& request, child_limits limits, bool on_gpu) {
-  const scratch_file question;
-  const scratch_file reply;
-  const scratch_file verdicts;
+  const launcher::scratch_file question;
+  const launcher::scratch_file reply;
+  const launcher::scratch_file verdicts;
   std::string bytes;
   encode(bytes, request);
   std::ofstream(question.path(), std::ios::binary) << bytes;
 
-  limits.file_bytes = printing_allowance + trace_file::allowance();
+  limits.file_bytes = printing_allowance + launcher::trace_file::allowance();
   for (const job& each : request.jobs) {
     for (const job_array& array : each.arrays) {
       limits.file_bytes += request.schedules.size() * array.returned * sizeof(std::uint32_t);
@@ -177,4 +176,4 @@ std::string excerpt(std::string_view text, std::size_t most_lines) {
   return text.empty() ? shown : shown + "(and more)\n";
 }
 
-}  // namespace scanlab::cli::lab
+}  // namespace scanlab::grader

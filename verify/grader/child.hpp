@@ -9,7 +9,7 @@
 
 #include "verify/grader/job.hpp"
 
-namespace scanlab::cli::lab {
+namespace scanlab::grader {
 
 struct child_limits {
   unsigned seconds = 0;
@@ -39,4 +39,4 @@ batch_result run_batch(batch& request, child_limits limits, bool on_gpu = false)
 /// The start of a text, cut at a line's end, with nothing in it that a terminal would obey.
 std::string excerpt(std::string_view text, std::size_t most_lines);
 
-}  // namespace scanlab::cli::lab
+}  // namespace scanlab::grader

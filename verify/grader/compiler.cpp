@@ -13,7 +13,7 @@
 #include "verify/launcher/process.hpp"
 #include "verify/launcher/toolkit.hpp"
 
-namespace scanlab::cli::lab {
+namespace scanlab::grader {
 namespace {
 
 constexpr std::size_t compiler_lines = 30;
@@ -86,14 +86,14 @@ const built_program& lab_compiler::build(std::vector<std::string> task,
     program.problem =
         "It does not compile.\n" + excerpt(end.printed, compiler_lines) + end.obstacle;
   } else if (task.front() == "nvrtc") {
-    program.ptx = contents_of(program.file).value_or("");
+    program.ptx = emulator::contents_of(program.file).value_or("");
   }
   return program;
 }
 
 const built_program& lab_compiler::build_kernels(const fs::path& source, const std::string& define,
                                                  bool swapped) {
-  const auto [library, builtins, headers] = find_nvrtc();
+  const auto [library, builtins, headers] = launcher::find_nvrtc();
   std::vector<std::string> flags{"-std=c++20", "-lineinfo", "-I" + headers.string(),
                                  "-I" + (headers / "cccl").string()};
   if (!define.empty()) flags.push_back("-D" + define);
@@ -104,7 +104,7 @@ const built_program& lab_compiler::build_kernels(const fs::path& source, const s
 const built_program& lab_compiler::submission(const fs::path& source, const part& checked) {
   if (!checked.has_host_code()) return build_kernels(source, checked.define, false);
 
-  const fs::path whole_path = without_dots(fs::absolute(source));
+  const fs::path whole_path = launcher::without_dots(fs::absolute(source));
   if (whole_path.native().find_first_of("\"\n") != std::string::npos) {
     // No input_error, which would end the grading of a whole class.
     throw emulator::cannot_run(escape(whole_path.string()) +
@@ -166,4 +166,4 @@ std::string bind_kernels(job& task, const std::string& ptx) {
   return "";
 }
 
-}  // namespace scanlab::cli::lab
+}  // namespace scanlab::grader

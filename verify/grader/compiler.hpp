@@ -10,7 +10,7 @@
 #include "verify/grader/child.hpp"
 #include "verify/grader/manifest.hpp"
 
-namespace scanlab::cli::lab {
+namespace scanlab::grader {
 
 struct built_program {
   fs::path file;
@@ -44,4 +44,4 @@ class lab_compiler {
 /// or if it takes other parameters; else nothing.
 std::string bind_kernels(job& task, const std::string& ptx);
 
-}  // namespace scanlab::cli::lab
+}  // namespace scanlab::grader

@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <bit>
 
-namespace scanlab::cli::lab {
+namespace scanlab::grader {
 namespace {
 
 constexpr std::size_t items_before = 4;
@@ -163,4 +163,4 @@ std::string show_inputs(const part& checked, const job& task) {
   return table.text();
 }
 
-}  // namespace scanlab::cli::lab
+}  // namespace scanlab::grader

@@ -9,7 +9,7 @@
 #include "verify/grader/job.hpp"
 #include "verify/grader/manifest.hpp"
 
-namespace scanlab::cli::lab {
+namespace scanlab::grader {
 
 /// One entry for each of a part's arrays; empty unless it is an output.
 using answer = std::vector<words>;
@@ -35,4 +35,4 @@ std::string known_shape(const part& checked, const job& task, const answer& expe
 /// The first items of each input, as a table.
 std::string show_inputs(const part& checked, const job& task);
 
-}  // namespace scanlab::cli::lab
+}  // namespace scanlab::grader

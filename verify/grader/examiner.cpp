@@ -8,7 +8,7 @@
 #include "verify/grader/inputs.hpp"
 #include "verify/grader/rules.hpp"
 
-namespace scanlab::cli::lab {
+namespace scanlab::grader {
 namespace {
 
 /// Counters are read under this schedule, which is the one most like a GPU's.
@@ -140,7 +140,7 @@ std::optional<failure> examiner::judge(const evidence& run, bool on_gpu) const {
   return std::nullopt;
 }
 
-std::optional<failure> examiner::first_failure(sizes lengths, bool on_gpu, watch* watching,
+std::optional<failure> examiner::first_failure(sizes lengths, bool on_gpu, watcher* watching,
                                                const std::string& schedule) const {
   batch request{.program = program_.file,
                 .has_host_code = part_.has_host_code(),
@@ -222,7 +222,7 @@ std::optional<failure> examiner::examine() const {
   return failed;
 }
 
-void examiner::replay(const std::optional<failure>& failed, watch& watching) const {
+void examiner::replay(const std::optional<failure>& failed, watcher& watching) const {
   constexpr std::uint32_t worth_watching = 8;
   const auto short_one = std::ranges::lower_bound(part_.sizes, worth_watching);
   const std::uint32_t n = failed ? failed->n : *std::min(short_one, part_.sizes.end() - 1);
@@ -237,4 +237,4 @@ std::string examiner::trouble_on_gpu() const {
   return failed ? failed->explanation : "";
 }
 
-}  // namespace scanlab::cli::lab
+}  // namespace scanlab::grader

@@ -8,11 +8,11 @@
 #include <span>
 #include <string>
 
-#include "cli/show/watch.hpp"
+#include "verify/grader/watcher.hpp"
 #include "verify/grader/compiler.hpp"
 #include "verify/grader/difference.hpp"
 
-namespace scanlab::cli::lab {
+namespace scanlab::grader {
 
 enum class failure_kind {
   wrong,    ///< A wrong answer, or a checker's finding.
@@ -39,7 +39,7 @@ class examiner {
   /// Empty if a GPU gives the right answers.
   [[nodiscard]] std::string trouble_on_gpu() const;
   /// Runs the failing case again for `watching`, or with no failure, a short one.
-  void replay(const std::optional<failure>& failed, watch& watching) const;
+  void replay(const std::optional<failure>& failed, watcher& watching) const;
 
  private:
   using sizes = std::span<const std::uint32_t>;
@@ -55,7 +55,7 @@ class examiner {
 
   [[nodiscard]] std::vector<answer> expected_answers(sizes lengths, bool swapped) const;
   [[nodiscard]] std::optional<failure> first_failure(sizes lengths, bool on_gpu = false,
-                                                     watch* watching = nullptr,
+                                                     watcher* watching = nullptr,
                                                      const std::string& schedule = {}) const;
   [[nodiscard]] std::optional<failure> judge(const evidence& run, bool on_gpu) const;
   [[nodiscard]] failure explain_wrong(const evidence& run) const;
@@ -68,4 +68,4 @@ class examiner {
   std::string replay_;
 };
 
-}  // namespace scanlab::cli::lab
+}  // namespace scanlab::grader

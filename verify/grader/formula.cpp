@@ -8,7 +8,7 @@
 
 #include "verify/files/error.hpp"
 
-namespace scanlab::cli::lab {
+namespace scanlab::grader {
 namespace {
 
 constexpr std::int64_t largest_value = std::numeric_limits<std::int32_t>::max();
@@ -195,4 +195,4 @@ bool is_name(std::string_view text) {
   return !text.empty() && std::ranges::all_of(text, is_name_letter);
 }
 
-}  // namespace scanlab::cli::lab
+}  // namespace scanlab::grader

@@ -7,7 +7,7 @@
 #include <string_view>
 #include <vector>
 
-namespace scanlab::cli::lab {
+namespace scanlab::grader {
 
 /// Names, each with its formula. One may use another.
 using definitions = std::map<std::string, std::string, std::less<>>;
@@ -30,4 +30,4 @@ call parse_call(std::string_view text);
 /// Whether this is a C++ name, perhaps in a namespace.
 bool is_name(std::string_view text);
 
-}  // namespace scanlab::cli::lab
+}  // namespace scanlab::grader

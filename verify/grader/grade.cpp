@@ -13,12 +13,12 @@
 #include "verify/grader/rules.hpp"
 #include "verify/launcher/compile.hpp"
 
-namespace scanlab::cli::lab {
+namespace scanlab::grader {
 namespace {
 
 fs::path source_in(const manifest& lab, const fs::path& work) {
   std::error_code ignored;
-  return without_dots(fs::is_directory(work, ignored) ? work / lab.file : work);
+  return launcher::without_dots(fs::is_directory(work, ignored) ? work / lab.file : work);
 }
 
 std::string missing_file(const manifest& lab, const fs::path& work) {
@@ -118,4 +118,4 @@ grade_sheet grade(const manifest& lab, const fs::path& work, const grade_options
   return sheet;
 }
 
-}  // namespace scanlab::cli::lab
+}  // namespace scanlab::grader

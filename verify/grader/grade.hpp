@@ -4,10 +4,10 @@
 #include <string>
 #include <vector>
 
-#include "cli/show/watch.hpp"
+#include "verify/grader/watcher.hpp"
 #include "verify/grader/manifest.hpp"
 
-namespace scanlab::cli::lab {
+namespace scanlab::grader {
 
 struct part_mark {
   std::string name;
@@ -34,7 +34,7 @@ struct grade_sheet {
 struct grade_options {
   bool also_on_gpu = false;
   std::string command;        ///< What the user typed, for the line that repeats a part.
-  watch* watching = nullptr;  ///< It gets the first part that fails, or else the last.
+  watcher* watching = nullptr;  ///< It gets the first part that fails, or else the last.
 };
 
 /// Tells the file guard of all that grading `work` reads. Throws input_error.
@@ -43,4 +43,4 @@ void guard_submission(const manifest& lab, const fs::path& work);
 /// `work` is the file, or a folder that holds it. Throws input_error if the lab is at fault.
 grade_sheet grade(const manifest& lab, const fs::path& work, const grade_options& options);
 
-}  // namespace scanlab::cli::lab
+}  // namespace scanlab::grader

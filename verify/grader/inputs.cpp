@@ -6,7 +6,7 @@
 
 #include "verify/files/error.hpp"
 
-namespace scanlab::cli::lab {
+namespace scanlab::grader {
 namespace {
 
 constexpr std::uint32_t longest_array = 1U << 24U;
@@ -142,4 +142,4 @@ void validate_job(const part& checked, std::uint32_t n) {
   validate_call(checked, checked.reference, n);
 }
 
-}  // namespace scanlab::cli::lab
+}  // namespace scanlab::grader

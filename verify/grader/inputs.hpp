@@ -6,7 +6,7 @@
 #include "verify/grader/job.hpp"
 #include "verify/grader/manifest.hpp"
 
-namespace scanlab::cli::lab {
+namespace scanlab::grader {
 
 /// A shorter input is a prefix of a longer one, which is what lets a failure shrink.
 /// Each call's symbol is still its plain name.
@@ -15,4 +15,4 @@ job make_job(const part& checked, std::span<const call> calls, std::uint32_t n);
 /// Throws input_error if `make_job` could not work, or would make a job that cannot run.
 void validate_job(const part& checked, std::uint32_t n);
 
-}  // namespace scanlab::cli::lab
+}  // namespace scanlab::grader

@@ -3,14 +3,14 @@
 #include <algorithm>
 #include <array>
 
-#include "cli/command.hpp"
 #include "verify/emulator/host/device.hpp"
 #include "verify/emulator/host/system.hpp"
 #include "verify/files/error.hpp"
 #include "verify/files/file_guard.hpp"
 #include "verify/launcher/toolkit.hpp"
+#include "verify/files/choice.hpp"
 
-namespace scanlab::cli::lab {
+namespace scanlab::grader {
 namespace {
 
 /// A relative candidate starts from the program's folder.
@@ -87,4 +87,4 @@ fs::path lab_file(const manifest& lab, const std::string& name) {
   throw input_error(escape((lab.folder / name).string()) + ": there is no such file");
 }
 
-}  // namespace scanlab::cli::lab
+}  // namespace scanlab::grader

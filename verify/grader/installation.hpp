@@ -7,7 +7,7 @@
 
 #include "verify/grader/manifest.hpp"
 
-namespace scanlab::cli::lab {
+namespace scanlab::grader {
 
 /// Each throws emulator::cannot_run.
 fs::path shipped_labs_folder();
@@ -28,4 +28,4 @@ void guard_lab(const manifest& lab);
 /// The lab's own file of that name, or else the one that the shipped labs share.
 fs::path lab_file(const manifest& lab, const std::string& name);
 
-}  // namespace scanlab::cli::lab
+}  // namespace scanlab::grader

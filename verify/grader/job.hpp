@@ -11,7 +11,7 @@
 #include <type_traits>
 #include <vector>
 
-namespace scanlab::cli::lab {
+namespace scanlab::grader {
 
 /// Every item of a lab is 32 bits wide.
 using words = std::vector<std::uint32_t>;
@@ -127,4 +127,4 @@ bool decode(std::string_view& bytes, T& value) {
   }
 }
 
-}  // namespace scanlab::cli::lab
+}  // namespace scanlab::grader

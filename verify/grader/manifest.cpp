@@ -8,13 +8,13 @@
 #include <nlohmann/json.hpp>
 #include <set>
 
-#include "cli/command.hpp"
 #include "verify/emulator/checkers/counters.hpp"
 #include "verify/files/error.hpp"
 #include "verify/files/json_file.hpp"
 #include "verify/grader/inputs.hpp"
+#include "verify/files/choice.hpp"
 
-namespace scanlab::cli::lab {
+namespace scanlab::grader {
 namespace {
 
 using json = nlohmann::ordered_json;
@@ -263,4 +263,4 @@ std::string public_manifest(const manifest& lab) {
   return whole.dump(2) + '\n';
 }
 
-}  // namespace scanlab::cli::lab
+}  // namespace scanlab::grader

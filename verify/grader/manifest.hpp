@@ -8,7 +8,7 @@
 
 #include "verify/grader/formula.hpp"
 
-namespace scanlab::cli::lab {
+namespace scanlab::grader {
 
 namespace fs = std::filesystem;
 
@@ -88,4 +88,4 @@ manifest read_manifest(const fs::path& folder);
 /// The text of lab.json with only the parts that students may see.
 std::string public_manifest(const manifest& lab);
 
-}  // namespace scanlab::cli::lab
+}  // namespace scanlab::grader

@@ -20,7 +20,7 @@
 #include "verify/launcher/process.hpp"
 #include "verify/launcher/toolkit.hpp"
 
-namespace scanlab::cli::lab {
+namespace scanlab::grader {
 namespace {
 
 /// The archive is made from a tree of links, which zip follows.
@@ -57,7 +57,7 @@ void stage_tools(const fs::path& root) {
   link_into(runner_program(), root / "lib/scanlab");
   link_as(emulator::find_emulator_library(), root / "lib/scanlab/libscanlab_emulator.so");
   for (const fs::path& library : loaded_libraries()) link_into(library, root / "lib");
-  const nvrtc_files nvrtc = find_nvrtc();
+  const launcher::nvrtc_files nvrtc = launcher::find_nvrtc();
   link_into(nvrtc.library, root / "lib");
   link_into(nvrtc.builtins, root / "lib");
   for (const fs::path& header : fs::directory_iterator(nvrtc.headers)) {
@@ -82,12 +82,12 @@ void stage_lab(const manifest& lab, const fs::path& folder) {
 }
 
 void write_archive(const fs::path& tree, output_file& archive) {
-  const std::optional<fs::path> zip = find_in_path("zip");
+  const std::optional<fs::path> zip = launcher::find_in_path("zip");
   if (!zip) throw emulator::cannot_run("packaging needs the program zip");
   const fs::path made = fs::path(tree) += ".zip";
   const auto enter_tree = [&] { fs::current_path(tree); };
-  const int status = run_tool(fs::absolute(*zip), {"-q", "-r", "-1", made, "."}, enter_tree).status;
-  const auto bytes = contents_of(made);
+  const int status = launcher::run_tool(fs::absolute(*zip), {"-q", "-r", "-1", made, "."}, enter_tree).status;
+  const auto bytes = emulator::contents_of(made);
   if (status != 0 || !bytes) throw output_error("zip cannot write " + escape(made.string()));
   archive.write(*bytes);
 }
@@ -124,7 +124,7 @@ std::string write_packages(std::span<const manifest> labs, const fs::path& folde
   std::string text;
   for (const manifest& lab : labs) {
     for (const char* kind : {"student", "autograder"}) {
-      const fs::path archive = without_dots(folder / fmt::format("{}-{}.zip", lab.name, kind));
+      const fs::path archive = launcher::without_dots(folder / fmt::format("{}-{}.zip", lab.name, kind));
       archives.emplace_back(archive);
       text += "wrote " + escape(archive.string()) + '\n';
     }
@@ -139,4 +139,4 @@ std::string write_packages(std::span<const manifest> labs, const fs::path& folde
   return text;
 }
 
-}  // namespace scanlab::cli::lab
+}  // namespace scanlab::grader

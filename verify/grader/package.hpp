@@ -6,10 +6,10 @@
 
 #include "verify/grader/manifest.hpp"
 
-namespace scanlab::cli::lab {
+namespace scanlab::grader {
 
 /// Writes NAME-autograder.zip and NAME-student.zip for every lab, or for none. Returns what to tell
 /// the user.
 std::string write_packages(std::span<const manifest> labs, const fs::path& folder);
 
-}  // namespace scanlab::cli::lab
+}  // namespace scanlab::grader

@@ -5,10 +5,9 @@
 #include <algorithm>
 #include <cctype>
 #include <nlohmann/json.hpp>
+#include "verify/files/choice.hpp"
 
-#include "cli/command.hpp"
-
-namespace scanlab::cli::lab {
+namespace scanlab::grader {
 namespace {
 
 constexpr int results_version = 1;
@@ -93,4 +92,4 @@ std::string csv_row(const std::string& name, const grade_sheet& sheet) {
   return row + ',' + csv_text(sheet.remark.substr(0, sheet.remark.find('\n'))) + "\r\n";
 }
 
-}  // namespace scanlab::cli::lab
+}  // namespace scanlab::grader

@@ -5,7 +5,7 @@
 
 #include "verify/grader/grade.hpp"
 
-namespace scanlab::cli::lab {
+namespace scanlab::grader {
 
 std::string text_report(const manifest& lab, const grade_sheet& sheet);
 
@@ -15,4 +15,4 @@ std::string json_report(const grade_sheet& sheet);
 std::string csv_header(const manifest& lab);
 std::string csv_row(const std::string& name, const grade_sheet& sheet);
 
-}  // namespace scanlab::cli::lab
+}  // namespace scanlab::grader

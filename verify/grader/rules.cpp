@@ -8,7 +8,7 @@
 #include "verify/grader/installation.hpp"
 #include "verify/launcher/toolkit.hpp"
 
-namespace scanlab::cli::lab {
+namespace scanlab::grader {
 namespace {
 
 /// Below this size, host code may fairly treat an input as a special case.
@@ -44,7 +44,7 @@ std::string not_your_own(std::string_view evidence, std::string_view library) {
 
 std::string borrowed_code(const manifest& lab, const fs::path& source, const std::string& ptx) {
   if (ptx.empty()) return "";
-  const fs::path toolkit = find_nvrtc().headers;
+  const fs::path toolkit = launcher::find_nvrtc().headers;
   for (const fs::path& file : files_in(ptx)) {
     if (is_same_file(file, source)) continue;
     const std::string evidence = "It uses code from " + escape(file.filename().string());
@@ -104,4 +104,4 @@ std::string exceeded_limits(const part& checked, std::uint32_t n, const outcome&
   return text;
 }
 
-}  // namespace scanlab::cli::lab
+}  // namespace scanlab::grader

@@ -7,7 +7,7 @@
 #include "verify/grader/job.hpp"
 #include "verify/grader/manifest.hpp"
 
-namespace scanlab::cli::lab {
+namespace scanlab::grader {
 
 /// Whether kernels hold code from a forbidden library, or from the lab's own answers.
 std::string borrowed_code(const manifest& lab, const fs::path& source, const std::string& ptx);
@@ -20,4 +20,4 @@ std::string serial_work(const part& checked, std::uint32_t n, const outcome& ran
 
 std::string exceeded_limits(const part& checked, std::uint32_t n, const outcome& ran);
 
-}  // namespace scanlab::cli::lab
+}  // namespace scanlab::grader

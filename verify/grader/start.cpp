@@ -8,7 +8,7 @@
 #include "verify/grader/installation.hpp"
 #include "verify/launcher/process.hpp"
 
-namespace scanlab::cli::lab {
+namespace scanlab::grader {
 namespace {
 
 constexpr const char* note_name = ".scanlab-lab";
@@ -46,7 +46,7 @@ std::string start_lab(const manifest& lab, const fs::path& folder) {
   std::string text;
   const auto add = [&](const fs::path& from, const fs::path& to) {
     const bool is_kept = is_taken(to);
-    if (!is_kept) write_text(to, contents_of(from).value_or(""));
+    if (!is_kept) write_text(to, emulator::contents_of(from).value_or(""));
     text += fmt::format("{} {}\n", is_kept ? "kept " : "wrote", escape(to.string()));
   };
   add(starter, folder / lab.file);
@@ -59,7 +59,7 @@ manifest lab_of(const fs::path& work) {
   if (!fs::exists(work)) throw input_error(escape(work.string()) + ": no such file or folder");
   const fs::path note = (fs::is_directory(work) ? work : work.parent_path()) / note_name;
   guard_input(note);
-  const std::string text = contents_of(note).value_or("");
+  const std::string text = emulator::contents_of(note).value_or("");
   if (!text.starts_with(note_start)) {
     throw input_error(escape(work.string()) +
                       " was not made by `scanlab lab start`: name its lab with --lab, or its "
@@ -69,4 +69,4 @@ manifest lab_of(const fs::path& work) {
   return find_lab(text.substr(0, end).substr(note_start.size()));
 }
 
-}  // namespace scanlab::cli::lab
+}  // namespace scanlab::grader

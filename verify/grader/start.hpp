@@ -3,7 +3,7 @@
 
 #include "verify/grader/manifest.hpp"
 
-namespace scanlab::cli::lab {
+namespace scanlab::grader {
 
 /// Adds what the folder lacks, and changes no file that is there. Returns what to tell the user.
 std::string start_lab(const manifest& lab, const fs::path& folder);
@@ -14,4 +14,4 @@ manifest lab_of(const fs::path& work);
 /// What a student gets besides the starter: handout, pictures, given headers and reference.
 std::vector<fs::path> reading_matter(const manifest& lab);
 
-}  // namespace scanlab::cli::lab
+}  // namespace scanlab::grader

@@ -15,7 +15,7 @@
 #include "verify/launcher/process.hpp"
 #include "verify/launcher/toolkit.hpp"
 
-namespace scanlab::cli {
+namespace scanlab::launcher {
 namespace {
 
 namespace fs = std::filesystem;
@@ -183,4 +183,4 @@ fs::path without_dots(const fs::path& path) {
   return folder / path.filename();
 }
 
-}  // namespace scanlab::cli
+}  // namespace scanlab::launcher

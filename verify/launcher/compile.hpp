@@ -8,7 +8,7 @@
 #include <string>
 #include <vector>
 
-namespace scanlab::cli {
+namespace scanlab::launcher {
 
 struct compile_job {
   std::filesystem::path source;
@@ -27,4 +27,4 @@ void compile_with_cache(const compile_job& job);
 /// The same file with no "." or ".." in its path. After a link, ".." leaves the link's target.
 std::filesystem::path without_dots(const std::filesystem::path& path);
 
-}  // namespace scanlab::cli
+}  // namespace scanlab::launcher

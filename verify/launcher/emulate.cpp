@@ -20,7 +20,7 @@
 #include "verify/launcher/compile.hpp"
 #include "verify/launcher/process.hpp"
 
-namespace scanlab::cli {
+namespace scanlab::launcher {
 namespace {
 
 namespace fs = std::filesystem;
@@ -66,7 +66,7 @@ int final_status(const process_end& ending, const std::string& verdicts) {
     if (ending.signal == SIGSEGV)
       tell("one cause is host code that uses a pointer from cudaMalloc");
   }
-  if (heard(verdict::fault)) return static_cast<int>(exit_status::fault);
+  if (heard(verdict::fault)) return static_cast<int>(exit_status::fault_found);
   if (heard(verdict::bad_input)) return static_cast<int>(exit_status::bad_input);
   if (heard(verdict::cannot_run)) return static_cast<int>(exit_status::cannot_run);
   if (ending.status != 0 && heard(verdict::memory_limit)) {
@@ -140,4 +140,4 @@ int emulate(const emulate_options& request) {
   }
 }
 
-}  // namespace scanlab::cli
+}  // namespace scanlab::launcher

@@ -6,7 +6,7 @@
 
 #include "verify/emulator/host/options.hpp"
 
-namespace scanlab::cli {
+namespace scanlab::launcher {
 
 struct emulate_options {
   std::string program;                      ///< PROGRAM or FILE.cu.
@@ -18,4 +18,4 @@ struct emulate_options {
 /// Returns the exit status, having written any error to standard error.
 int emulate(const emulate_options& request);
 
-}  // namespace scanlab::cli
+}  // namespace scanlab::launcher

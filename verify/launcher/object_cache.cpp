@@ -9,7 +9,7 @@
 #include "verify/files/write_text.hpp"
 #include "verify/launcher/process.hpp"
 
-namespace scanlab::cli {
+namespace scanlab::launcher {
 namespace {
 
 namespace fs = std::filesystem;
@@ -117,4 +117,4 @@ void object_cache::store(const fs::path& kept, const fs::path& object) const {
   }
 }
 
-}  // namespace scanlab::cli
+}  // namespace scanlab::launcher

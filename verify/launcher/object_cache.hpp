@@ -9,7 +9,7 @@
 #include <set>
 #include <string>
 
-namespace scanlab::cli {
+namespace scanlab::launcher {
 
 /// The existing files and folders among the words of commands, flags or a log.
 std::set<std::string> paths_named_in(const std::string& text);
@@ -35,4 +35,4 @@ class object_cache {
   std::string recipe_;
 };
 
-}  // namespace scanlab::cli
+}  // namespace scanlab::launcher

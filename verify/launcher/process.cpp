@@ -16,7 +16,7 @@
 #include "verify/files/interrupt.hpp"
 #include "verify/files/work_folder.hpp"
 
-namespace scanlab::cli {
+namespace scanlab::launcher {
 namespace {
 
 namespace fs = std::filesystem;
@@ -132,4 +132,4 @@ std::string scratch_file::path() const {
 
 std::string scratch_file::text() const { return contents_of(path()).value_or(""); }
 
-}  // namespace scanlab::cli
+}  // namespace scanlab::launcher

@@ -9,7 +9,7 @@
 
 #include "verify/emulator/host/system.hpp"
 
-namespace scanlab::cli {
+namespace scanlab::launcher {
 
 using emulator::contents_of;
 using emulator::environment_value;
@@ -60,4 +60,4 @@ class scratch_file {
   int descriptor_;
 };
 
-}  // namespace scanlab::cli
+}  // namespace scanlab::launcher

@@ -7,7 +7,7 @@
 #include "verify/files/error.hpp"
 #include "verify/launcher/process.hpp"
 
-namespace scanlab::cli {
+namespace scanlab::launcher {
 namespace {
 
 namespace fs = std::filesystem;
@@ -123,4 +123,4 @@ std::string output_of(const fs::path& tool, const std::vector<std::string>& word
                              " fails: " + escape(said.substr(0, said.find('\n'))) + ". " + advice);
 }
 
-}  // namespace scanlab::cli
+}  // namespace scanlab::launcher

@@ -8,7 +8,7 @@
 #include <string>
 #include <vector>
 
-namespace scanlab::cli {
+namespace scanlab::launcher {
 
 struct cuda_compiler {
   std::filesystem::path nvcc;
@@ -42,4 +42,4 @@ std::string how_to_install(const std::string& packages);
 std::string output_of(const std::filesystem::path& tool, const std::vector<std::string>& words,
                       const std::string& advice);
 
-}  // namespace scanlab::cli
+}  // namespace scanlab::launcher

@@ -2,7 +2,6 @@
 import { page } from "./source.js";
 
 /**
- * @typedef {string | Record<string, string>} Shape A kind of value, or a struct of them.
  * @typedef {{name: string, kind: string, offset: number}} Field
  * @typedef {{size: number, fields: Field[]}} CellType
  * @typedef {(number | undefined)[]} Bytes Lowest first, as far as they are known.
@@ -46,7 +45,7 @@ export function structOf(members) {
 export const scalarOf = (kind) => structOf([["", kind]]);
 
 /** @param {CellType} type */
-const isMaybe = (type) => type.fields[1]?.name === "is_set";
+const isMaybe = (type) => type.fields[1]?.name === "present_";
 
 /** What the parts of a cell's text are, if it has parts. @param {CellType} type */
 export function legendOf(type) {

@@ -74,14 +74,15 @@ export function drawPasses(sketch, model, wanted = Infinity) {
 export function drawGroups(sketch, model) {
   const { at, width, y } = drawPasses(sketch, model, 0);
   sketch.caption += " Then each run of equal keys is counted and totalled.";
-  const [counting, totalling] = passesOf(model, "scatter_runs_kernel", "run_length_kernel", "reduce_runs_kernel");
-  const keys = byIndex(storedIn(counting, "out.keys"));
-  const rows = { key: keys, count: storedIn(counting, "out.totals"), total: storedIn(totalling, "out.totals") };
+  const [counting] = passesOf(model, "scatter_groups_kernel", "group_kernel");
+  const [totalling] = passesOf(model, "scatter_runs_kernel", "reduce_runs_kernel");
+  const sizes = byIndex(storedIn(counting, "groups"));
+  const rows = { count: sizes, key: storedIn(totalling, "out.keys"), total: storedIn(totalling, "out.totals") };
   Object.entries(rows).forEach(([name, values], row) => {
     const below = y + passPitch + 28 * row;
     sketch.label(below, name);
     for (const { index, text, born } of byIndex(values)) {
-      const head = copiedFrom(keys[index])?.index ?? index;
+      const head = sizes.slice(0, index).reduce((sum, size) => sum + Number(size.text), 0);
       if (row === 0) sketch.link(at(head, y), at(head, below), born);
       sketch.box(at(head, below), Math.max(width, widthFor([text])), text, born, `result chosen ${name}`);
     }

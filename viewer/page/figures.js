@@ -25,7 +25,7 @@ const largestShare = 1.25;
 
 /** @param {Model} model @param {number} position */
 export function showFigure(model, position) {
-  const draw = figures[page.algorithm === "group" ? "group" : (/\/(\w+)/.exec(page.columns[0] ?? "")?.[1] ?? "")];
+  const draw = figures[/\/(\w+)/.exec(page.columns[0] ?? "")?.[1] ?? ""];
   byId("figure").hidden = !draw || model.steps.length === 0;
   if (!draw || model.steps.length === 0) return;
   const sketch = new Sketch(position);

@@ -7,7 +7,7 @@ import { page } from "./source.js";
 
 const scanKernels = ["scan_tiles_kernel", "add_carries_kernel", "scan_kernel"];
 /** These scan again and again, as a part that has a page of its own. */
-const foldsScans = /\/(sort|top_k|mapreduce)\./.test(page.columns[0] ?? "") || page.algorithm === "group";
+const foldsScans = /\/(sort|top_k|mapreduce|group)\./.test(page.columns[0] ?? "");
 
 /** The launch that ends a pass of a radix sort. @param {Pass} pass */
 export const scatters = (pass) => ["scatter_split_kernel", "onesweep_kernel"].includes(pass.launch.name);

@@ -23,7 +23,7 @@ function commonStride(events) {
 }
 
 /** The sizes of the accesses that are no vectors. @param {WarpEvent[]} events */
-export const scalarSizes = (events) =>
+const scalarSizes = (events) =>
   distinct(events.filter((event) => event.span === event.bytes).map((event) => event.bytes));
 
 /** Accesses of several sizes at a common stride are those of a struct.

@@ -171,14 +171,14 @@ class Replay {
       // Between two barriers, a value goes below the one it replaces, and those it is made from.
       const above = [...this.valuesRead(piece[3]), ...(old ? [old] : [])]
         .filter((each) => each.row.region === region && each.round === round);
-      const rows = region.shape === "record" ? 1 : mostRowsInRound; // Its text never changes.
+      const rows = region.type.fields[0].kind === "record" ? 1 : mostRowsInRound; // Its text never changes.
       const level = Math.min(Math.max(-1, ...above.map((each) => each.level)) + 1, rows - 1);
       const detail = detailOf(region, event, bytes);
       value = this.add(region, event, index, `${round} ${detail || level}`, detail);
       value.round = round;
       value.level = level;
       value.writer = writer;
-      value.bytes = region.shape === "end_or_total" ? [] : [...(old?.bytes ?? [])];
+      value.bytes = region.type.fields[0].kind === "end_or_total" ? [] : [...(old?.bytes ?? [])];
       value.row.order = Math.max(value.row.order, order);
       if (event.kind === "atomic" && old) value.sources.add(old);
     }
@@ -242,7 +242,7 @@ function spellValues({ passes, memory }) {
   for (const { rows, regions } of passes) {
     for (const { region, values } of rows) {
       const isRecord = region.type.fields[0].kind === "record";
-      const poolName = `${region.name.split(".")[0]}.keys`;
+      const poolName = region.name.replace(/\.index$|$/, ".keys");
       if (isRecord) pool = regions.find(({ name }) => name === poolName) ?? pool;
       for (const value of values) value.text = isRecord ? memory.key(pool, value.bytes) : textIn(region, value.bytes);
     }
@@ -251,11 +251,10 @@ function spellValues({ passes, memory }) {
 
 /** @param {Run} run @returns {Model} */
 export function modelOf(run) {
-  const storedTypes = new Map();
   /** @type {Pass[]} */
   const passes = run.launches.map((number) => {
     const launch = launches[number];
-    const regionOf = regionsOf(launch, storedTypes);
+    const regionOf = regionsOf(launch);
     const regions = [...new Set(regionOf.values())];
     return { launch, regionOf, regions, fold: "", rows: [], steps: [], begin: 0, end: 0, tickets: new Map() };
   });

@@ -114,12 +114,12 @@ export class Network {
 
   /** The array's name, where it is, and what the fields of its cells are. @param {Row} row */
   drawLabel({ region, detail }) {
-    const { name, shared, shape, type } = region;
+    const { name, shared, isGuessed, type } = region;
     const notes = [detail || (shared ? "shared" : "global"), legendOf(type)].filter(Boolean);
     const [x, top] = [labelWidth - 8, this.height + rowHeight / 2 - 6.5 * notes.length];
     this.layers.labels.append(
       svg("rect", { class: "margin", y: this.height, width: labelWidth - 2, height: rowHeight }),
-      svg("text", { class: shape ? "label" : "label guessed", x, y: top }, shortened(name, 16)),
+      svg("text", { class: isGuessed ? "label guessed" : "label", x, y: top }, shortened(name, 16)),
       ...notes.map((note, i) => svg("text",
         { class: "detail", x, y: top + 13 * (i + 1), "font-size": Math.min(10.5, 192 / note.length) }, note)));
   }

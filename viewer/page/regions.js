@@ -1,12 +1,11 @@
-// From a launch's accesses to named, typed arrays: by kernels.js in the tiers, else by guessing.
-import { bytesOf, cellText, countIn, scalarOf, sizeOf, structOf } from "./cell_types.js";
+// From a launch's accesses to named, typed arrays: as they are declared in the tiers, else by guessing.
+import { bytesOf, cellText, countIn, scalarOf, sizeOf } from "./cell_types.js";
+import { pointerAt, sharedType, tileArraysOf } from "./declared.js";
 import { distinct, entry } from "./dom.js";
-import { guessType, scalarSizes } from "./guess.js";
-import { kernelArrays } from "./kernels.js";
+import { guessType } from "./guess.js";
 import { framesOf, page, parametersOf, textAt } from "./source.js";
 
-/** @typedef {import("./cell_types.js").CellType} CellType @typedef {import("./cell_types.js").Shape} Shape */
-/** @typedef {import("./cell_types.js").Bytes} Bytes @typedef {import("./kernels.js").Arrays} Arrays */
+/** @typedef {import("./cell_types.js").CellType} CellType @typedef {import("./cell_types.js").Bytes} Bytes */
 /**
  * @typedef {object} Region An array, as one launch uses it.
  * @property {string} name
@@ -17,24 +16,13 @@ import { framesOf, page, parametersOf, textAt } from "./source.js";
  * @property {number} address Of the allocation or variable that it is part of.
  * @property {number} start Its offset in that.
  * @property {number} stride The bytes of a cell.
- * @property {Shape | undefined} shape As kernels.js lists it.
+ * @property {boolean} isGuessed Only its accesses tell its type.
  * @property {CellType} type Of a status, the type of its value.
  * @property {WarpEvent[]} events
  */
 
 /** The optimized tier cuts its dynamic shared memory into arrays at multiples of this. */
 const tileAlignment = 256;
-const tileArrayNaming =
-  /(\w+) = [^;]*\bload<|(\w+)\[[^=]*\](?:\.\w+)? = |(?:\.list\(|tile_segments |\.merge\(items, )(\w+)/;
-
-/** @param {Launch} launch @param {WarpEvent} event @returns {Region["role"]} */
-function roleOf(launch, event) {
-  const [place] = framesOf(launch, event);
-  if (place?.file === "optimized/lookback.cuh" && /\bticket\b/.test(textAt(place))) return "ticket";
-  if (launch.arrays[event.array].shared) return "cells";
-  if (place?.file === "optimized/tile_status.cuh") return "status";
-  return place?.file === "optimized/column_lookback.cuh" ? "tally" : "cells";
-}
 
 /** @param {string} name @param {string[]} taken */
 function unusedName(name, taken) {
@@ -43,88 +31,52 @@ function unusedName(name, taken) {
   return unused;
 }
 
-/** The name of each array of a launch, and where in its allocation it starts.
- * @param {Launch} launch @param {Arrays} listed */
-function namesOf(launch, listed) {
+/** The name of each array of a launch, where in its allocation it starts, and its type if that is known.
+ * @param {Launch} launch
+ * @returns {{name: string, start: number, type?: CellType, looksBack?: string | false}[]} */
+function namesOf(launch) {
   const parameters = parametersOf(launch);
   const parameter = (/** @type {number} */ i) =>
     parameters[i] ?? `${parameters.at(-1) ?? "argument"}${i - parameters.length + 2}`;
   /** @type {string[]} */
   const taken = [];
-  return launch.arrays.map(({ name, pointers, address }) => {
+  return launch.arrays.map(({ name, of, shared, pointers, address }) => {
     for (const [argument, member, start] of pointers) {
-      const key = Object.keys(listed).find((each) =>
-        each.split(/[.@]/)[0] === parameter(argument) && Number(each.split("@")[1] ?? 0) === member);
-      if (key) return { name: key.split("@")[0], start, shape: listed[key] };
+      const known = pointerAt(launch, argument, member, parameter(argument));
+      if (known) return { ...known, start };
     }
+    const type = shared && page.algorithm ? sharedType(launch, name, of) : undefined;
     // The compiler may make a variable of each field of a shared struct.
     const parts = distinct(launch.arrays.filter((each) => each.name === name).map((each) => each.address));
-    if (parts.length > 1 && typeof listed[name] === "object") {
-      const [field, shape] = Object.entries(listed[name])[parts.indexOf(address)] ?? [];
-      return { name: `${name}.${field}`, start: 0, shape };
-    }
-    const own = unusedName(parameters[pointers[0]?.[0]] ?? name, taken);
-    taken.push(own);
-    return { name: own, start: 0, shape: pointers.length > 0 ? undefined : listed[own] };
+    const field = parts.length > 1 ? type?.fields[parts.indexOf(address)] : undefined;
+    if (field) return { name: `${name}.${field.name}`, start: 0, type: scalarOf(field.kind) };
+    taken.push(unusedName(parameters[pointers[0]?.[0]] ?? name, taken));
+    return { name: taken[taken.length - 1], start: 0, type };
   });
 }
 
-/** @param {Launch} launch */
-function arraysListedFor(launch) {
-  const lists = page.algorithm ? [kernelArrays[launch.name] ?? {}].flat() : [{}];
-  return lists.find((each) => namesOf(launch, each).every(({ shape }) => shape)) ?? lists[0];
+/** A look-back's first word counts its tickets, and the statuses follow.
+ * @param {ReturnType<typeof namesOf>[0]} array @param {WarpEvent} event @returns {Region["role"]} */
+function roleOf({ name, start, looksBack }, event) {
+  if (looksBack) return event.pieces[0][1] === start ? "ticket" : looksBack === "tally" ? "tally" : "status";
+  return page.algorithm && name === "ticket" ? "ticket" : "cells";
 }
 
-/** An array in a tile is named by the line that first writes it.
+/** An array in a tile is the first new one that is named where it is first written.
  * @param {Launch} launch @param {WarpEvent} event @param {Map<number, string>} named Those of its block. */
 function nameInTile(launch, event, named) {
   return entry(named, Math.floor(event.pieces[0][1] / tileAlignment), () => {
-    const found = framesOf(launch, event).map((frame) => tileArrayNaming.exec(textAt(frame))).findLast(Boolean);
-    return unusedName(found?.slice(1).find(Boolean) ?? "items", [...named.values()]);
+    const [declared, taken] = [tileArraysOf(launch), [...named.values()]];
+    const words = framesOf(launch, event).flatMap((frame) => textAt(frame).match(/\w+/g) ?? []);
+    return words.find((word) => declared.has(word) && !taken.includes(word)) ?? unusedName("items", taken);
   });
 }
 
-/** The type variables of kernels.js, before any launch has said otherwise. */
-function inputTypes() {
-  const isText = page.types[0] === "text";
-  const [keys, values] = isText ? ["u64", "u64"] : [page.types[0], page.types[page.types.length - 1]];
-  const countsRuns = ["reduce-by-key", "group"].includes(page.algorithm);
-  return new Map(Object.entries({
-    K: keys, T: values,
-    R: `x${keys.slice(1)}`, // A key's rank.
-    I: isText ? "char" : values, // An item of a reduction.
-    E: isText ? "record" : values, // What is taken in a sorted order,
-    P: "u64", // and a place in that order.
-    H: countsRuns ? "u64" : "bool", // The heads of a `segment_sum`.
-  }).map(([letter, kind]) => [letter, scalarOf(kind)]));
-}
-
-/** @param {Region[]} regions @param {Map<number, CellType>} stored By address, from earlier launches. */
-function variablesOf(regions, stored) {
-  const variables = inputTypes();
-  for (const { shape, address, shared, role, events } of regions) {
-    const found = stored.get(address);
-    if (!shape || !found || shared || role !== "cells" || events[0].kind !== "load") continue;
-    if (typeof shape === "string") {
-      if (variables.has(shape)) variables.set(shape, found);
-    } else {
-      Object.values(shape).forEach((kind, i) => {
-        if (variables.has(kind) && found.fields[i]) variables.set(kind, scalarOf(found.fields[i].kind));
-      });
-    }
-  }
-  return variables;
-}
-
-/** @param {Shape} shape @param {Map<string, CellType>} variables @param {WarpEvent[]} events */
-function typeOf(shape, variables, events) {
-  if (typeof shape !== "string") {
-    return structOf(Object.entries(shape).map(([name, kind]) => [name, variables.get(kind)?.fields[0].kind ?? kind]));
-  }
-  const type = variables.get(shape) ?? scalarOf(shape);
-  // The caller chooses how wide a run's length is.
-  const isNarrowed = type.fields.length === 1 && type.fields[0].kind === "u64" && `${scalarSizes(events)}` === "4";
-  return isNarrowed ? scalarOf("u32") : type;
+/** The type of the array that a region's first store copies from.
+ * @param {Region} region @param {Map<WarpEvent, Region>} regionOf */
+function copiedType({ events }, regionOf) {
+  const source = events[0].pieces[0][3]?.[0] ?? -1;
+  return [...regionOf].find(([{ first, pieces }]) => first <= source && source < first + pieces.length)?.[1].type;
 }
 
 /** The layout of lookback.cuh: the ticket has the room of one tile's statuses, and they follow.
@@ -139,11 +91,9 @@ function layOut(launch, region) {
   region.sparse ||= region.type.fields[0].kind === "node";
 }
 
-/** The region that each access of a launch touches. Adds the types that it stores to `stored`.
- * @param {Launch} launch @param {Map<number, CellType>} stored */
-export function regionsOf(launch, stored) {
-  const listed = arraysListedFor(launch);
-  const names = namesOf(launch, listed);
+/** The region that each access of a launch touches. @param {Launch} launch */
+export function regionsOf(launch) {
+  const names = namesOf(launch);
   /** @type {Map<number, Map<number, string>>} */
   const tileNames = new Map();
   /** @type {Map<string, Region>} */
@@ -152,25 +102,27 @@ export function regionsOf(launch, stored) {
   const regionOf = new Map();
   for (const event of launch.events.filter((each) => each.pieces.length > 0)) {
     const { shared, address, table } = launch.arrays[event.array];
-    const { start, shape, name: whole } = names[event.array];
-    const inTile = page.algorithm !== "" && whole === "tile_memory";
-    const name = inTile ? nameInTile(launch, event, entry(tileNames, event.block, () => new Map())) : whole;
-    const role = page.algorithm ? roleOf(launch, event) : "cells";
-    const region = entry(regions, `${event.array} ${name} ${role}`, () => ({
-      name, role, shared, inTile, sparse: table && !inTile, address, start, stride: 0,
-      shape: inTile ? listed[name] : shape, type: scalarOf("hidden"), events: [],
-    }));
+    const array = names[event.array];
+    const inTile = page.algorithm !== "" && array.name === "tile_memory";
+    const name = inTile ? nameInTile(launch, event, entry(tileNames, event.block, () => new Map())) : array.name;
+    const role = roleOf(array, event);
+    const region = entry(regions, `${event.array} ${name} ${role}`, () => {
+      const type = inTile ? sharedType(launch, name, "") : array.type;
+      return {
+        name, role, shared, inTile, sparse: table && !inTile, address, start: array.start, stride: 0,
+        isGuessed: !type, type: type ?? scalarOf("hidden"), events: [],
+      };
+    });
     region.events.push(event);
     regionOf.set(event, region);
   }
-  const variables = page.algorithm ? variablesOf([...regions.values()], stored) : new Map();
   for (const region of regions.values()) {
-    const { shape, events } = region;
-    region.type = shape ? typeOf(shape, variables, events) : guessType(events, launch.floats);
-    layOut(launch, region);
-    if (!region.shared && region.role === "cells" && events.some(({ kind }) => kind !== "load")) {
-      stored.set(region.address, region.type);
+    if (region.isGuessed) {
+      const copied = region.inTile ? copiedType(region, regionOf) : undefined;
+      region.isGuessed = !copied;
+      region.type = copied ?? guessType(region.events, launch.floats);
     }
+    layOut(launch, region);
   }
   return regionOf;
 }

@@ -65,15 +65,18 @@ export function parametersOf(launch) {
   return entry(parameterLists, launch.name, () => declaredParameters(launch.name.replace(/\W/g, "")));
 }
 
+/** @type {Map<string, RegExpExecArray | undefined>} */
+const declarations = new Map();
+
+/** The first match in any of the page's sources. @param {RegExp} pattern */
+export const declarationOf = (pattern) => entry(declarations, pattern.source, () =>
+  Object.values(page.sources).map((text) => pattern.exec(text ?? "")).find(Boolean) ?? undefined);
+
 /** @param {string} name */
 function declaredParameters(name) {
-  const declaration = new RegExp(`__global__[^;{]*?\\b${name}\\s*\\(([^{;]*)\\)\\s*\\{`);
-  for (const text of Object.values(page.sources)) {
-    let list = declaration.exec(text ?? "")?.[1];
-    if (list === undefined) continue;
-    const bracketed = /<[^<>]*>|\[[^\]]*\]|\/\*.*?\*\/|\/\/.*/g;
-    while (list.match(bracketed)) list = list.replace(bracketed, " ");
-    return list.split(",").map((parameter) => /(\w+)\s*$/.exec(parameter)?.[1]);
-  }
-  return [];
+  let list = declarationOf(new RegExp(`__global__[^;{]*?\\b${name}\\s*\\(([^{;]*)\\)\\s*\\{`))?.[1];
+  if (list === undefined) return [];
+  const bracketed = /<[^<>]*>|\[[^\]]*\]|\/\*.*?\*\/|\/\/.*/g;
+  while (list.match(bracketed)) list = list.replace(bracketed, " ");
+  return list.split(",").map((parameter) => /(\w+)\s*$/.exec(parameter)?.[1]);
 }

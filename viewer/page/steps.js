@@ -4,25 +4,12 @@
 import { entry } from "./dom.js";
 import { linesOf, page } from "./source.js";
 
-/** Where the tiers' comments do not use the same words: the step that starts at each of these lines.
- * @type {Record<string, Record<string, string> | undefined>} */
-const markedSteps = {
-  "naive/segments.cuh": { "void pair_kernel(": "Load", "* scan_segments(": "Scan" },
-  "naive/segmented_scan.cuh": { "void unpair_kernel(": "Store" },
-  "naive/spmv.cuh": { "void products_kernel(": "Multiply", "  segment_fixup(": "Fix up" },
-  "optimized/spmv.cuh": { "// Load the products": "Multiply", "  launch_fixup(": "Fix up" },
-  "naive/top_k.cuh": { "scanlab::sort_pairs(": "Sort", "copy_on(policy.stream(), items": "Take" },
-  "optimized/top_k.cuh": { "  radix_sort(": "Sort", "  copy_on(": "Take" },
-  "naive/word_count.cuh": { "scanlab::inner_product(": "Reduce" },
-  "optimized/word_count.cuh": { "// Count a tile.": "Count" },
-};
-
 /** The files that a tier's file has its first steps in. @type {Record<string, string | undefined>} */
 export const helperFiles = {
   "naive/segmented_scan.cuh": "naive/segments.cuh",
   "naive/word_frequency.cuh": "naive/trie_kernel.cuh",
-  "naive/mapreduce.cuh": "core/mapreduce_steps.cuh",
-  "optimized/mapreduce.cuh": "core/mapreduce_steps.cuh",
+  "naive/mapreduce.cuh": "core/steps/mapreduce_steps.cuh",
+  "optimized/mapreduce.cuh": "core/steps/mapreduce_steps.cuh",
 };
 
 /** A kernel of another algorithm is all one step of this one. @type {[RegExp, string][]} */
@@ -32,20 +19,15 @@ const borrowedSteps = [
 
 /** @typedef {{step: string, lines: SourceLine[]}} Section `step` is "" between the steps. */
 
-const stepComment = /^ {2}\/\/ (Look back|Up-sweep|Down-sweep|[A-Z][a-z]+)(?:[.:,]| (?:and|it|the|this)\b)/;
+const stepComment = /^ {2}\/\/ (Look back|Fix up|Up-sweep|Down-sweep|[A-Z][a-z]+)(?:[.:,]| (?:and|it|the|this)\b)/;
 
 /** The step that each line of a function starts, if any. A kernel with no step comments is one
- * step, named by its first word. @param {string} file @param {string[]} body */
-function stepStarts(file, body) {
+ * step, named by its first word. @param {string[]} body */
+function stepStarts(body) {
   const starts = body.map((text, i) => {
     const opensParagraph = /^$|\{$/.test(body[i - 1] ?? "x");
     return opensParagraph ? stepComment.exec(text)?.[1] : undefined;
   });
-  for (const [snippet, step] of Object.entries(markedSteps[file] ?? {})) {
-    let at = body.findIndex((text) => text.includes(snippet));
-    while (at > 0 && /^\s*(\/\/|template)/.test(body[at - 1])) --at;
-    if (at >= 0) starts[at] = step;
-  }
   const verb = /__global__[^;{]*?\b([a-z]+)\w*_kernel\(/.exec(body.join(" "))?.[1];
   if (verb && !starts.some(Boolean)) starts[0] = verb[0].toUpperCase() + verb.slice(1);
   return starts;
@@ -67,7 +49,7 @@ export function sectionsOf(file) {
         if (lines[end - 1] === "" && /^\S/.test(lines[end])) break;
       }
       if (sections[sections.length - 1].step) sections.push({ step: "", lines: [] });
-      stepStarts(file, lines.slice(begin, end)).forEach((step, i) => {
+      stepStarts(lines.slice(begin, end)).forEach((step, i) => {
         if (step) sections.push({ step, lines: [] });
         sections[sections.length - 1].lines.push({ file, line: begin + i + 1 });
       });

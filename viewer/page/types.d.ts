@@ -13,6 +13,23 @@ interface PageData {
   runs: Run[];
   launches: StoredLaunch[];
   sources: Record<string, string | undefined>;
+  /** By their symbols. None for a user's program. */
+  kernels: Record<string, CompiledKernel | undefined>;
+}
+
+/** As viewer/describe_kernels.cpp writes it. */
+interface CompiledKernel {
+  /** Each pointer among its arguments: its offset in one, the members that lead there, and the struct that has it. */
+  arrays: { argument: number; member: number; path: string; holder: string; type: CompiledType }[];
+  /** Its template parameters. */
+  types: Record<string, CompiledType | undefined>;
+}
+
+/** A kind of "w32" or "w64" is a word: a number of the input's type. */
+interface CompiledType {
+  name: string;
+  size: number;
+  fields: { name: string; kind: string; offset: number }[];
 }
 
 interface Run {
@@ -34,12 +51,15 @@ type Point = [x: number, y: number, z: number];
 
 interface LaunchHeader {
   kernel: string;
+  symbol: string;
   grid: Point;
   block: Point;
   floats: boolean;
   cut: boolean;
   arrays: {
     name: string;
+    /** Of a shared variable: the first argument of the template that declares it. */
+    of: string;
     shared: boolean;
     address: number;
     /** The launch touches hundreds of places in it, and only those that matter are recorded. */

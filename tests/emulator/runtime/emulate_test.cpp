@@ -46,7 +46,7 @@ struct folder_fixture {
     return folder / name;
   }
 
-  scanlab::cli::work_folder temporary;
+  scanlab::work_folder temporary;
   fs::path folder = temporary.path() / "a test";
 };
 

@@ -43,8 +43,8 @@ using any_order = list_of<algebra_of<u32, Plain>, algebra_of<word32, chosen_orde
 
 /// Values beside keys. The output type counts them.
 using ordered_pairs =
-    list_of<algebra_of<u32, ascending, u32>, algebra_of<u32, chosen_order, word64, u64>,
-            algebra_of<u64, chosen_order, word64>>;
+    list_of<algebra_of<u32, ascending, u32>, algebra_of<word32, chosen_order, word64, u64>,
+            algebra_of<word64, chosen_order, word64, u64>>;
 
 /// For an algorithm whose types are fixed.
 template <class Function>

@@ -6,7 +6,12 @@
 
 namespace scanlab::emulator {
 
-enum class exit_status { fault = 1, bad_input = 2, cannot_run = 3 };
+enum class exit_status : unsigned char {
+  fine = 0,
+  fault_found = 1,  ///< Tiers disagree, or a checker found a fault.
+  bad_input = 2,    ///< Bad usage too.
+  cannot_run = 3,   ///< A limit of this machine or of the program, and not the user's fault.
+};
 
 enum class verdict : char {
   launched = 'k',  ///< At least one kernel ran.

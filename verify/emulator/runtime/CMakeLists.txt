@@ -35,7 +35,7 @@ set_source_files_properties(linkage_check.cpp ${CMAKE_CURRENT_BINARY_DIR}/every_
                             PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 target_link_libraries(scanlab_emulator PRIVATE
   scanlab_options scanlab_emulator_host scanlab_checkers scanlab_search scanlab_trace scanlab_machine
-  ${CMAKE_DL_LIBS})
+  scanlab::elf scanlab::dw ${CMAKE_DL_LIBS})
 
 # It carries and hides its own C++ library, as the program may use any other. With the real
 # library's name it also satisfies the loader where there is no toolkit. That is why it has a folder

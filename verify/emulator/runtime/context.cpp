@@ -48,7 +48,7 @@ void finish_at_exit(int status, void* /*unused*/) {
   if (passes && state.failed_in_search && state.checkers.fault_count() == 0) {
     state.stop(exit_status::cannot_run, failure_not_repeated);
   }
-  if (state.report.finish(true)) quit(exit_status::fault, "");
+  if (state.report.finish(true)) quit(exit_status::fault_found, "");
 }
 
 /// Registered before anything of the program's, so it runs last and skips none of its clean-up.
@@ -109,7 +109,7 @@ void context::apply_options() {
 
 void context::stop(exit_status status, const std::string& message) {
   // A fault that was found stands, whatever happened after it.
-  quit(report.finish(false) ? exit_status::fault : status, message);
+  quit(report.finish(false) ? exit_status::fault_found : status, message);
 }
 
 context& the_context() {

@@ -3,71 +3,49 @@
 // Such a program would get "no driver" from the real runtime, or run on the GPU unchecked, and one
 // that ignores errors would seem to pass.
 #include <cuda_runtime_api.h>
-#include <elf.h>
 #include <fcntl.h>
+#include <gelf.h>
 #include <unistd.h>
 
 #include <cerrno>
+#include <map>
 #include <string>
-#include <vector>
 
 #include "verify/emulator/runtime/reporter.hpp"
 
 namespace scanlab::emulator::runtime {
 namespace {
 
-/// The sections of this process's own executable. Whatever cannot be read is empty.
-class own_sections {
- public:
-  own_sections() : file_(open("/proc/self/exe", O_RDONLY | O_CLOEXEC)) {
-    const auto header = read<Elf64_Ehdr>(0, 1);
-    if (header.empty()) return;
-    sections_ = read<Elf64_Shdr>(header[0].e_shoff, header[0].e_shnum);
-    if (header[0].e_shstrndx < sections_.size()) names_ = text(sections_[header[0].e_shstrndx]);
+/// The sections of a program, by name, with the bytes of those that hold names.
+std::map<std::string, std::string> sections_of(const char* path) {
+  std::map<std::string, std::string> sections;
+  const int file = open(path, O_RDONLY | O_CLOEXEC);
+  elf_version(EV_CURRENT);
+  Elf* program = elf_begin(file, ELF_C_READ, nullptr);
+  std::size_t names = 0;
+  elf_getshdrstrndx(program, &names);
+  for (Elf_Scn* section = nullptr; (section = elf_nextscn(program, section)) != nullptr;) {
+    GElf_Shdr header{};
+    gelf_getshdr(section, &header);
+    const char* name = elf_strptr(program, names, header.sh_name);
+    std::string& bytes = sections[name == nullptr ? "" : name];
+    const bool is_wanted = header.sh_type == SHT_STRTAB && (header.sh_flags & SHF_ALLOC) != 0;
+    const Elf_Data* data = is_wanted ? elf_getdata(section, nullptr) : nullptr;
+    if (data != nullptr) bytes.assign(static_cast<const char*>(data->d_buf), data->d_size);
   }
-  own_sections(const own_sections&) = delete;
-  own_sections& operator=(const own_sections&) = delete;
-  ~own_sections() {
-    if (file_ >= 0) close(file_);
-  }
-
-  [[nodiscard]] const Elf64_Shdr* find(std::string_view name) const {
-    for (const Elf64_Shdr& section : sections_) {
-      if (section.sh_name < names_.size() && name == &names_[section.sh_name]) return &section;
-    }
-    return nullptr;
-  }
-
-  [[nodiscard]] std::string text(const Elf64_Shdr& section) const {
-    const auto bytes = read<char>(section.sh_offset, section.sh_size);
-    return {bytes.begin(), bytes.end()};
-  }
-
- private:
-  template <typename T>
-  [[nodiscard]] std::vector<T> read(std::size_t offset, std::size_t count) const {
-    constexpr std::size_t largest_table = std::size_t{256} << 20;
-    if (count > largest_table / sizeof(T)) return {};
-    std::vector<T> items(count);
-    const auto bytes = static_cast<ssize_t>(count * sizeof(T));
-    if (pread(file_, items.data(), bytes, static_cast<off_t>(offset)) != bytes) items.clear();
-    return items;
-  }
-
-  int file_;
-  std::vector<Elf64_Shdr> sections_;
-  std::string names_;
-};
+  elf_end(program);
+  close(file);
+  return sections;
+}
 
 [[gnu::constructor]] void check_linkage() {
-  const own_sections program;
-  const Elf64_Shdr* dynamic_names = program.find(".dynstr");
-  if (dynamic_names == nullptr) return;
-  const std::string imports = program.text(*dynamic_names);
+  auto sections = sections_of("/proc/self/exe");
+  const std::string& imports = sections[".dynstr"];
+  if (imports.empty()) return;
   const auto imported = [&](const std::string& name) { return imports.find(name) != imports.npos; };
   const std::string name = program_invocation_name;
 
-  if (program.find(".nvFatBinSegment") != nullptr && !imported("__cudaRegisterFatBinary")) {
+  if (sections.contains(".nvFatBinSegment") && !imported("__cudaRegisterFatBinary")) {
     quit(exit_status::cannot_run,
          name +
              " has the CUDA runtime linked into it, so the emulator cannot stand in. Link it "

@@ -1,14 +1,15 @@
 #include "verify/emulator/runtime/missing_call.hpp"
 
-#include <dlfcn.h>
+#include <dwarf.h>
+#include <elfutils/libdwfl.h>
 #include <execinfo.h>
-#include <link.h>
 #include <unistd.h>
 
 #include <array>
-#include <cstdio>
+#include <cstdlib>
+#include <cstring>
+#include <memory>
 
-#include "verify/emulator/host/shell.hpp"
 #include "verify/emulator/runtime/context.hpp"
 
 namespace scanlab::emulator::runtime {
@@ -17,44 +18,49 @@ namespace {
 /// The frames of our own code, and of the wrappers in the toolkit's headers, above the caller's.
 constexpr int frames_to_search = 8;
 
-const link_map* object_holding(const void* address) {
-  Dl_info symbol{};
-  void* object = nullptr;
-  dladdr1(address, &symbol, &object, RTLD_DL_LINKMAP);
-  return static_cast<const link_map*>(object);
-}
-
 /// "file:line" from the debugging information, outside the toolkit's headers; else empty.
-std::string source_line(const link_map& object, const void* return_address) {
-  const std::string file =
-      *object.l_name != '\0' ? object.l_name : "/proc/" + std::to_string(getpid()) + "/exe";
-  std::array<char, 4096> text{};
-  std::snprintf(text.data(), text.size(), "%lx", address_of(return_address) - object.l_addr - 1);
-  const std::string command =
-      "addr2line -i -e " + shell_word(file) + " " + text.data() + " 2>/dev/null";
-  std::FILE* pipe = popen(command.c_str(), "r");  // NOLINT(bugprone-command-processor): quoted.
-  if (pipe == nullptr) return {};
-  std::string found;
-  while (found.empty() && std::fgets(text.data(), text.size(), pipe) != nullptr) {
-    const std::string_view line = text.data();
-    if (line.find('?') != line.npos || line.find("/cuda_runtime") != line.npos) continue;
-    found = line.substr(0, std::min(line.find(" (discriminator"), line.find('\n')));
+std::string source_line(Dwfl_Module* object, Dwarf_Addr address) {
+  Dwarf_Addr bias = 0;
+  Dwarf_Die* unit = dwfl_module_addrdie(object, address, &bias);
+  int own_line = 0;
+  const char* file = dwfl_lineinfo(dwfl_module_getsrc(object, address), nullptr, &own_line, nullptr,
+                                   nullptr, nullptr);
+  Dwarf_Word line = own_line;
+  const auto is_toolkits = [&] { return file != nullptr && std::strstr(file, "/cuda_runtime"); };
+
+  // Where a wrapper was inlined, its scope has the place of the call.
+  Dwarf_Die* scopes = nullptr;
+  Dwarf_Files* files = nullptr;
+  const int depth = is_toolkits() ? dwarf_getscopes(unit, address - bias, &scopes) : 0;
+  for (int i = 0; i < depth && is_toolkits() && dwarf_getsrcfiles(unit, &files, nullptr) == 0; ++i) {
+    Dwarf_Attribute attribute;
+    Dwarf_Word number = 0;
+    if (dwarf_formudata(dwarf_attr(&scopes[i], DW_AT_call_file, &attribute), &number) != 0) continue;
+    dwarf_formudata(dwarf_attr(&scopes[i], DW_AT_call_line, &attribute), &line);
+    file = dwarf_filesrc(files, number, nullptr, nullptr);
   }
-  pclose(pipe);
-  return found;
+  std::free(scopes);
+  return file == nullptr || is_toolkits() ? "" : file + (':' + std::to_string(line));
 }
 
 std::string callers_line() {
+  // It reads only the programs themselves. The library's own search may ask a server.
+  static const Dwfl_Callbacks finders{.find_elf = dwfl_linux_proc_find_elf,
+                                      .find_debuginfo = [](auto...) { return -1; }};
+  const std::unique_ptr<Dwfl, void (*)(Dwfl*)> process(dwfl_begin(&finders), dwfl_end);
+  dwfl_linux_proc_report(process.get(), getpid());
+  dwfl_report_end(process.get(), nullptr, nullptr);
+
   std::array<void*, frames_to_search> frames{};
   const int depth = backtrace(frames.data(), frames_to_search);
-  const link_map* ours = object_holding(frames[0]);
-  const link_map* caller = nullptr;
+  const Dwfl_Module* ours = dwfl_addrmodule(process.get(), address_of(frames[0]));
+  const Dwfl_Module* caller = nullptr;
   for (void* frame : std::span(frames.data(), depth)) {
-    const link_map* object = object_holding(frame);
+    Dwfl_Module* object = dwfl_addrmodule(process.get(), address_of(frame));
     if (object == nullptr || object == ours) continue;
     if (caller != nullptr && object != caller) break;
     caller = object;
-    if (std::string line = source_line(*object, frame); !line.empty()) return line;
+    if (std::string line = source_line(object, address_of(frame) - 1); !line.empty()) return line;
   }
   return {};
 }

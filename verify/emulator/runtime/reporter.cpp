@@ -98,7 +98,7 @@ void reporter::write_json(std::span<const kernel_counters> counters) const {
   const std::string& path = options_.json;
   if (path.empty() || write_file(path.c_str(), "w", to_json(checkers_.findings(), counters)))
     return;
-  quit(checkers_.fault_count() > 0 ? exit_status::fault : exit_status::cannot_run,
+  quit(checkers_.fault_count() > 0 ? exit_status::fault_found : exit_status::cannot_run,
        "cannot write " + path + ": " + std::strerror(errno));
 }
 

@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "verify/emulator/checkers/describe.hpp"
+#include "verify/emulator/machine/support.hpp"
 #include "verify/emulator/trace/abridge.hpp"
 
 namespace scanlab::emulator::trace {
@@ -66,6 +67,20 @@ std::vector<argument_pointer> pointers_into(const device_allocation& allocation,
   return found;
 }
 
+/// "pair<int, float>" for the shared variable "scan<pair<int, float>, plus>(...)::totals".
+std::string template_argument_at(const ptx_kernel& kernel, std::uint64_t address) {
+  const auto variable = std::ranges::find(kernel.shared_variables, address, &ptx_variable::offset);
+  if (variable == kernel.shared_variables.end()) return {};
+  std::string argument;
+  int depth = 0;
+  for (const char c : demangle(variable->name)) {
+    if (depth == 1 && (c == ',' || c == '>')) break;
+    if (depth > 0) argument += c;
+    depth += static_cast<int>(c == '<') - static_cast<int>(c == '>');
+  }
+  return argument;
+}
+
 bool moves_only_zeros(const memory_access& access, unsigned lane) {
   return std::all_of(access.data[lane], access.data[lane] + access.size,
                      [](std::byte each) { return each == std::byte{0}; });
@@ -102,6 +117,7 @@ recorder::recorder(const checker_suite& checkers, std::size_t room, bool is_brie
 
 void recorder::on_launch_begin(const launch_view& launch) {
   launch_.kernel = short_name(launch.kernel->name);
+  launch_.symbol = launch.kernel->name;
   launch_.shape = launch.shape;
 }
 
@@ -149,7 +165,11 @@ std::uint32_t recorder::array_of(const warp_view& warp, const memory_access& acc
   known->second = std::ranges::find_if(arrays, is_this) - arrays.begin();
   if (known->second == arrays.size()) {
     arrays.push_back({place.array, is_shared, address});
-    if (!is_shared) arrays.back().pointers = pointers_into(*access.allocation, *warp.block->launch);
+    if (is_shared) {
+      arrays.back().item_type = template_argument_at(*warp.block->launch->kernel, address);
+    } else {
+      arrays.back().pointers = pointers_into(*access.allocation, *warp.block->launch);
+    }
   }
   return known->second;
 }

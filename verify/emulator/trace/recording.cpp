@@ -35,8 +35,8 @@ std::string array_json(const recorded_array& array) {
   const std::string pointers = list_of(array.pointers, [](const argument_pointer& pointer) {
     return formatted("[{},{},{}]", pointer.argument, pointer.member, pointer.offset);
   });
-  return formatted(R"({{"name":{},"shared":{},"address":{},"table":{},"pointers":{}}})",
-                   json_string(array.name), array.is_shared, array.address, array.is_table,
+  return formatted(R"({{"name":{},"of":{},"shared":{},"address":{},"table":{},"pointers":{}}})",
+                   json_string(array.name), json_string(array.item_type), array.is_shared, array.address, array.is_table,
                    pointers);
 }
 
@@ -51,10 +51,10 @@ class launch_writer {
         list_of(sites_, [&](const ptx_instruction* site) { return frames_json(*site); });
     return formatted(R"({{"version":{},"files":{}}})"
                      "\n"
-                     R"({{"kernel":{},"grid":{},"block":{},"floats":{},"cut":{},"arrays":{},)"
+                     R"({{"kernel":{},"symbol":{},"grid":{},"block":{},"floats":{},"cut":{},"arrays":{},)"
                      R"("sites":{},"events":{}}})"
                      "\n",
-                     recording_version, list_of(files_, json_string), json_string(launch_.kernel),
+                     recording_version, list_of(files_, json_string), json_string(launch_.kernel), json_string(launch_.symbol),
                      json_of(launch_.shape.grid), json_of(launch_.shape.block), launch_.uses_floats,
                      launch_.is_cut, list_of(launch_.arrays, array_json), sites, events);
   }

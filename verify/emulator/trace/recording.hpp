@@ -53,11 +53,13 @@ struct recorded_array {
   bool is_shared = false;
   std::uint64_t address = 0;
   std::vector<argument_pointer> pointers = {};  ///< The likeliest first.
+  std::string item_type = {};  ///< Of a shared variable: the first argument of its template.
   bool is_table = false;                        ///< The launch touches hundreds of places in it.
 };
 
 struct recorded_launch {
   std::string kernel;
+  std::string symbol;  ///< The kernel's, mangled.
   launch_shape shape;
   std::vector<recorded_array> arrays;
   std::vector<event> events;

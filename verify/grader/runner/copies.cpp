@@ -7,7 +7,7 @@
 
 #include "verify/grader/runner/runner.hpp"
 
-namespace scanlab::cli::lab {
+namespace scanlab::grader {
 namespace {
 
 /// This many items from the middle of a result stand for all of it.
@@ -66,4 +66,4 @@ extern "C" cudaError_t cudaMemcpyAsync(void* to, const void* from, std::size_t s
 }
 // NOLINTEND(readability-inconsistent-declaration-parameter-name)
 
-}  // namespace scanlab::cli::lab
+}  // namespace scanlab::grader

@@ -13,7 +13,7 @@
 #include "verify/emulator/host/control.hpp"
 #include "verify/grader/runner/runner.hpp"
 
-namespace scanlab::cli::lab {
+namespace scanlab::grader {
 namespace {
 
 constexpr std::size_t word_bytes = sizeof(std::uint32_t);
@@ -183,4 +183,4 @@ void execute(const batch& request, const std::string& reply) {
   }
 }
 
-}  // namespace scanlab::cli::lab
+}  // namespace scanlab::grader

@@ -4,7 +4,6 @@
 //   lab_runner nvcc SOURCE OUTPUT FLAG...
 //   lab_runner run REQUEST REPLY
 //   lab_runner find-gpu
-#include "cli/command.hpp"
 #include "verify/emulator/host/verdict.hpp"
 #include "verify/files/error.hpp"
 #include "verify/grader/runner/runner.hpp"
@@ -17,13 +16,14 @@
 #include <fstream>
 #include <new>
 
-namespace scanlab::cli::lab {
+namespace scanlab::grader {
 namespace {
 
+using emulator::exit_status;
 using word_list = std::span<const char* const>;
 
 batch read_request(const char* path) {
-  const std::string bytes = contents_of(path).value_or("");
+  const std::string bytes = emulator::contents_of(path).value_or("");
   std::string_view rest = bytes;
   batch request;
   if (!decode(rest, request)) throw std::runtime_error("the runner cannot read its request");
@@ -34,7 +34,7 @@ exit_status perform(std::string_view task, word_list rest) {
   if (task == "nvrtc" && rest.size() >= 4) {
     compile_kernels({rest[0], rest[1]}, rest[2], rest[3], rest.subspan(4));
   } else if (task == "nvcc" && rest.size() >= 2) {
-    compile({.source = rest[0], .output = rest[1], .flags = {rest.begin() + 2, rest.end()}});
+    launcher::compile({.source = rest[0], .output = rest[1], .flags = {rest.begin() + 2, rest.end()}});
   } else if (task == "run" && rest.size() == 2) {
     execute(read_request(rest[0]), rest[1]);
   } else if (task == "find-gpu") {
@@ -48,7 +48,7 @@ exit_status perform(std::string_view task, word_list rest) {
 
 /// As the emulator does. The grader believes this file, and not what a student's code may print.
 void announce(emulator::verdict news) {
-  std::ofstream(environment_value(emulator::verdict_variable), std::ios::app)
+  std::ofstream(emulator::environment_value(emulator::verdict_variable), std::ios::app)
       << static_cast<char>(news);
 }
 
@@ -69,8 +69,8 @@ exit_status run_runner(word_list typed) {
 }
 
 }  // namespace
-}  // namespace scanlab::cli::lab
+}  // namespace scanlab::grader
 
 int main(int argc, char** argv) {
-  return static_cast<int>(scanlab::cli::lab::run_runner({argv, argv + argc}));
+  return static_cast<int>(scanlab::grader::run_runner({argv, argv + argc}));
 }

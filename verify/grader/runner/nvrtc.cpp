@@ -9,7 +9,7 @@
 #include "verify/files/whole_text.hpp"
 #include "verify/grader/runner/runner.hpp"
 
-namespace scanlab::cli::lab {
+namespace scanlab::grader {
 namespace {
 
 void* load(const std::string& library) {
@@ -20,7 +20,7 @@ void* load(const std::string& library) {
 
 class nvrtc_library {
  public:
-  explicit nvrtc_library(const nvrtc_files& files) : handle_(load(files.library)) {
+  explicit nvrtc_library(const launcher::nvrtc_files& files) : handle_(load(files.library)) {
     load(files.builtins);  // NVRTC asks for it by name, and its folder may be on no search path.
   }
 
@@ -58,7 +58,7 @@ std::string read_code(const std::string& source) {
 
 }  // namespace
 
-void compile_kernels(const nvrtc_files& files, const std::string& source, const std::string& output,
+void compile_kernels(const launcher::nvrtc_files& files, const std::string& source, const std::string& output,
                      std::span<const char* const> flags) {
   const nvrtc_library nvrtc(files);
   const std::string text = read_code(source);
@@ -77,4 +77,4 @@ void compile_kernels(const nvrtc_files& files, const std::string& source, const 
   ptx.commit();
 }
 
-}  // namespace scanlab::cli::lab
+}  // namespace scanlab::grader

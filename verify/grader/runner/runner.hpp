@@ -7,11 +7,11 @@
 #include "verify/grader/job.hpp"
 #include "verify/launcher/toolkit.hpp"
 
-namespace scanlab::cli::lab {
+namespace scanlab::grader {
 
 /// Compiles kernels to PTX with that NVRTC. Messages go to standard error. Throws
 /// input_error if the source does not compile.
-void compile_kernels(const nvrtc_files& files, const std::string& source, const std::string& output,
+void compile_kernels(const launcher::nvrtc_files& files, const std::string& source, const std::string& output,
                      std::span<const char* const> flags);
 
 /// Appends each outcome to the file `reply` as soon as it is known.
@@ -23,4 +23,4 @@ void watch_copies();
 /// Whether that record shows that the host had `result` before the device did.
 bool was_made_on_host(const words& result, bool is_host_array);
 
-}  // namespace scanlab::cli::lab
+}  // namespace scanlab::grader
