@@ -20,6 +20,7 @@ constexpr std::size_t max_listed_columns = 30;
     list += fmt::format("{}{}{}", i == 0 ? "" : ", ", table.in_use[i] + 1,
                         top.empty() ? "" : " " + quote(top));
   }
+  if (table.in_use.size() == 1) list += "; if another character splits it, give --separator";
   throw input_error(fmt::format("{}: {}; the columns are {}{}", table.file, cause, list,
                                 table.in_use.size() > max_listed_columns ? ", ..." : ""));
 }
@@ -91,11 +92,7 @@ selection select_columns(const read_request& request, const table_outline& table
   }
   for (std::size_t i = 0; i < options.size(); ++i) {
     if (options[i]) continue;
-    if (in_use < options.size()) {
-      throw input_error(table.file +
-                        ": this algorithm takes two columns, and there is only one; if another "
-                        "character splits them, give --separator");
-    }
+    if (in_use < options.size()) refuse(table, "this takes two columns, and there is only one");
     if (in_use > options.size()) {
       refuse(table, fmt::format("the table has {} columns, so pick {}", in_use,
                                 is_keyed              ? "keys with --key and values with --column"

@@ -224,8 +224,8 @@ class text_reader {
     if (looks_like_number(text)) scanner_.fail(cause + "; give " + advice_on_marks(text));
     if (rows_ > 1 || request_.header == false) scanner_.fail(cause);
     if (plan_.header.empty()) scanner_.fail(cause + "; if the line is a header, give --header");
-    scanner_.fail(cause +
-                  (has_bare_number(text) ? "" : "; if the line has units, give --skip-units"));
+    if (has_bare_number(text)) scanner_.fail(cause);
+    scanner_.fail(cause + "; pick another with --column, or give --skip-units if it is a unit");
   }
 
   /// How a message about a cell starts.

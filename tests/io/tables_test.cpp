@@ -80,6 +80,8 @@ TEST_CASE("a choice that is not settled lists the columns") {
   CHECK_THAT(outcome(table, in_column("4")), listed);
   CHECK_THAT(outcome("x,x\n1,2\n", in_column("x")), ContainsSubstring("several columns"));
   CHECK_THAT(outcome("1\n2\n", keyed), ContainsSubstring("there is only one"));
+  CHECK_THAT(outcome("k|v\na|1\n", in_column("2")), EndsWith("give --separator"));
+  CHECK_THAT(outcome("v,k\n1,a\n2,b\n", keyed), ContainsSubstring("pick another with --column"));
   CHECK_THAT(outcome(table, in_column("x", in_column("y"))), ContainsSubstring("only once"));
 }
 

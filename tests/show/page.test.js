@@ -90,7 +90,7 @@ async function checkPictures(algorithm) {
   assert.doesNotMatch(await tab.textContent("#notes"), /Too long to draw in full/);
   await eachRunToItsEnd(async () => {
     const run = await tab.textContent('#runs [aria-pressed="true"]');
-    assert.deepEqual(await texts(".label.guessed"), [], `the compiler does not tell the types of these arrays of ${run}`);
+    assert.deepEqual(await texts(".label.guessed"), [], `the types of these arrays of ${run} are guessed`);
     assert.deepEqual(await drawnResult(algorithm), rows, run);
   });
 }

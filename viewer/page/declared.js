@@ -49,7 +49,8 @@ export function pointerAt(launch, argument, member, parameter) {
     .find((each) => each.argument === argument && each.member === member);
   if (!found) return undefined;
   const name = parameter + found.path;
-  return { name, type: cellTypeOf(launch, found.type, name), looksBack: found.holder === "lookback" && found.type.name };
+  const looksBack = found.holder === "lookback" && found.type.name;
+  return { name, type: cellTypeOf(launch, found.type, name), looksBack };
 }
 
 /** "pair<int, a<b, c>>" is "pair" of "int" and "a<b, c>". @param {string} text */

@@ -69,7 +69,8 @@ export function drawRecords(sketch, model) {
   if (!isJob) return;
 
   sketch.label(bottom, "reduce");
-  for (const { index, bytes, born } of byIndex(storedIn(passesOf(model, "scatter_groups_kernel", "group_kernel")[0], "groups"))) {
+  const [grouping] = passesOf(model, "scatter_groups_kernel", "group_kernel");
+  for (const { index, bytes, born } of byIndex(storedIn(grouping, "groups"))) {
     const [first, size] = [countIn(bytes), countIn(bytes, 8)];
     if (born <= sketch.position) sketch.bracket(at(first, middle), at(first + size - 1, middle), width, `${index}`);
     const result = results[index];

@@ -35,14 +35,14 @@ class redirection {
   }
 
  private:
-  scanlab::cli::scratch_file file_;
+  scanlab::launcher::scratch_file file_;
   int descriptor_;
   int original_;
 };
 
-inline captured_run emulate_captured(const scanlab::cli::emulate_options& request) {
+inline captured_run emulate_captured(const scanlab::launcher::emulate_options& request) {
   const redirection out(STDOUT_FILENO);
   const redirection err(STDERR_FILENO);
-  const int status = scanlab::cli::emulate(request);
+  const int status = scanlab::launcher::emulate(request);
   return {status, out.text(), err.text()};
 }

@@ -12,7 +12,7 @@
 
 namespace fs = std::filesystem;
 using Catch::Matchers::ContainsSubstring;
-using scanlab::cli::contents_of;
+using scanlab::launcher::contents_of;
 
 namespace {
 
