@@ -1,7 +1,6 @@
 // Hands the commands to CLI11. This is the only file that includes it, as it is slow to compile.
 #include <CLI/CLI.hpp>
 #include <algorithm>
-#include <iostream>
 
 #include "cli/command.hpp"
 #include "verify/files/error.hpp"

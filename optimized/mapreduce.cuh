@@ -1,6 +1,9 @@
 // MapReduce on the optimized tier: the look-back scan places each phase's output, and the groups
 // come from a merge sort on key prefixes and one more look-back.
 //
+// Counting stays a kernel of its own. Inside the look-back, one slow call of the job would hold up
+// every later tile.
+//
 // Work: the sort's, and two calls of map for each item and of reduce for each group.
 #pragma once
 

@@ -22,10 +22,20 @@ bool heads(const sample_row& upper, const sample_row& lower, bool (*is_such)(std
   return false;
 }
 
+/// Whether the row ends as a series of periods does: "1850,1860" or "202401,202402".
+bool ends_in_periods(const sample_row& row) {
+  std::int64_t last = 0;
+  std::int64_t before = 0;
+  return row.cells.size() > 2 && parse_number(row.cells.back(), last) == parse_status::ok &&
+         parse_number(row.cells.end()[-2], before) == parse_status::ok && before >= 1000 &&
+         last > before && last - before <= 10;
+}
+
 /// For columns without names, pandas writes ",0" above an index, and else "0,1,2".
 bool has_counts_for_names(const sample_row& row, const sample_row& next) {
   if (row.at(0).empty()) return row.numbers > 0 && !next.at(0).empty();
-  return row.at(0) == "0" && row.at(1) == "1" && row.at(2) == "2" &&
+  if (is_word(row.at(0))) return ends_in_periods(row) && !ends_in_periods(next);
+  return row.at(0) == "0" && row.at(1) == "1" && (row.fields == 2 || row.at(2) == "2") &&
          !std::ranges::all_of(next.cells, is_integer_spelling);
 }
 

@@ -111,7 +111,7 @@ class text_reader {
     for (bool is_first = true; scanner_.row_has_more();) {
       const cell item = scanner_.next_cell();
       after_empty = after_empty || item.text.empty();
-      if (item.text.empty()) continue;
+      if (item.text.empty() && (single_row || !item.quoted)) continue;
       if (is_first && ++rows_ > 1 && single_row) {
         scanner_.fail("a second row follows one that is too long for a table; give --column");
       }
@@ -182,7 +182,8 @@ class text_reader {
     std::size_t width = 0;
     for (std::size_t index = 0; scanner_.row_has_more(); ++index) {
       const cell current = scanner_.next_cell();
-      if (current.text.empty()) continue;
+      // A lone column has no separator to mark an empty cell, so programs write "" there.
+      if (current.text.empty() && (plan_.width > 1 || index > 0 || !current.quoted)) continue;
       const bool is_label = width == 0 || index == plan_.picked.key;
       if (has_labels && (is_label ? labels_a_total(current.text) : is_total(current.text))) {
         total_ = current.text;

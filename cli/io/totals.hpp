@@ -13,9 +13,9 @@ namespace scanlab::cli {
 
 /// Whether the whole cell is such a word, in any letter case, with or without a colon.
 inline bool is_total(std::string_view cell) {
-  static constexpr std::array<std::string_view, 14> words = {
-      "total",  "totals", "subtotal", "sub-total",      "grand total", "sum",  "totale",
-      "totaal", "summe",  "gesamt",   "gesamtergebnis", "Итого",       "合计", "合計"};
+  static constexpr std::array<std::string_view, 15> words = {
+      "ИТОГО",  "total", "totals", "subtotal",       "sub-total", "grand total", "sum", "totale",
+      "totaal", "summe", "gesamt", "gesamtergebnis", "Итого",     "合计",        "合計"};
   if (cell.empty() || is_digit(cell.back())) return false;
   if (cell.back() == ':') cell.remove_suffix(1);
   return std::ranges::any_of(words, [&](std::string_view word) {
@@ -26,10 +26,9 @@ inline bool is_total(std::string_view cell) {
 
 /// A row's label may also start or end with one, as "Total 2024" and "North Total" do.
 inline bool labels_a_total(std::string_view cell) {
-  if (is_digit(cell.front()) && is_digit(cell.back())) return false;
-  const std::size_t space = cell.find(' ');
-  if (space == std::string_view::npos) return is_total(cell);
-  return is_total(cell.substr(0, space)) || is_total(cell.substr(cell.rfind(' ') + 1));
+  if (cell.empty() || (is_digit(cell.front()) && is_digit(cell.back()))) return false;
+  if (cell == "All") return true;  // The margin of a pivot table in pandas.
+  return is_total(cell.substr(0, cell.find(' '))) || is_total(cell.substr(cell.rfind(' ') + 1));
 }
 
 }  // namespace scanlab::cli

@@ -24,6 +24,7 @@ namespace {
 
 const std::vector<viewer::kernel_types> program_kernels{
 #include "kernel_types.inc"  // The build writes it.
+#include "verify/emulator/host/system.hpp"
 };
 
 constexpr std::size_t most_items = 32;
@@ -69,7 +70,8 @@ bool reads_text(const algorithm& subject, const arguments& typed) {
 }
 
 /// The files as they are. Nothing if one is long, binary or a pipe.
-std::optional<std::string> quoted_files(const arguments& typed, const launcher::scratch_file& copy) {
+std::optional<std::string> quoted_files(const arguments& typed,
+                                        const launcher::scratch_file& copy) {
   std::string all;
   for (const std::string& name : files_or_standard_input(typed.words)) {
     const std::string path = name == "-" ? copy.path() : name;
@@ -195,15 +197,15 @@ exit_status show(const algorithm& subject, arguments typed) {
   const bool is_text = reads_text(subject, typed);
   const auto quoted = limit.kept().empty() ? quoted_files(typed, piped) : std::nullopt;
   viewer::page shown{.title = subject.name,
-             .summary = subject.summary + ": " + posed.description + ".",
-             .notes = found.warnings,
-             .input = quoted ? *quoted : arrays_as_text(posed, is_text),
-             .result = result_text(posed, made.solutions().front()),
-             .input_types = types_of(posed, is_text),
-             .text = is_text ? bytes_of(posed.inputs.at(0)) : "",
-             .stem = std::string(posed.planned.stem),
-             .kernels = program_kernels,
-             .runs = std::move(made.runs)};
+                     .summary = subject.summary + ": " + posed.description + ".",
+                     .notes = found.warnings,
+                     .input = quoted ? *quoted : arrays_as_text(posed, is_text),
+                     .result = result_text(posed, made.solutions().front()),
+                     .input_types = types_of(posed, is_text),
+                     .text = is_text ? bytes_of(posed.inputs.at(0)) : "",
+                     .stem = std::string(posed.planned.stem),
+                     .kernels = program_kernels,
+                     .runs = std::move(made.runs)};
   if (!limit.kept().empty()) {
     shown.notes.push_back("The input is too long to draw, and is cut to " + limit.kept() + ".");
   }

@@ -2,7 +2,6 @@
 // calls `add_instances` for each header of each tier: see cli/algorithms/instances.cmake.
 #pragma once
 
-#include <string>
 #include <string_view>
 #include <type_traits>
 #include <vector>

@@ -1,5 +1,5 @@
 // A text that is read straight into the array in which a call takes it, so that it is never in
-// memory twice. packed_text.hpp has the layout.
+// memory twice.
 #pragma once
 
 #include <cstddef>

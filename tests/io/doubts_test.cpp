@@ -43,6 +43,12 @@ TEST_CASE("a first row of numbers that may be names is in doubt") {
     CHECK_THAT(outcome(table, keyed), ContainsSubstring("--header or --no-header"));
     CHECK(outcome(table, with_header(true, keyed)) == "text a b | i64 1 3");
   }
+  for (const std::string top : {"name,2023,2024", "country,1850,1860", "shop,202401,202402"}) {
+    CHECK_THAT(outcome(top + "\n7,2000,1950\n", last), refused(1, "--header or --no-header"));
+    CHECK_THAT(outcome(top + "\na,2000,1950\n", last), refused(1, "--header or --no-header"));
+  }
+  CHECK_THAT(outcome("0,1\n0.5,2.5\n", in_column("2")), refused(1, "--header or --no-header"));
+  CHECK(outcome("ann,1990,1991\nbob,1985,1988\n", last) == "i64 1991 1988");
   CHECK(outcome("ann,1990\nbob,1985\n", keyed) == "text ann bob | i64 1990 1985");
   CHECK(outcome("2023,5\n2024,7\n", keyed) == "i64 2023 2024 | i64 5 7");
   CHECK(outcome("0,1,2\n3,4,5\n", last) == "i64 2 5");
@@ -65,6 +71,17 @@ TEST_CASE("a first value that is damaged is not dropped as a header") {
     CHECK(outcome(name + "\n20\n30\n") == "i64 20 30");
   }
   CHECK(outcome("year,sales 2024\n1,2\n", keyed) == "i64 1 | i64 2");
+}
+
+TEST_CASE("an empty pair of quotes in a lone column is a missing value") {
+  for (const std::string top : {"", "v\n"}) {
+    const std::string column = top + "1\n\"\"\n3\n";
+    for (read_request request : {read_request(), in_column("1")}) {
+      CHECK_THAT(outcome(column, request), refused(top.empty() ? 2 : 3, "--skip-empty"));
+      request.skip_empty = true;
+      CHECK(outcome(column, request) == "i64 1 3");
+    }
+  }
 }
 
 TEST_CASE("what stands above a header is a title, and what stands above data is in doubt") {
@@ -91,7 +108,8 @@ TEST_CASE("the first of a column of words is in doubt unless it comes again") {
 
 TEST_CASE("a row of totals is in doubt wherever it stands") {
   const read_request n = in_column("n");
-  for (const std::string label : {"Total", "TOTAL:", "Subtotal", "North Total", "Summe"}) {
+  for (const std::string label :
+       {"Total", "TOTAL:", "Subtotal", "North Total", "Summe", "All", "ИТОГО"}) {
     CAPTURE(label);
     const std::string last = "item,n\na,1\nb,2\n" + label + ",3\n";
     CHECK_THAT(outcome(last, n), refused(4, "--totals skip"));

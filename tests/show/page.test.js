@@ -115,6 +115,7 @@ const otherInputs = [
   ["spmv --type f32", "%%MatrixMarket matrix coordinate real general\n7 900 3\n2 1 0.5\n2 900 -2\n7 40 3\n"],
   ["sort --descending", "200,1.5\n-3,2\n200,0.25\n77,4\n-3,8\n"],
   ["sort --lines", ""],
+  ["group", "1.5,-2\n-0.5,3\n1.5,4\n"],
   ["top-k --smallest -k 2", "0.5 -2 7.25 1 -2 3"],
   ["word-freq --method mapreduce", "Bé bé a\nb a\n"],
 ];

@@ -6,6 +6,7 @@
 #include <fstream>
 
 #include "verify/emulator/host/device.hpp"
+#include "verify/emulator/host/system.hpp"
 #include "verify/files/error.hpp"
 #include "verify/files/whole_text.hpp"
 #include "verify/grader/installation.hpp"

@@ -3,7 +3,6 @@
 #pragma once
 
 #include <map>
-#include <stdexcept>
 #include <string>
 
 #include "verify/files/work_folder.hpp"

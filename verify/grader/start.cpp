@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "verify/emulator/host/shell.hpp"
+#include "verify/emulator/host/system.hpp"
 #include "verify/files/error.hpp"
 #include "verify/files/write_text.hpp"
 #include "verify/grader/installation.hpp"

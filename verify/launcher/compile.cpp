@@ -5,7 +5,6 @@
 #include <algorithm>
 #include <cstdio>
 #include <sstream>
-#include <utility>
 
 #include "verify/emulator/host/system.hpp"
 #include "verify/files/error.hpp"
@@ -168,8 +167,8 @@ void compile(const compile_job& job) { job_compiler(job).require({"-o", job.outp
 void compile_with_cache(const compile_job& job) {
   const job_compiler nvcc(job);
   guard_source_code(job.source);
-  std::string flags =
-      environment_value("NVCC_PREPEND_FLAGS") + '\n' + environment_value("NVCC_APPEND_FLAGS");
+  std::string flags = emulator::environment_value("NVCC_PREPEND_FLAGS") + '\n' +
+                      emulator::environment_value("NVCC_APPEND_FLAGS");
   for (const std::string& flag : job.flags) flags += '\n' + flag;
   for (const std::string& file : paths_named_in(flags)) guard_input(file);
   if (!link_from_object(nvcc, job.output)) nvcc.require({"-o", job.output, trace_linker});

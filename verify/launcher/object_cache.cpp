@@ -6,6 +6,7 @@
 #include <array>
 #include <vector>
 
+#include "verify/emulator/host/system.hpp"
 #include "verify/files/write_text.hpp"
 #include "verify/launcher/process.hpp"
 
@@ -64,8 +65,8 @@ std::set<std::string> paths_named_in(const std::string& text) {
 }
 
 fs::path object_cache::folder() {
-  fs::path root = environment_value("XDG_CACHE_HOME");
-  if (!root.is_absolute()) root = fs::path(environment_value("HOME")) / ".cache";
+  fs::path root = emulator::environment_value("XDG_CACHE_HOME");
+  if (!root.is_absolute()) root = fs::path(emulator::environment_value("HOME")) / ".cache";
   return root.is_absolute() ? root / "scanlab/objects-v1" : fs::path{};
 }
 
@@ -82,7 +83,7 @@ fs::path object_cache::entry_for(const fs::path& kept) const {
   std::set<std::string> passes;  // One for the host, and one for each architecture.
   for (const fs::path& file : fs::directory_iterator(kept)) {
     if (file.extension() != ".ii") continue;
-    const auto text = contents_of(file);
+    const auto text = emulator::contents_of(file);
     // With these the assembler reads a file of its own.
     if (!text || text->find(".incbin") != text->npos || text->find(".include ") != text->npos ||
         text->find(".include\\") != text->npos) {
@@ -107,7 +108,7 @@ fs::path object_cache::find(const fs::path& kept) const {
 void object_cache::store(const fs::path& kept, const fs::path& object) const {
   try {
     const fs::path entry = entry_for(kept);
-    const auto bytes = contents_of(object);
+    const auto bytes = emulator::contents_of(object);
     if (entry.empty() || !bytes) return;
     fs::create_directories(folder());
     write_text(entry, *bytes);

@@ -12,6 +12,7 @@
 #include <sstream>
 #include <system_error>
 
+#include "verify/emulator/host/system.hpp"
 #include "verify/files/error.hpp"
 #include "verify/files/interrupt.hpp"
 #include "verify/files/work_folder.hpp"
@@ -111,7 +112,7 @@ bool is_executable(const fs::path& file) {
 }
 
 std::optional<fs::path> find_in_path(const std::string& name) {
-  std::istringstream folders(environment_value("PATH"));
+  std::istringstream folders(emulator::environment_value("PATH"));
   for (std::string folder; std::getline(folders, folder, ':');) {
     if (fs::path candidate = fs::path(folder) / name; is_executable(candidate)) {
       return candidate;
@@ -130,6 +131,6 @@ std::string scratch_file::path() const {
   return "/proc/" + std::to_string(getpid()) + "/fd/" + std::to_string(descriptor_);
 }
 
-std::string scratch_file::text() const { return contents_of(path()).value_or(""); }
+std::string scratch_file::text() const { return emulator::contents_of(path()).value_or(""); }
 
 }  // namespace scanlab::launcher

@@ -7,12 +7,7 @@
 #include <string>
 #include <vector>
 
-#include "verify/emulator/host/system.hpp"
-
 namespace scanlab::launcher {
-
-using emulator::contents_of;
-using emulator::environment_value;
 
 struct process_end {
   int status = 0;  ///< As a shell reports it: 128 plus the signal's number, if there is one.

@@ -47,7 +47,7 @@ std::optional<nvrtc_files> nvrtc_under(const fs::path& root) {
 
 std::vector<fs::path> nvcc_candidates() {
   std::vector<fs::path> files;
-  if (const std::string named = environment_value("CUDACXX"); !named.empty()) {
+  if (const std::string named = emulator::environment_value("CUDACXX"); !named.empty()) {
     files.push_back(find_in_path(named).value_or(named));
     if (!is_executable(files.back())) {
       throw emulator::cannot_run("CUDACXX names " + escape(named) + ", which is no program");
@@ -55,7 +55,7 @@ std::vector<fs::path> nvcc_candidates() {
   }
   files.emplace_back(SCANLAB_NVCC);
   if (const auto found = find_in_path("nvcc")) files.push_back(*found);
-  if (const fs::path home = environment_value("CUDA_HOME"); !home.empty()) {
+  if (const fs::path home = emulator::environment_value("CUDA_HOME"); !home.empty()) {
     files.push_back(home / "bin/nvcc");
   }
   files.emplace_back("/usr/local/cuda/bin/nvcc");
@@ -65,7 +65,7 @@ std::vector<fs::path> nvcc_candidates() {
 cuda_compiler find_nvcc(const std::vector<fs::path>& candidates) {
   for (const fs::path& nvcc : candidates) {
     if (!is_executable(nvcc)) continue;
-    std::string host = environment_value("CUDAHOSTCXX");
+    std::string host = emulator::environment_value("CUDAHOSTCXX");
     if (host.empty() && nvcc == SCANLAB_NVCC && is_executable(SCANLAB_HOST_CXX)) {
       host = SCANLAB_HOST_CXX;
     }

@@ -29,7 +29,9 @@ function meaningOf(launch, name, { kind, name: field }) {
   if (!/^u(32|64)/.test(kind)) return kind;
   const selects = page.algorithm === "top-k" && !launch.kernel.includes("naive");
   const isRank = selects && (holdsKeys || field === "low" || field === "high");
-  return isRank ? `x${kind.slice(1)}` : input === kind ? kind : `i${kind.slice(1)}`;
+  if (isRank) return `x${kind.slice(1)}`;
+  const isInput = input === kind || (holdsKeys && page.algorithm === "group" && input.slice(1) === kind.slice(1));
+  return isInput ? input : `i${kind.slice(1)}`;
 }
 
 /** @param {Launch} launch @param {CompiledType | undefined} type @param {string} name Of the array.

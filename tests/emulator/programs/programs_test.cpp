@@ -7,6 +7,7 @@
 #include <sstream>
 
 #include "tests/emulator/runtime/captured_run.hpp"
+#include "verify/emulator/host/system.hpp"
 
 namespace {
 
@@ -16,7 +17,7 @@ constexpr double relative_bound = 1e-5;
 
 std::map<std::string, std::string> recorded_outputs() {
   std::istringstream lines(
-      scanlab::launcher::contents_of(SCANLAB_SOURCES "/h100_output.txt").value_or(""));
+      scanlab::emulator::contents_of(SCANLAB_SOURCES "/h100_output.txt").value_or(""));
   std::string line;
   std::getline(lines, line);
   REQUIRE(line == "scanlab program output, version 1");

@@ -12,7 +12,7 @@
 
 namespace fs = std::filesystem;
 using Catch::Matchers::ContainsSubstring;
-using scanlab::launcher::contents_of;
+using scanlab::emulator::contents_of;
 
 namespace {
 
@@ -181,6 +181,7 @@ TEST_CASE_METHOD(folder_fixture,
     #warning compiling
     #include <stdio.h>
     #include "my answer.h"
+#include "verify/emulator/host/system.hpp"
     __global__ void tell() { printf("%d", answer + OFFSET); }
     int main() { tell<<<1, 1>>>(); return cudaDeviceSynchronize(); })");
   const auto check_run = [&](const char* flag, const char* output, bool compiles) {

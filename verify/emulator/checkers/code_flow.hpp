@@ -2,7 +2,6 @@
 // ways a thread may have taken. Each is worked out when first asked.
 #pragma once
 
-#include <cstdint>
 #include <map>
 #include <utility>
 #include <vector>

@@ -5,7 +5,6 @@
 // of them never makes one.
 #pragma once
 
-#include <array>
 #include <cstdint>
 #include <vector>
 

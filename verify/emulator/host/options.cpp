@@ -4,7 +4,6 @@
 #include <array>
 #include <charconv>
 #include <cstdlib>
-#include <memory>
 #include <stdexcept>
 
 namespace scanlab::emulator {

@@ -2,7 +2,6 @@
 
 #include <bit>
 #include <charconv>
-#include <memory>
 
 namespace scanlab::emulator::ptx {
 namespace {

@@ -4,6 +4,7 @@
 //   lab_runner nvcc SOURCE OUTPUT FLAG...
 //   lab_runner run REQUEST REPLY
 //   lab_runner find-gpu
+#include "verify/emulator/host/system.hpp"
 #include "verify/emulator/host/verdict.hpp"
 #include "verify/files/error.hpp"
 #include "verify/grader/runner/runner.hpp"
@@ -34,7 +35,8 @@ exit_status perform(std::string_view task, word_list rest) {
   if (task == "nvrtc" && rest.size() >= 4) {
     compile_kernels({rest[0], rest[1]}, rest[2], rest[3], rest.subspan(4));
   } else if (task == "nvcc" && rest.size() >= 2) {
-    launcher::compile({.source = rest[0], .output = rest[1], .flags = {rest.begin() + 2, rest.end()}});
+    launcher::compile(
+        {.source = rest[0], .output = rest[1], .flags = {rest.begin() + 2, rest.end()}});
   } else if (task == "run" && rest.size() == 2) {
     execute(read_request(rest[0]), rest[1]);
   } else if (task == "find-gpu") {
