@@ -8,6 +8,7 @@
 
 #include "tests/emulator/runtime/captured_run.hpp"
 #include "verify/emulator/host/device.hpp"
+#include "verify/emulator/host/system.hpp"
 #include "verify/files/work_folder.hpp"
 
 namespace fs = std::filesystem;
@@ -181,7 +182,6 @@ TEST_CASE_METHOD(folder_fixture,
     #warning compiling
     #include <stdio.h>
     #include "my answer.h"
-#include "verify/emulator/host/system.hpp"
     __global__ void tell() { printf("%d", answer + OFFSET); }
     int main() { tell<<<1, 1>>>(); return cudaDeviceSynchronize(); })");
   const auto check_run = [&](const char* flag, const char* output, bool compiles) {
