@@ -11,8 +11,9 @@ namespace {
 using Catch::Matchers::ContainsSubstring;
 using Catch::Matchers::StartsWith;
 
-auto refused_at(int line) {
-  return StartsWith("exit 2: scanlab: standard input:" + std::to_string(line) + ": ");
+/// An overflow shows only once the reference has run, so its message follows that report.
+auto overflows_at(int line) {
+  return ContainsSubstring("\nscanlab: standard input:" + std::to_string(line) + ": ");
 }
 
 std::string two_items(const std::string& dtype, const std::string& item) {
@@ -44,7 +45,8 @@ TEST_CASE_METHOD(scratch_folder, "each refusal names an option, with which the f
   for (const auto& [command, file, option, result] : doubts) {
     CAPTURE(command, file);
     CHECK_THAT(result_of(command + " --tier cpu", file),
-               StartsWith("exit 2: scanlab: standard input:") && ContainsSubstring(option));
+               StartsWith("exit 2: ") && ContainsSubstring("scanlab: standard input:") &&
+                   ContainsSubstring(option));
     CHECK(result_of(command + " --tier cpu " + option, file) == result);
   }
   const std::string show = "scanlab show reduce --output page.html --column 2";
@@ -75,11 +77,12 @@ TEST_CASE_METHOD(scratch_folder, "an overflow that remains is refused at its lin
   for (const std::string command : {"scan --column v", "reduce --column v", "segmented-scan",
                                     "reduce-by-key", "fixup", "group"}) {
     CAPTURE(command);
-    CHECK_THAT(result_of(command + " --tier cpu", pairs), refused_at(3));
+    CHECK_THAT(result_of(command + " --tier cpu", pairs),
+               StartsWith("exit 2: ") && overflows_at(3));
   }
   // The first product wraps to 0, which is not far from the true result.
   CHECK_THAT(result_of("inner-product --op min --tier cpu", "4294967296,4294967296\n1,5\n"),
-             refused_at(1));
+             StartsWith("exit 2: ") && overflows_at(1));
   CHECK(result_of("reduce", most + " 1 -1") == most);
   CHECK(result_of("reduce --op product --tier cpu", most + " 4 0") == "0");
 }

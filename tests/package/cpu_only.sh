@@ -21,7 +21,7 @@ cmake --install alone --prefix installed >/dev/null
 try_example found -DCMAKE_PREFIX_PATH="$work/installed"
 
 mkdir repository
-cp -r "$SOURCE"/{CMakeLists.txt,cmake,core,reference_cpu} repository
+cp -r "$SOURCE"/{CMakeLists.txt,tools,core,reference_cpu} repository
 bare git -C repository init --quiet --initial-branch main
 bare git -C repository add .
 bare git -C repository -c user.name=test -c user.email=test commit --quiet --message scanlab
