@@ -34,8 +34,8 @@ std::string probe_emulator() {
   const work_folder folder;
   write_text(folder.path() / "numbers", "3 1 4\n");
   launcher::output_of(emulator::own_program(),
-            {"run", "scan", "--device", "emulator", folder.path() / "numbers"},
-            "Install scanlab again");
+                      {"run", "scan", "--device", "emulator", folder.path() / "numbers"},
+                      "Install scanlab again");
   return escape(library);
 }
 
@@ -91,8 +91,8 @@ std::string probe_cusparse() {
   throw cannot_run(fmt::format("cannot load {}. {}, and put its folder in LD_LIBRARY_PATH", file,
                                launcher::how_to_install("libcusparse")));
 #else
-  throw cannot_run("this program was built without it. " + launcher::how_to_install("libcusparse-dev") +
-                   ", and build scanlab again");
+  throw cannot_run("this program was built without it. " +
+                   launcher::how_to_install("libcusparse-dev") + ", and build scanlab again");
 #endif
 }
 

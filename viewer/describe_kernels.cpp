@@ -72,7 +72,8 @@ std::string kind_of(Dwarf_Die type) {
       return fmt::format("f{}", bits);
     default:
       if (name_of(type) == "char") return "char";
-      return fmt::format("{}{}", number_in(type, DW_AT_encoding) == DW_ATE_signed ? 'i' : 'u', bits);
+      return fmt::format("{}{}", number_in(type, DW_AT_encoding) == DW_ATE_signed ? 'i' : 'u',
+                         bits);
   }
 }
 
@@ -158,7 +159,8 @@ void add_kernels(Dwarf_Die scope, Dwfl_Module* object, Dwarf_Addr bias,
     Dwarf_Addr begin = 0;
     Dwarf_Addr end = 0;
     const std::string name = template_of(function);
-    if (!name.ends_with("_kernel") || dwarf_ranges(&function, 0, &base, &begin, &end) <= 0) continue;
+    if (!name.ends_with("_kernel") || dwarf_ranges(&function, 0, &base, &begin, &end) <= 0)
+      continue;
     const char* found = dwfl_module_addrname(object, begin + bias);
     std::string symbol = found == nullptr ? name : found;
     // An L before the name marks the stub as private. The kernel itself is not.

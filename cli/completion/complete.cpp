@@ -44,7 +44,8 @@ std::vector<offer> values_listed_in(std::string help) {
 std::vector<offer> things_called(std::string_view placeholder) {
   std::vector<offer> things;
   if (placeholder == "LAB") {
-    for (const grader::manifest& each : grader::shipped_labs()) things.push_back({each.name, each.title});
+    for (const grader::manifest& each : grader::shipped_labs())
+      things.push_back({each.name, each.title});
   } else if (placeholder == "ALGORITHM") {
     for (const algorithm& each : algorithms()) things.push_back({each.name, each.summary});
   }

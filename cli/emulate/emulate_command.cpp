@@ -13,9 +13,9 @@ exit_status emulate_program(const arguments& typed) {
   watch watching(typed);
   watching.begin();
   const int status = launcher::emulate({.program = typed.words.front(),
-                              .arguments = {typed.words.begin() + 1, typed.words.end()},
-                              .compiler_flags = typed.values("--nvcc-flag"),
-                              .emulator = read_emulator_options(typed)});
+                                        .arguments = {typed.words.begin() + 1, typed.words.end()},
+                                        .compiler_flags = typed.values("--nvcc-flag"),
+                                        .emulator = read_emulator_options(typed)});
   watching.end(typed.words.front(), "Its kernels, as they ran on the emulator.", "");
   return static_cast<exit_status>(status);  // The program's own is passed on, whatever it is.
 }

@@ -38,9 +38,9 @@ void watch::end(const std::string& title, const std::string& summary, const std:
   }
   if (page_ && !recording.empty()) {
     deliver(*page_, viewer::to_html({.title = title,
-                             .summary = summary,
-                             .result = result,
-                             .runs = {{.name = title, .recording = recording}}}));
+                                     .summary = summary,
+                                     .result = result,
+                                     .runs = {{.name = title, .recording = recording}}}));
   }
   if (trace_ && !timeline.empty()) deliver(*trace_, viewer::chrome_trace(timeline));
   page_.reset();

@@ -23,7 +23,8 @@ class watch final : public grader::watcher {
   /// Records from now on.
   void begin() override;
   /// Writes the files. If no kernel ran, it says so and leaves them as they were.
-  void end(const std::string& title, const std::string& summary, const std::string& result) override;
+  void end(const std::string& title, const std::string& summary,
+           const std::string& result) override;
 
  private:
   std::optional<output_file> page_;

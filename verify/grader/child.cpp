@@ -10,11 +10,11 @@
 #include <cstring>
 #include <fstream>
 
-#include "verify/launcher/trace_file.hpp"
 #include "verify/emulator/host/device.hpp"
 #include "verify/emulator/host/verdict.hpp"
 #include "verify/grader/installation.hpp"
 #include "verify/launcher/process.hpp"
+#include "verify/launcher/trace_file.hpp"
 
 namespace scanlab::grader {
 namespace {
@@ -115,7 +115,8 @@ void explain_exit(child_end& end, const std::string& verdicts, const batch& requ
 child_end run_compiler(const std::vector<std::string>& arguments) {
   constexpr int cannot_load = 127;
   child_end end = start_runner(arguments, compiler_limits);
-  if (end.status == static_cast<int>(emulator::exit_status::cannot_run) || end.status == cannot_load) {
+  if (end.status == static_cast<int>(emulator::exit_status::cannot_run) ||
+      end.status == cannot_load) {
     throw emulator::cannot_run(last_line(end.printed));
   }
   return end;

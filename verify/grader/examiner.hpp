@@ -8,9 +8,9 @@
 #include <span>
 #include <string>
 
-#include "verify/grader/watcher.hpp"
 #include "verify/grader/compiler.hpp"
 #include "verify/grader/difference.hpp"
+#include "verify/grader/watcher.hpp"
 
 namespace scanlab::grader {
 

@@ -4,8 +4,8 @@
 #include <string>
 #include <vector>
 
-#include "verify/grader/watcher.hpp"
 #include "verify/grader/manifest.hpp"
+#include "verify/grader/watcher.hpp"
 
 namespace scanlab::grader {
 
@@ -33,7 +33,7 @@ struct grade_sheet {
 
 struct grade_options {
   bool also_on_gpu = false;
-  std::string command;        ///< What the user typed, for the line that repeats a part.
+  std::string command;          ///< What the user typed, for the line that repeats a part.
   watcher* watching = nullptr;  ///< It gets the first part that fails, or else the last.
 };
 

@@ -5,10 +5,10 @@
 
 #include "verify/emulator/host/device.hpp"
 #include "verify/emulator/host/system.hpp"
+#include "verify/files/choice.hpp"
 #include "verify/files/error.hpp"
 #include "verify/files/file_guard.hpp"
 #include "verify/launcher/toolkit.hpp"
-#include "verify/files/choice.hpp"
 
 namespace scanlab::grader {
 namespace {

@@ -9,10 +9,10 @@
 #include <set>
 
 #include "verify/emulator/checkers/counters.hpp"
+#include "verify/files/choice.hpp"
 #include "verify/files/error.hpp"
 #include "verify/files/json_file.hpp"
 #include "verify/grader/inputs.hpp"
-#include "verify/files/choice.hpp"
 
 namespace scanlab::grader {
 namespace {

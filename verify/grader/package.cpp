@@ -86,7 +86,8 @@ void write_archive(const fs::path& tree, output_file& archive) {
   if (!zip) throw emulator::cannot_run("packaging needs the program zip");
   const fs::path made = fs::path(tree) += ".zip";
   const auto enter_tree = [&] { fs::current_path(tree); };
-  const int status = launcher::run_tool(fs::absolute(*zip), {"-q", "-r", "-1", made, "."}, enter_tree).status;
+  const int status =
+      launcher::run_tool(fs::absolute(*zip), {"-q", "-r", "-1", made, "."}, enter_tree).status;
   const auto bytes = emulator::contents_of(made);
   if (status != 0 || !bytes) throw output_error("zip cannot write " + escape(made.string()));
   archive.write(*bytes);
@@ -124,7 +125,8 @@ std::string write_packages(std::span<const manifest> labs, const fs::path& folde
   std::string text;
   for (const manifest& lab : labs) {
     for (const char* kind : {"student", "autograder"}) {
-      const fs::path archive = launcher::without_dots(folder / fmt::format("{}-{}.zip", lab.name, kind));
+      const fs::path archive =
+          launcher::without_dots(folder / fmt::format("{}-{}.zip", lab.name, kind));
       archives.emplace_back(archive);
       text += "wrote " + escape(archive.string()) + '\n';
     }

@@ -32,10 +32,12 @@ std::string source_line(Dwfl_Module* object, Dwarf_Addr address) {
   Dwarf_Die* scopes = nullptr;
   Dwarf_Files* files = nullptr;
   const int depth = is_toolkits() ? dwarf_getscopes(unit, address - bias, &scopes) : 0;
-  for (int i = 0; i < depth && is_toolkits() && dwarf_getsrcfiles(unit, &files, nullptr) == 0; ++i) {
+  for (int i = 0; i < depth && is_toolkits() && dwarf_getsrcfiles(unit, &files, nullptr) == 0;
+       ++i) {
     Dwarf_Attribute attribute;
     Dwarf_Word number = 0;
-    if (dwarf_formudata(dwarf_attr(&scopes[i], DW_AT_call_file, &attribute), &number) != 0) continue;
+    if (dwarf_formudata(dwarf_attr(&scopes[i], DW_AT_call_file, &attribute), &number) != 0)
+      continue;
     dwarf_formudata(dwarf_attr(&scopes[i], DW_AT_call_line, &attribute), &line);
     file = dwarf_filesrc(files, number, nullptr, nullptr);
   }

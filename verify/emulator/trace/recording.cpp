@@ -36,8 +36,8 @@ std::string array_json(const recorded_array& array) {
     return formatted("[{},{},{}]", pointer.argument, pointer.member, pointer.offset);
   });
   return formatted(R"({{"name":{},"of":{},"shared":{},"address":{},"table":{},"pointers":{}}})",
-                   json_string(array.name), json_string(array.item_type), array.is_shared, array.address, array.is_table,
-                   pointers);
+                   json_string(array.name), json_string(array.item_type), array.is_shared,
+                   array.address, array.is_table, pointers);
 }
 
 class launch_writer {
@@ -49,14 +49,15 @@ class launch_writer {
         list_of(launch_.events, [&](const event& happened) { return event_json(happened); });
     const std::string sites =
         list_of(sites_, [&](const ptx_instruction* site) { return frames_json(*site); });
-    return formatted(R"({{"version":{},"files":{}}})"
-                     "\n"
-                     R"({{"kernel":{},"symbol":{},"grid":{},"block":{},"floats":{},"cut":{},"arrays":{},)"
-                     R"("sites":{},"events":{}}})"
-                     "\n",
-                     recording_version, list_of(files_, json_string), json_string(launch_.kernel), json_string(launch_.symbol),
-                     json_of(launch_.shape.grid), json_of(launch_.shape.block), launch_.uses_floats,
-                     launch_.is_cut, list_of(launch_.arrays, array_json), sites, events);
+    return formatted(
+        R"({{"version":{},"files":{}}})"
+        "\n"
+        R"({{"kernel":{},"symbol":{},"grid":{},"block":{},"floats":{},"cut":{},"arrays":{},)"
+        R"("sites":{},"events":{}}})"
+        "\n",
+        recording_version, list_of(files_, json_string), json_string(launch_.kernel),
+        json_string(launch_.symbol), json_of(launch_.shape.grid), json_of(launch_.shape.block),
+        launch_.uses_floats, launch_.is_cut, list_of(launch_.arrays, array_json), sites, events);
   }
 
  private:

@@ -54,7 +54,7 @@ struct recorded_array {
   std::uint64_t address = 0;
   std::vector<argument_pointer> pointers = {};  ///< The likeliest first.
   std::string item_type = {};  ///< Of a shared variable: the first argument of its template.
-  bool is_table = false;                        ///< The launch touches hundreds of places in it.
+  bool is_table = false;       ///< The launch touches hundreds of places in it.
 };
 
 struct recorded_launch {

@@ -58,8 +58,8 @@ std::string read_code(const std::string& source) {
 
 }  // namespace
 
-void compile_kernels(const launcher::nvrtc_files& files, const std::string& source, const std::string& output,
-                     std::span<const char* const> flags) {
+void compile_kernels(const launcher::nvrtc_files& files, const std::string& source,
+                     const std::string& output, std::span<const char* const> flags) {
   const nvrtc_library nvrtc(files);
   const std::string text = read_code(source);
 

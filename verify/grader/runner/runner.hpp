@@ -11,8 +11,8 @@ namespace scanlab::grader {
 
 /// Compiles kernels to PTX with that NVRTC. Messages go to standard error. Throws
 /// input_error if the source does not compile.
-void compile_kernels(const launcher::nvrtc_files& files, const std::string& source, const std::string& output,
-                     std::span<const char* const> flags);
+void compile_kernels(const launcher::nvrtc_files& files, const std::string& source,
+                     const std::string& output, std::span<const char* const> flags);
 
 /// Appends each outcome to the file `reply` as soon as it is known.
 void execute(const batch& request, const std::string& reply);
