@@ -47,13 +47,12 @@ target_compile_options(scanlab_cli PRIVATE -O1)
 # A command may read an array of numbers as words.
 set_property(SOURCE ${command_sources} PROPERTY COMPILE_OPTIONS -fno-strict-aliasing)
 
-add_custom_command(OUTPUT kernel_types.inc DEPENDS describe_kernels scanlab_cli_kernels VERBATIM
-  COMMAND describe_kernels $<TARGET_FILE:scanlab_cli_kernels> kernel_types.inc)
-add_executable(scanlab kernel_types.inc completion/complete.cpp doctor.cpp emulate/emulate_command.cpp
+add_custom_command(OUTPUT kernel_types.cpp DEPENDS describe_kernels scanlab_cli_kernels VERBATIM
+  COMMAND describe_kernels $<TARGET_FILE:scanlab_cli_kernels> kernel_types.cpp)
+add_executable(scanlab kernel_types.cpp completion/complete.cpp doctor.cpp emulate/emulate_command.cpp
                lab/lab_command.cpp main.cpp parser.cpp show/show.cpp)
 target_link_libraries(scanlab PRIVATE scanlab_options scanlab_cli scanlab_launcher scanlab_grader
                       scanlab_viewer CLI11::CLI11 nlohmann_json::nlohmann_json fmt::fmt ${CMAKE_DL_LIBS})
-target_include_directories(scanlab PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
 target_compile_options(scanlab PRIVATE -O0)
 target_link_options(scanlab PRIVATE $<$<CONFIG:Release>:LINKER:--strip-debug>)
 # `lab package` carries the libraries that this program has loaded, so it loads the emulator's too.

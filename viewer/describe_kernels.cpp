@@ -189,9 +189,12 @@ int main(int argc, char** argv) try {
   }
   if (kernels.empty()) throw std::runtime_error("the library has no debugging information");
   std::ofstream output(argv[2]);
+  output << "#include \"viewer/page.hpp\"\n"
+            "const std::vector<scanlab::viewer::kernel_types> scanlab::viewer::program_kernels{\n";
   for (const auto& [symbol, json] : kernels) {
     output << fmt::format("{{\"{}\", R\"({})\"}},\n", symbol, json);
   }
+  output << "};\n";
   if (!output.flush()) throw std::runtime_error("the output cannot be written");
   return 0;
 } catch (const std::exception& error) {

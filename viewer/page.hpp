@@ -28,6 +28,9 @@ struct kernel_types {
   std::string_view json;
 };
 
+/// Defined by the source that describe_kernels.cpp writes, in a program that links it.
+extern const std::vector<kernel_types> program_kernels;
+
 struct page {
   std::string title;
   std::string summary;

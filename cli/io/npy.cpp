@@ -181,7 +181,7 @@ void read_items(source& file, const array_header& header, std::uint64_t count,
     }
     items.resize(first + ready);
     const bool is_native = size == sizeof(T) && header.big_endian == big_endian_machine;
-    if (is_native) std::memcpy(&items[first], bytes.data(), ready * size);
+    if (is_native) bytes.copy(reinterpret_cast<char*>(&items[first]), ready * size);
     for (std::size_t i = 0; !is_native && i < ready; ++i) {
       items[first + i] =
           decode<T>(load_bits(bytes.substr(i * size, size), header.big_endian), header.type);

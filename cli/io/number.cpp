@@ -1,7 +1,6 @@
 #include "cli/io/number.hpp"
 
 #include <fmt/format.h>
-#include <strings.h>
 
 #include <algorithm>
 #include <array>
@@ -148,14 +147,19 @@ std::string advice_on_marks(std::string_view text) {
   return "--thousands none";
 }
 
+bool is_among(std::string_view text, std::span<const std::string_view> words) {
+  if (text.empty() || is_digit(text.back())) return false;  // Most cells are numbers.
+  const auto lower = [](char byte) { return byte >= 'A' && byte <= 'Z' ? byte - 'A' + 'a' : byte; };
+  return std::ranges::any_of(words, [&](std::string_view word) {
+    return word.size() == text.size() && std::ranges::equal(word, text, {}, lower, lower);
+  });
+}
+
 bool marks_missing_value(std::string_view text) {
   static constexpr std::array<std::string_view, 19> marks = {
       "na", "n/a",  "n.a.",    "<na>",   "null",    "none",    "\\n",   "-",      "--",   "?",
       ".",  "#n/a", "#div/0!", "#null!", "#value!", "#spill!", "#ref!", "#name?", "#num!"};
-  if (text.empty() || is_digit(text.back())) return false;
-  return std::ranges::any_of(marks, [&](std::string_view mark) {
-    return mark.size() == text.size() && strncasecmp(mark.data(), text.data(), mark.size()) == 0;
-  });
+  return is_among(text, marks);
 }
 
 std::string explain(parse_status status, std::string_view text, number_type type) {

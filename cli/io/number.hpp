@@ -4,6 +4,7 @@
 #include <cmath>
 #include <cstdint>
 #include <limits>
+#include <span>
 #include <string>
 #include <string_view>
 
@@ -64,6 +65,9 @@ bool looks_like_number(std::string_view text);
 
 /// The option under which text that looks like a number is one.
 std::string advice_on_marks(std::string_view text);
+
+/// Whether `text` is one of these words, whatever the case of its ASCII letters.
+bool is_among(std::string_view text, std::span<const std::string_view> words);
 
 /// Whether `text` is what programs write for "no value": NA, null, #DIV/0! and the like.
 bool marks_missing_value(std::string_view text);

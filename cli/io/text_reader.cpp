@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <utility>
 
 #include "cli/io/cell_scanner.hpp"
 #include "cli/io/decimal_marks.hpp"

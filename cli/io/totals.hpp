@@ -1,9 +1,6 @@
 // The words with which spreadsheets and reports mark a row that adds up others.
 #pragma once
 
-#include <strings.h>
-
-#include <algorithm>
 #include <array>
 #include <string_view>
 
@@ -16,12 +13,7 @@ inline bool is_total(std::string_view cell) {
   static constexpr std::array<std::string_view, 15> words = {
       "ИТОГО",  "total", "totals", "subtotal",       "sub-total", "grand total", "sum", "totale",
       "totaal", "summe", "gesamt", "gesamtergebnis", "Итого",     "合计",        "合計"};
-  if (cell.empty() || is_digit(cell.back())) return false;
-  if (cell.back() == ':') cell.remove_suffix(1);
-  return std::ranges::any_of(words, [&](std::string_view word) {
-    return word.size() == cell.size() && (word[0] | ' ') == (cell[0] | ' ') &&
-           strncasecmp(word.data(), cell.data(), word.size()) == 0;
-  });
+  return is_among(cell.substr(0, cell.size() - cell.ends_with(':')), words);
 }
 
 /// A row's label may also start or end with one, as "Total 2024" and "North Total" do.

@@ -14,6 +14,7 @@
 #include "cli/text/text_buffer.hpp"
 #include "verify/emulator/host/control.hpp"
 #include "verify/emulator/host/device.hpp"
+#include "verify/emulator/host/system.hpp"
 #include "verify/emulator/trace/variables.hpp"
 #include "verify/files/error.hpp"
 #include "verify/files/source.hpp"
@@ -21,11 +22,6 @@
 
 namespace scanlab::cli {
 namespace {
-
-const std::vector<viewer::kernel_types> program_kernels{
-#include "kernel_types.inc"  // The build writes it.
-#include "verify/emulator/host/system.hpp"
-};
 
 constexpr std::size_t most_items = 32;
 constexpr std::size_t most_text_bytes = 48;
@@ -204,7 +200,7 @@ exit_status show(const algorithm& subject, arguments typed) {
                      .input_types = types_of(posed, is_text),
                      .text = is_text ? bytes_of(posed.inputs.at(0)) : "",
                      .stem = std::string(posed.planned.stem),
-                     .kernels = program_kernels,
+                     .kernels = viewer::program_kernels,
                      .runs = std::move(made.runs)};
   if (!limit.kept().empty()) {
     shown.notes.push_back("The input is too long to draw, and is cut to " + limit.kept() + ".");

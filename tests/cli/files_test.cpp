@@ -1,4 +1,6 @@
 // The options that settle how a file is read, and the types of results, through the real program.
+#include <fmt/format.h>
+
 #include <catch2/catch_test_macros.hpp>
 #include <catch2/matchers/catch_matchers_string.hpp>
 
@@ -47,7 +49,7 @@ TEST_CASE_METHOD(scratch_folder, "each refusal names an option, with which the f
     CHECK_THAT(result_of(command + " --tier cpu", file),
                StartsWith("exit 2: ") && ContainsSubstring("scanlab: standard input:") &&
                    ContainsSubstring(option));
-    CHECK(result_of(command + " --tier cpu " + option, file) == result);
+    CHECK(result_of(fmt::format("{} --tier cpu {}", command, option), file) == result);
   }
   const std::string show = "scanlab show reduce --output page.html --column 2";
   CHECK(shell(show, "k,2024\na,1\n").status == 2);
@@ -124,7 +126,7 @@ TEST_CASE_METHOD(scratch_folder, "a manifest that is not Unicode gets the comman
     REQUIRE(command != std::string::npos);
     CHECK(shell(refused.err.substr(command, refused.err.find('\n', command) - command)).status ==
           0);
-    CHECK(load("Ann's lab/lab.json") == before + "é" + after);
+    CHECK(load("Ann's lab/lab.json") == fmt::format("{}é{}", before, after));
   }
 }
 

@@ -1,5 +1,7 @@
 // A file that can be read in two ways is refused with the option that settles it, and is read with
 // that option. A file that only resembles one is read without.
+#include <fmt/format.h>
+
 #include "cli/io/number.hpp"
 #include "tests/io/requests.hpp"
 
@@ -137,8 +139,7 @@ TEST_CASE("a mark that may group thousands is in doubt") {
   const read_request v = in_column("v");
   for (const std::string separator : {"\t", ";", ","}) {
     const auto table = [&](const std::string& first, const std::string& second) {
-      return "k" + separator + "v\na" + separator + '"' + first + "\"\nb" + separator + '"' +
-             second + "\"\n";
+      return fmt::format("k{0}v\na{0}\"{1}\"\nb{0}\"{2}\"\n", separator, first, second);
     };
     CAPTURE(separator);
     for (const std::string mark : {",", ".", " ", "'", "_"}) {
@@ -206,7 +207,7 @@ TEST_CASE("NA and its kin are missing values, but may be keys among words") {
     CHECK_THAT(outcome(table, in_column("x")), refused(3, "--skip-empty"));
     CHECK(outcome(table, skipping(in_column("x"))) == "i64 3 4");
     CHECK(outcome(table, skipping(in_column("x", keys_alone))) == "i64 3 4");
-    CHECK(outcome(mark + "\n3\n" + mark + "\n4\n", skipping({})) == "i64 3 4");
+    CHECK(outcome(fmt::format("{0}\n3\n{0}\n4\n", mark), skipping({})) == "i64 3 4");
   }
   CHECK(outcome("code,n\nNA,1\nNL,2\n", skipping(keyed)) == "text NA NL | i64 1 2");
 }

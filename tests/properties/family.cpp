@@ -201,7 +201,8 @@ row_totals spmv(const runner& who, const sparsity& a, const items& values, const
                    memory.input("values", values), memory.input("x", x),
                    memory.output("y", x.type(), rows + 1)}};
   const fault_message fault = memory.run_for_fault("spmv", with);
-  return {memory.read(with.arrays.back(), rows), fault};
+  const std::size_t written = rows + is_excused(who.tier, "spmv", demand::exact_outputs);
+  return {memory.read(with.arrays.back(), written).slice(0, rows), fault};
 }
 
 void require_fault(const fault_message& actual, const fault_message& expected) {

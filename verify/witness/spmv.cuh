@@ -1,4 +1,5 @@
-// SpMV by stock cuSPARSE, on a GPU only. It checks nothing in the matrix.
+// SpMV by stock cuSPARSE, on a GPU only. It checks nothing in the matrix. If the last rows are
+// empty, the cuSPARSE of CUDA 13.0 may write a zero just past them, so give y a spare item.
 #pragma once
 
 #include <scanlab/core/interface/spmv.hpp>

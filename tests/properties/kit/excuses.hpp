@@ -18,6 +18,7 @@ enum class demand {
   large_items,          ///< Items of over 64 bytes.
   any_operator,         ///< Operators that do not commute.
   short_outputs,        ///< Outputs with less room than the input has items.
+  exact_outputs,        ///< The item after an output is left alone.
   checked_indices,      ///< An index out of range is a data_error.
   graph_capture,
   in_place,        ///< The output is the input.
@@ -53,6 +54,7 @@ inline constexpr std::array excuses{
     excuse{method::cub,   "compact", demand::in_place,            "DeviceSelect compacts in place by another call, with another kernel"},
     excuse{method::cub, "scan_by_keys", demand::inclusive_init,   "CUB's inclusive scan by key takes no initial value"},
     excuse{method::cub,      "spmv", demand::checked_indices,     "cuSPARSE trusts its offsets and columns"},
+    excuse{method::cub,      "spmv", demand::exact_outputs,       "cuSPARSE 13.0 reads unset shared memory, and may then write a zero after empty last rows"},
     excuse{method::cub,      "spmv", demand::graph_capture,       "cuSPARSE is loaded and set up at the call"},
 };
 // clang-format on
