@@ -10,10 +10,6 @@
 
 namespace scanlab::cli {
 
-std::size_t size_of(const column& values) {
-  return std::visit([](const auto& items) { return items.size(); }, values);
-}
-
 column empty_column(number_type type) {
   static const std::array<column, number_type_names.size()> empty = {
       std::vector<std::int32_t>{},  std::vector<std::int64_t>{}, std::vector<std::uint32_t>{},

@@ -41,7 +41,9 @@ inline number_type type_of(const column& values) {
   return static_cast<number_type>(values.index());
 }
 
-std::size_t size_of(const column& values);
+inline std::size_t size_of(const column& values) {
+  return std::visit([](const auto& items) { return items.size(); }, values);
+}
 
 column empty_column(number_type type);
 

@@ -22,10 +22,8 @@ class layout_finder {
 
   std::optional<layout> find() {
     if (const auto header = find_named_header()) return as_table(*header);
-    if (rows().empty()) {
-      if (!sample_.error.empty()) throw input_error(sample_.error);
-      return std::nullopt;
-    }
+    if (rows().empty() && !sample_.error.empty()) throw input_error(sample_.error);
+    if (rows().empty()) return std::nullopt;
     if (sample_.separator == blanks || sample_.separator == whole_lines) return unseparated();
     const std::size_t top = skip_titles();
     if (is_single_row_list(top)) return as_list(top > 0 ? top - 1 : 0);
@@ -183,11 +181,9 @@ class layout_finder {
       refuse(top, "may be a header or data; give --header or --no-header");
     }
     if (top > 0) {
-      result_.warnings.push_back(at_line(
-          text_.name(), rows()[0].line,
-          fmt::format(
-              "skipped {} as a title{}", quote(rows()[0].text(sample_.separator)),
-              top > 1 ? fmt::format(", and all rows above line {}", rows()[top].line) : "")));
+      std::string skipped = "skipped " + quote(rows()[0].text(sample_.separator)) + " as a title";
+      if (top > 1) skipped += fmt::format(", and all rows above line {}", rows()[top].line);
+      result_.warnings.push_back(at_line(text_.name(), rows()[0].line, skipped));
     }
     result_.separator = sample_.separator;
     result_.comments = sample_.comments;

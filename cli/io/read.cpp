@@ -40,10 +40,8 @@ array_table read_matrix_vector(source& text, const read_request& request) {
 struct open_file {
   open_file(const std::string& path, const read_request& request) : bytes(path) {
     bytes.unpack();
-    if (is_npy(bytes)) {
-      array = read_npy(bytes);
-      return;
-    }
+    if (is_npy(bytes)) array = read_npy(bytes);
+    if (array) return;
     bytes.decode_data(request.encoding);
     if (is_matrix_market(bytes)) array = read_matrix_vector(bytes, request);
   }
@@ -162,8 +160,7 @@ class input_builder {
   }
 
   [[nodiscard]] column typed(column values, const std::string& file) const {
-    const number_type type = request_.type.value_or(type_of(values));
-    return convert(std::move(values), type, file);
+    return request_.type ? convert(std::move(values), *request_.type, file) : std::move(values);
   }
 
   const read_request& request_;

@@ -34,8 +34,8 @@ std::optional<char> declared_separator(source& text) {
   if (start.starts_with('"')) start.remove_prefix(1);
   if (!start.starts_with(prefix) || start.size() == prefix.size()) return std::nullopt;
   const char separator = start[prefix.size()];
-  const bool known = known_separators.find(separator) != std::string_view::npos;
-  return known ? std::optional(separator) : std::nullopt;
+  return known_separators.find(separator) == std::string::npos ? std::nullopt
+                                                               : std::optional(separator);
 }
 
 sample_row read_row(cell_scanner& scanner) {

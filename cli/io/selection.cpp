@@ -38,9 +38,7 @@ std::size_t the_column_named(std::string_view name, const table_outline& table) 
     const bool is_text = std::ranges::all_of(table.top_row, is_utf8);
     refuse(table, "there is no column " + quote(name) + (is_text ? "" : " without --encoding"));
   }
-  if (found.size() > 1) {
-    std::erase_if(found, [&](std::size_t index) { return table.top_row[index] != name; });
-  }
+  if (found.size() > 1) std::erase_if(found, [&](auto i) { return table.top_row[i] != name; });
   if (found.size() != 1) {
     refuse(table, fmt::format("several columns are named {}, so pick one by number", quote(name)));
   }

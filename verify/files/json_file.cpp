@@ -32,10 +32,21 @@ class shape_checker final : public json::json_sax_t {
   bool string(string_t& /*value*/) override { return true; }
   bool binary(binary_t& /*value*/) override { return true; }
 
-  bool start_object(std::size_t /*size*/) override { return enter(); }
-  bool start_array(std::size_t /*size*/) override { return enter(); }
-  bool end_object() override { return leave(); }
-  bool end_array() override { return leave(); }
+  bool start_array(std::size_t size) override { return start_object(size); }
+  bool end_array() override { return end_object(); }
+
+  bool start_object(std::size_t /*size*/) override {
+    if (names_.size() == deepest_nesting) {
+      refuse("brackets nest deeper than the limit of " + std::to_string(deepest_nesting));
+    }
+    names_.emplace_back();
+    return true;
+  }
+
+  bool end_object() override {
+    names_.pop_back();
+    return true;
+  }
 
   bool key(string_t& name) override {
     if (!names_.back().insert(name).second) refuse(quote(name) + " is given twice in one object");
@@ -53,19 +64,6 @@ class shape_checker final : public json::json_sax_t {
  private:
   [[noreturn]] void refuse(const std::string& cause) const {
     throw input_error(file_ + ": " + cause);
-  }
-
-  bool enter() {
-    if (names_.size() == deepest_nesting) {
-      refuse("brackets nest deeper than the limit of " + std::to_string(deepest_nesting));
-    }
-    names_.emplace_back();
-    return true;
-  }
-
-  bool leave() {
-    names_.pop_back();
-    return true;
   }
 
   std::string file_;

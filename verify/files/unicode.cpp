@@ -11,14 +11,11 @@ namespace {
 
 bool is_ascii(char byte) { return static_cast<unsigned char>(byte) < 0x80; }
 
-const utf8proc_uint8_t* bytes_of(std::string_view text) {
-  return reinterpret_cast<const utf8proc_uint8_t*>(text.data());
-}
-
 /// Removes the first character and returns it, or returns -1 if the bytes are not UTF-8.
 utf8proc_int32_t take_code_point(std::string_view& text) {
   utf8proc_int32_t code_point = -1;
-  const auto length = utf8proc_iterate(bytes_of(text), std::ssize(text), &code_point);
+  const auto* bytes = reinterpret_cast<const utf8proc_uint8_t*>(text.data());
+  const auto length = utf8proc_iterate(bytes, std::ssize(text), &code_point);
   text.remove_prefix(length > 0 ? length : 1);
   return code_point;
 }
