@@ -2,6 +2,11 @@
 
 find_path(SCANLAB_utf8proc_INCLUDE_DIR utf8proc.h REQUIRED)
 find_library(SCANLAB_utf8proc_LIBRARY utf8proc REQUIRED)
+# Where GNU's libiconv is installed, its header hides the C library's, and so it must be linked.
+find_library(SCANLAB_iconv_LIBRARY iconv)
+if(SCANLAB_iconv_LIBRARY)
+  set(Iconv_IS_BUILT_IN OFF)
+endif()
 find_package(Iconv REQUIRED GLOBAL)
 find_package(ZLIB REQUIRED GLOBAL)
 
