@@ -32,7 +32,7 @@ case $target in
   token) sources=(verify/emulator/host/options.cpp verify/testing/detail/test_case.hpp) ;;
   *) sources=(cli/io verify/files) ;;
 esac
-grep -rohE '"[-.:%_[:alnum:]]{2,40}"' "${sources[@]}" | sort -u >"$build/$target.dict"
+LC_ALL=C grep -rohE '"[-.:%_[:alnum:]]{2,40}"' "${sources[@]}" | sort -u >"$build/$target.dict"
 
 mkdir -p "$build/corpus/$target"
 SCANLAB_FUZZ_TARGET=$target exec "$build/bin/fuzzer" "$build/corpus/$target" "$seeds/$target" \
