@@ -43,9 +43,12 @@ target_link_libraries(scanlab_cli
 # CUDA 13 keeps CUB's headers in cccl/, which an older CMake does not list.
 list(GET CUDAToolkit_INCLUDE_DIRS 0 cuda_headers)
 target_include_directories(scanlab_cli SYSTEM PRIVATE ${CUDAToolkit_INCLUDE_DIRS} ${cuda_headers}/cccl)
-target_compile_options(scanlab_cli PRIVATE -O1)
-# A command may read an array of numbers as words.
-set_property(SOURCE ${command_sources} PROPERTY COMPILE_OPTIONS -fno-strict-aliasing)
+target_compile_options(scanlab_cli PRIVATE -O1 -fno-strict-aliasing) # It reads numbers as words.
+# Most of a small file's time would go to the same headers. Each command stays a unit of its own, so
+# that it may use the same private names as another.
+target_precompile_headers(scanlab_cli PRIVATE algorithms/algorithm.hpp <filesystem> <fmt/format.h>)
+set_target_properties(scanlab_cli PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 14)
+set_property(SOURCE ${command_sources} PROPERTY SKIP_UNITY_BUILD_INCLUSION ON)
 
 add_custom_command(OUTPUT kernel_types.cpp DEPENDS describe_kernels scanlab_cli_kernels VERBATIM
   COMMAND describe_kernels $<TARGET_FILE:scanlab_cli_kernels> kernel_types.cpp)
