@@ -7,6 +7,12 @@ set_target_properties(scanlab_cli_kernels PROPERTIES UNITY_BUILD ON UNITY_BUILD_
 # The viewer learns the kernels' parameters from the host compiler's debugging information.
 target_compile_options(scanlab_cli_kernels PRIVATE
                        "$<$<COMPILE_LANGUAGE:CUDA>:-Xcompiler=-g,-fno-var-tracking>")
+# A build for the emulator times no launch, so the code that launches is optimised only lightly.
+if(CMAKE_CUDA_ARCHITECTURES STREQUAL 90-virtual)
+  # At that level, g++ takes an empty struct of CUB's for an unset one.
+  string(REPLACE -O3 "-O1 -Xcompiler=-Wno-maybe-uninitialized" CMAKE_CUDA_FLAGS_RELEASE
+         "${CMAKE_CUDA_FLAGS_RELEASE}")
+endif()
 # The CPU tier is timed, and reads an array of numbers as words.
 target_compile_options(scanlab_cli_kernels PRIVATE "$<$<COMPILE_LANGUAGE:CXX>:-O2;-fno-strict-aliasing>")
 

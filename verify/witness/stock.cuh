@@ -27,12 +27,31 @@ void run(const cub_counting<Count>& policy, Call call) {
              "calling CUB");
 }
 
+/// CUB unrolls its loops so far that a long operator, copied into each use, doubles the time to
+/// compile. One that no benchmark times may say `is_long`, and is then called instead.
+template <class Op>
+struct called {
+  Op op;
+
+  template <class T>
+  __host__ __device__ T operator()(const T& left, const T& right) const {
+    return call(op, left, right);
+  }
+
+  template <class T>
+  static __noinline__ __host__ __device__ T call(Op op, T left, T right) {
+    return op(left, right);
+  }
+};
+
 /// CUB tunes for the sum that it knows, and a fair peer gets its tuned path.
 template <class Acc, class Op>
 auto stock(Op op) {
   if constexpr (std::is_same_v<Op, plus> && std::is_arithmetic_v<Acc> &&
                 sizeof(Acc) >= sizeof(int)) {
     return cuda::std::plus<>{};
+  } else if constexpr (requires { Op::is_long; }) {
+    return called<Op>{op};
   } else {
     return op;
   }

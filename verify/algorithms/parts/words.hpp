@@ -46,6 +46,8 @@ enum class operation : std::uint8_t { sum, min, max, product };
 
 /// The operator that --op and --type chose.
 struct chosen_operator {
+  static constexpr bool is_long = true;  ///< See `called` in witness/stock.cuh.
+
   operation op = operation::sum;
   meaning type = {};
   std::uint64_t identity_bits = 0;
