@@ -10,7 +10,8 @@ cached() { sed -n "s/^$1:[A-Z]*=//p" "$build/CMakeCache.txt"; }
 
 # The compiler's own search paths, which the compilation database leaves out.
 compiler=$(cached CMAKE_CXX_COMPILER)
-host_flags=(-Wno-unknown-warning-option -idirafter"$(dirname "$(dirname "$compiler")")/include"
+host_flags=(-Wno-unknown-warning-option -Wno-ignored-gch
+  -idirafter"$(dirname "$(dirname "$compiler")")/include"
   --gcc-install-dir="$(dirname "$("$compiler" -print-libgcc-file-name)")"
   --sysroot="$("$compiler" -print-sysroot)")
 
