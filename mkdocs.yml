@@ -60,11 +60,15 @@ nav:
       - show.md
       - emulator.md
       - checkers.md
+      - races.md
+      - streams.md
       - faults.md
       - exhaustive-search.md
       - verifying.md
+      - properties.md
       - students.md
       - instructors.md
+      - manifest.md
       - performance.md
       - testing.md
       - fuzzing.md

@@ -100,6 +100,10 @@ def measure(setting: Setting) -> None:
         )
 
 
+def key_of(case: Case, method: str) -> tuple[str, str, int, str]:
+    return (case.algorithm, case.workload, 2**case.power, method)
+
+
 class Timings:
     """The JSON of `bench`, by case and method."""
 
@@ -112,7 +116,7 @@ class Timings:
         }
 
     def row(self, case: Case, method: str = "optimized") -> dict[str, Any]:
-        key = (case.algorithm, case.workload, 2**case.power, method)
+        key = key_of(case, method)
         if key not in self.rows:
             missing = f"{method} for {case.algorithm} {case.workload} at 2^{case.power}"
             raise Failure(Failure.BAD_INPUT, f"kernels.json has no time of {missing}")
@@ -122,8 +126,8 @@ class Timings:
     def time(self, case: Case, method: str) -> str:
         return kernel_time(self.row(case, method)["median_ms"])
 
-    def lead(self, case: Case) -> str:
-        return f"{self.row(case)['peer_ratio']:.2f}"
+    def lead(self, case: Case, method: str = "optimized") -> str:
+        return f"{self.row(case, method)['peer_ratio']:.2f}"
 
     def of_copy(self, case: Case, method: str = "optimized") -> str:
         return f"{self.row(case, method)['copy_share']:.0%}"
@@ -207,6 +211,22 @@ def fixup(timings: Timings) -> str:
     return table(["Work", "Pairs", *FIXUP_METHODS.values()], rows, 2)
 
 
+def protocols(timings: Timings) -> str:
+    """Older results have CUB's look-back for fewer cases."""
+    rows = [
+        [
+            case.label,
+            f"2^{case.power}",
+            timings.time(case, "cub-lookback"),
+            f"**{timings.lead(case, 'cub-lookback')}**",
+            f"{timings.row(case, 'cub-lookback')['median_ms'] / timings.row(case)['median_ms']:.2f}",
+        ]
+        for case in (SCAN, *FAMILY, *SORTS)
+        if key_of(case, "cub-lookback") in timings.rows
+    ]
+    return table(["Work", "Items", "On CUB's look-back", "Peer / that", "That / optimized"], rows, 2)
+
+
 def sorts(timings: Timings) -> str:
     lead = timings.row(SORT, "cub")["median_ms"] / timings.row(TOP_K)["median_ms"]
     return blocks(
@@ -250,6 +270,7 @@ def figures(found: Results) -> dict[str, str]:
         "scan": scan(timings),
         "family": family(timings),
         "fixup": fixup(timings),
+        "protocols": protocols(timings),
         "sorts": sorts(timings),
         "beside-cpu": beside_cpu(timings),
         "behind-peer": behind_peer(timings),

@@ -4,6 +4,7 @@ include(algorithms/instances.cmake)
 add_library(scanlab_cli_kernels STATIC ${instance_sources} bench/data.cu)
 target_link_libraries(scanlab_cli_kernels PRIVATE scanlab_options scanlab::witness)
 set_target_properties(scanlab_cli_kernels PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
+set_source_files_properties(bench/data.cu PROPERTIES UNITY_GROUP naive_0)
 # The viewer learns the kernels' parameters from the host compiler's debugging information.
 target_compile_options(scanlab_cli_kernels PRIVATE
                        "$<$<COMPILE_LANGUAGE:CUDA>:-Xcompiler=-g,-fno-var-tracking>")
@@ -59,7 +60,7 @@ set_property(SOURCE ${command_sources} PROPERTY SKIP_UNITY_BUILD_INCLUSION ON)
 add_custom_command(OUTPUT kernel_types.cpp DEPENDS describe_kernels scanlab_cli_kernels VERBATIM
   COMMAND describe_kernels $<TARGET_FILE:scanlab_cli_kernels> kernel_types.cpp)
 add_executable(scanlab kernel_types.cpp completion/complete.cpp doctor.cpp emulate/emulate_command.cpp
-               lab/lab_command.cpp main.cpp parser.cpp show/show.cpp)
+               lab/check_class.cpp lab/lab_command.cpp main.cpp parser.cpp show/show.cpp)
 target_link_libraries(scanlab PRIVATE scanlab_options scanlab_cli scanlab_launcher scanlab_grader
                       scanlab_viewer CLI11::CLI11 nlohmann_json::nlohmann_json fmt::fmt ${CMAKE_DL_LIBS})
 target_compile_options(scanlab PRIVATE -O0)

@@ -96,9 +96,9 @@ std::string probe_cusparse() {
 #endif
 }
 
-std::string probe_zip() {
-  if (const auto zip = launcher::find_in_path("zip")) return escape(zip->string());
-  throw cannot_run("it is not in PATH. Install the package zip");
+std::string probe_program(const std::string& name) {
+  if (const auto program = launcher::find_in_path(name)) return escape(program->string());
+  throw cannot_run("it is not in PATH. Install the package " + name);
 }
 
 struct need {
@@ -116,7 +116,8 @@ constexpr std::array needs{
     need{"NVRTC", probe_nvrtc, "lab check and lab package"},
     need{"GPU", probe_gpu, "bench, and --device gpu", true},
     need{"cuSPARSE", probe_cusparse, "spmv with --tier cub, on a GPU", true},
-    need{"zip", probe_zip, "lab package", true},
+    need{"zip", [] { return probe_program("zip"); }, "lab package", true},
+    need{"unzip", [] { return probe_program("unzip"); }, "lab check, for work in a zip", true},
 };
 
 void print_row(std::string_view state, std::string_view name, std::string_view text) {

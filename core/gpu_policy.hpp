@@ -3,6 +3,7 @@
 
 #include <cuda_runtime_api.h>
 
+#include <concepts>
 #include <cstddef>
 #include <optional>
 
@@ -80,6 +81,10 @@ struct blelloch_tier {};
 struct optimized_tier {};
 struct cub_lookback_tier {};
 struct atomics_tier {};
+/// These two share the optimized kernels, and differ in the protocol by which those look back.
+template <class Tier>
+concept on_optimized_kernels =
+    std::same_as<Tier, optimized_tier> || std::same_as<Tier, cub_lookback_tier>;
 /// `Count` is the type in which CUB gets the number of items. It tunes for each width apart.
 template <class Count>
 struct cub_tier {};
@@ -103,7 +108,7 @@ inline constexpr blelloch_policy blelloch{};
 /// One pass, by decoupled look-back.
 inline constexpr optimized_policy optimized{};
 
-/// The optimized tier's first step: scan and fix-up on CUB's own look-back parts.
+/// The optimized tier on CUB's own look-back.
 inline constexpr cub_lookback_policy cub_lookback{};
 
 /// The optimized fix-up by atomics. Choosing it waives reproducible floats.

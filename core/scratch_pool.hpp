@@ -97,6 +97,8 @@ class scratch {
   /// Where kernels record a fault in the data, for `check()` or `to_host()` to throw.
   fault_word faults() { return space().faults(); }
 
+  [[nodiscard]] cudaStream_t stream() const { return stream_; }
+
  private:
   /// Borrowed at the first use, so that a call that needs nothing pays nothing.
   workspace& space() {

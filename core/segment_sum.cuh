@@ -4,10 +4,15 @@
 
 namespace scanlab::detail {
 
+/// The `layout` of a struct whose first member counts items, so that its top bytes are never used.
+struct count_first {};
+
 /// What a stretch of items passes on to those after it. `Heads` is `bool` where it matters only
 /// whether a segment started, and a count where segments are numbered.
 template <class Heads, class T>
 struct segment_sum {
+  using layout = count_first;
+
   Heads heads;
   T open;  ///< The fold from the last head on, or of the whole stretch if it has none.
 };

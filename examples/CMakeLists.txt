@@ -25,4 +25,14 @@ if(SCANLAB_TESTS)
   add_executable(verify_example verify/verify_test.cu)
   target_link_libraries(verify_example PRIVATE scanlab_options scanlab::testing Catch2::Catch2WithMain)
   add_test(NAME examples.verify COMMAND verify_example)
+
+  add_executable(property_example property/differences_test.cu)
+  target_link_libraries(property_example
+    PRIVATE scanlab_options scanlab::testing rapidcheck Catch2::Catch2WithMain)
+  add_test(NAME examples.property COMMAND property_example)
+  add_test(NAME examples.property.shrinks COMMAND property_example [wrong])
+  set_tests_properties(examples.property examples.property.shrinks PROPERTIES ENVIRONMENT RC_PARAMS=seed=1)
+  # The wrong kernel must fail, with one item more than a tile.
+  string(REPEAT "[01], " 128 a_tile)
+  set_tests_properties(examples.property.shrinks PROPERTIES PASS_REGULAR_EXPRESSION "items:\n.${a_tile}[01].\n")
 endif()

@@ -12,10 +12,11 @@
 namespace scanlab::detail {
 namespace optimized {
 
-template <class T, class Keep>
+template <class Tier, class T, class Keep>
 __global__ void __launch_bounds__(tiling::max_threads)
     split_kernel(device_span<const T> in, device_span<T> kept, maybe<device_span<T>> rest,
-                 std::size_t* count, Keep keep, lookback<std::size_t> tiles, fault_word faults) {
+                 std::size_t* count, Keep keep, protocol<Tier, std::size_t> tiles,
+                 fault_word faults) {
   // Load.
   shared_memory shared;
   const tile tile = tiles.take_tile(in);
@@ -55,8 +56,8 @@ __global__ void __launch_bounds__(tiling::max_threads)
 
 }  // namespace optimized
 
-template <class T, class Keep>
-void split(const optimized_policy& policy, device_span<const T> in, device_span<T> kept,
+template <on_optimized_kernels Tier, class T, class Keep>
+void split(const gpu_policy<Tier>& policy, device_span<const T> in, device_span<T> kept,
            maybe<device_span<T>> rest, std::size_t* count, Keep keep) {
   using namespace optimized;
   if (in.empty()) return write_zero(policy.stream(), count);
@@ -65,8 +66,8 @@ void split(const optimized_policy& policy, device_span<const T> in, device_span<
   // In place, a tile writes over the input of earlier tiles, so their loads must come first.
   const lookback_options options{.acquire_release = in_place(in, kept)};
   scratch scratch(policy);
-  launch(policy.stream(), grid, split_kernel<T, Keep>, in, kept, rest, count, keep,
-         lookback<std::size_t>(scratch, grid.blocks, shape, options), scratch.faults());
+  launch(policy.stream(), grid, split_kernel<Tier, T, Keep>, in, kept, rest, count, keep,
+         protocol<Tier, std::size_t>(scratch, grid.blocks, shape, options), scratch.faults());
 }
 
 }  // namespace scanlab::detail

@@ -82,9 +82,13 @@ __global__ void __launch_bounds__(tiling::max_threads)
     fold_into(rows[tile.size - 1], runs.through.open, in.size());
 }
 
+}  // namespace optimized
+
+/// Rows that are sorted by construction, as SpMV's carries are, need no room for claims.
 template <class Row, class IsHead, class In, class Out, class Op>
-void launch_fixup(const optimized_policy& policy, device_segments<Row, IsHead> heads,
-                  device_span<const In> in, device_span<Out> y, Op op, bool may_fall) {
+void fixup(const optimized_policy& policy, device_segments<Row, IsHead> heads,
+           device_span<const In> in, device_span<Out> y, Op op, bool may_fall = true) {
+  using namespace optimized;
   using Acc = accumulator_t<In, Out>;
   const tiling shape = tiling_for(policy, algorithm::reduce_by_key, in.size(),
                                   sizeof(Row) + sizeof(Acc) + sizeof(place));
@@ -94,14 +98,6 @@ void launch_fixup(const optimized_policy& policy, device_segments<Row, IsHead> h
          lookback<segment_sum<std::size_t, Acc>>(scratch, grid.blocks, shape),
          may_fall ? row_claims(scratch, heads.marks, y.size()) : row_claims<Row>(scratch),
          scratch.faults());
-}
-
-}  // namespace optimized
-
-template <class Row, class IsHead, class In, class Out, class Op>
-void fixup(const optimized_policy& policy, device_segments<Row, IsHead> heads,
-           device_span<const In> in, device_span<Out> y, Op op) {
-  optimized::launch_fixup(policy, heads, in, y, op, /*may_fall=*/true);
 }
 
 }  // namespace scanlab::detail

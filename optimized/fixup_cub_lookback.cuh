@@ -1,62 +1,83 @@
-// Segment fix-up on CUB's own look-back: an inclusive scan of (has a head, open sum) pairs, after
-// which the last pair of each row holds that row's total.
+// Segment fix-up on CUB's block scan and CUB's look-back: a segmented inclusive scan, after which
+// the last pair of each row holds that row's total.
 //
-// Work O(n). It has the limits that scan_cub_lookback.cuh lists; fixup.cuh has none of them.
+// Work O(n). It has the limits of scan_cub_lookback.cuh; fixup.cuh has none of them.
 #pragma once
-
-#include <cub/block/block_scan.cuh>
 
 #include "../core/interface/fixup.hpp"
 #include "../core/row_claims.cuh"
-#include "../core/segment_sum.cuh"
-#include "parts/cub_tile_state.cuh"
+#include "parts/cub_block_scan.cuh"
 
 namespace scanlab::detail {
 namespace optimized {
 
-inline constexpr int cub_fixup_threads = 128;
-inline constexpr int cub_fixup_items = 4;
-inline constexpr int cub_fixup_tile = cub_fixup_threads * cub_fixup_items;
+/// The segmented operator, which also finds the first row that is lower than the one before it.
+/// `heads` is 0 within a row and 1 at its head. Where the row falls, it is 1 plus the number of
+/// pairs from there to the end. So the largest belongs to the first fall.
+///
+///   rows    4 4 7 2 1
+///   heads   0 0 1 3 2
+template <class Op>
+struct segmented_with_falls {
+  Op op;
+
+  template <class Pair>
+  __device__ Pair operator()(Pair left, Pair right) {
+    if (right.heads == 0) right.open = op(left.open, right.open);
+    right.heads = max(left.heads, right.heads);
+    return right;
+  }
+};
 
 template <class Row, class In, class Out, class Op, class Acc>
-__global__ void __launch_bounds__(cub_fixup_threads)
-    cub_fixup_kernel(device_span<const Row> rows, device_span<const In> in, device_span<Out> y,
-                     Op op, ::cub::ScanTileState<segment_sum<bool, Acc>> statuses,
+__global__ void __launch_bounds__(cub_block_threads)
+    cub_fixup_kernel(device_span<const Row> all_rows, device_span<const In> in, device_span<Out> y,
+                     Op op, cub_protocol<segment_sum<std::size_t, Acc>> tiles,
                      row_claims<Row> claims, fault_word faults) {
-  using pair = segment_sum<bool, Acc>;
-  using block_scan = ::cub::BlockScan<pair, cub_fixup_threads, ::cub::BLOCK_SCAN_WARP_SCANS>;
-  using look_back = ::cub::TilePrefixCallbackOp<pair, segmented<Op>, ::cub::ScanTileState<pair>>;
-  __shared__ typename block_scan::TempStorage scan_storage;
-  __shared__ typename look_back::TempStorage look_back_storage;
+  using pair = segment_sum<std::size_t, Acc>;
+  __shared__ std::size_t sorted;  // The pairs before the first fall, as far as this tile knows.
 
-  // Load. The last tile is padded with its last pair.
-  const int tile = blockIdx.x;
-  const std::size_t first = grid_index() * cub_fixup_items;
-  pair pairs[cub_fixup_items];
-  for (int k = 0; k < cub_fixup_items; ++k) {
-    const std::size_t i = min(first + k, in.size() - 1);
-    pairs[k] = {i == 0 || rows[i - 1] != rows[i], convert<Acc>(in[i])};
-    if (pairs[k].heads && !in_range(rows[i], y.size()))
-      faults.report(data_fault::row_out_of_range, i);
+  // Load. Pair 0 has no predecessor and the last has no successor, so they stand in for those.
+  shared_memory shared;
+  const tile tile = tiles.take_tile(all_rows, in);
+  Acc* items = load<Acc>(shared, tile.of(in));
+  const Row* rows = load<Row>(shared, tile.of(all_rows));
+  const Row row_before = all_rows[tile.first - (tile.index == 0 ? 0 : 1)];
+  const Row row_after = all_rows[tile.first + tile.size - (tile.is_last ? 1 : 0)];
+  wait_for_loads();
+
+  // Reduce. A thread past the end of the tile has no total.
+  segmented_with_falls<Op> pair_op{op};
+  const auto pair_at = [&](int i) -> pair {
+    const Row before = i > 0 ? rows[i - 1] : row_before;
+    return {rows[i] < before ? 1 + in.size() - (tile.first + i) : rows[i] != before, items[i]};
+  };
+  maybe<pair> total;
+  for (int i = tile.begin; i < tile.end; ++i) total = join(pair_op, total, pair_at(i));
+
+  // Look back. The carry is the fold of all that comes before this thread's chunk.
+  maybe<pair> carry = cub_block_scan(tile, total, pair_op, tiles.callback(tile, pair_op));
+
+  // Scan.
+  for (int i = tile.begin; i < tile.end; ++i) {
+    carry = join(pair_op, carry, pair_at(i));
+    items[i] = carry->open;
   }
+  if (threadIdx.x == tile.threads - 1) sorted = in.size() + 1 - max(carry->heads, std::size_t{1});
+  __syncthreads();  // Each thread's sums, and `sorted`, before other threads read them.
 
-  // Scan. The first tile has nobody to look back at, and publishes its prefix at once.
-  const segmented<Op> pair_op{op};
-  if (tile == 0) {
-    pair aggregate;
-    block_scan(scan_storage).InclusiveScan(pairs, pairs, pair_op, aggregate);
-    if (threadIdx.x == 0) statuses.SetInclusive(0, aggregate);
-  } else {
-    look_back prefix(statuses, look_back_storage, pair_op, tile);
-    block_scan(scan_storage).InclusiveScan(pairs, pairs, pair_op, prefix);
-  }
-
-  // Scatter.
-  for (int k = 0; k < cub_fixup_items && first + k < in.size(); ++k) {
-    const Row row = rows[first + k];
-    const bool ends_row = first + k + 1 == in.size() || rows[first + k + 1] != row;
-    if (ends_row && in_range(row, y.size()) && claims.claim(row))
-      y[row] = convert<Out, Acc>(op(convert<Acc>(y[row]), pairs[k].open));
+  // Scatter. Only a row that lies past the first fall can have come back, and must be claimed.
+  for (int i = threadIdx.x; i < tile.size; i += blockDim.x) {
+    const Row row = rows[i];
+    const std::size_t at = tile.first + i;
+    if (!in_range(row, y.size())) {
+      faults.report(data_fault::row_out_of_range, at);
+      continue;
+    }
+    const bool ends_row =
+        at + 1 == in.size() || row != (i + 1 < tile.size ? rows[i + 1] : row_after);
+    if (ends_row && (at < sorted || claims.claim(row, sorted)))
+      y[row] = convert<Out, Acc>(op(convert<Acc>(y[row]), items[i]));
   }
 }
 
@@ -64,14 +85,18 @@ __global__ void __launch_bounds__(cub_fixup_threads)
 
 template <class Row, class IsHead, class In, class Out, class Op>
 void fixup(const cub_lookback_policy& policy, device_segments<Row, IsHead> heads,
-           device_span<const In> in, device_span<Out> y, Op op) {
+           device_span<const In> in, device_span<Out> y, Op op, bool may_fall = true) {
   using namespace optimized;
   using Acc = accumulator_t<In, Out>;
-  const grid grid{ceil_div(in.size(), cub_fixup_tile), cub_fixup_threads};
+  const tiling shape =
+      tiling_for(policy, algorithm::segmented_scan, in.size(), sizeof(Row) + sizeof(Acc));
+  grid grid = block_per_tile<Row, Acc>(in.size(), shape);
+  grid.threads = cub_block_threads;
   scratch scratch(policy);
   launch(policy.stream(), grid, cub_fixup_kernel<Row, In, Out, Op, Acc>, heads.marks, in, y, op,
-         cleared_statuses<segment_sum<bool, Acc>>(scratch, policy.stream(), grid.blocks),
-         row_claims(scratch, heads.marks, y.size()), scratch.faults());
+         cub_protocol<segment_sum<std::size_t, Acc>>(scratch, grid.blocks, shape),
+         may_fall ? row_claims(scratch, heads.marks, y.size()) : row_claims<Row>(scratch),
+         scratch.faults());
 }
 
 }  // namespace scanlab::detail

@@ -52,8 +52,8 @@ void copy_stretches(cudaStream_t stream, device_span<const record> index, const 
 
 }  // namespace optimized
 
-inline void gather(const optimized_policy& policy, device_records in,
-                   record_output<memory::device> out) {
+template <on_optimized_kernels Tier>
+void gather(const gpu_policy<Tier>& policy, device_records in, record_output<memory::device> out) {
   using namespace optimized;
   const pool_sizes total = lay_out(policy, in, out);
   copy_stretches<part::key>(policy.stream(), in.index, in.keys.data(), out.index.data(),

@@ -16,6 +16,8 @@ namespace scanlab::detail {
 namespace optimized {
 
 struct heads_so_far {
+  using layout = count_first;
+
   std::size_t count;
   std::size_t last;  ///< Its place in the input, if there is one.
 
@@ -24,10 +26,10 @@ struct heads_so_far {
   }
 };
 
-template <class Sorted, class Group>
+template <class Tier, class Sorted, class Group>
 __global__ void __launch_bounds__(tiling::max_threads)
     group_kernel(Sorted sorted, device_span<Group> groups, std::size_t* count,
-                 lookback<heads_so_far> tiles, fault_word faults) {
+                 protocol<Tier, heads_so_far> tiles, fault_word faults) {
   // Flag. Neighbouring threads compare neighbouring keys, so that their reads are joined.
   shared_memory shared;
   const tile tile = tiles.take_tile(sorted.size());
@@ -66,8 +68,8 @@ __global__ void __launch_bounds__(tiling::max_threads)
 
 }  // namespace optimized
 
-template <class Sorted, class Group>
-void find_groups(const optimized_policy& policy, Sorted sorted, device_span<Group> groups,
+template <on_optimized_kernels Tier, class Sorted, class Group>
+void find_groups(const gpu_policy<Tier>& policy, Sorted sorted, device_span<Group> groups,
                  std::size_t* count) {
   using namespace optimized;
   if (sorted.size() == 0) return write_zero(policy.stream(), count);
@@ -75,8 +77,8 @@ void find_groups(const optimized_policy& policy, Sorted sorted, device_span<Grou
       tiling_for(policy, algorithm::group, sorted.size(), sizeof(bool) + sizeof(place));
   const grid grid = block_per_tile<bool, place>(sorted.size(), shape);
   scratch scratch(policy);
-  launch(policy.stream(), grid, group_kernel<Sorted, Group>, sorted, groups, count,
-         lookback<heads_so_far>(scratch, grid.blocks, shape), scratch.faults());
+  launch(policy.stream(), grid, group_kernel<Tier, Sorted, Group>, sorted, groups, count,
+         protocol<Tier, heads_so_far>(scratch, grid.blocks, shape), scratch.faults());
 }
 
 }  // namespace scanlab::detail

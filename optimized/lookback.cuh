@@ -3,63 +3,28 @@
 //
 // A tile publishes its aggregate as soon as it has one, then searches backwards for a tile that has
 // published its inclusive prefix. That prefix and the aggregates in between make its own, so no
-// tile waits for a chain of others to finish. Whatever looks back builds on this class.
+// tile waits for a chain of others to finish. This is our own protocol for that.
 #pragma once
 
 #include <algorithm>
 #include <cstddef>
 #include <cstdint>
-#include <cuda/atomic>
 
-#include "parts/tile.cuh"
+#include "parts/protocol.cuh"
 #include "parts/tile_status.cuh"
 
 namespace scanlab::detail::optimized {
 
-struct lookback_options {
-  /// Also order each tile's earlier accesses before the later ones of all the tiles after it.
-  bool acquire_release = false;
-  /// Statuses that share a 32-byte sector of the cache slow each other down.
-  int padding_bytes = 32;
-  /// Statuses that each tile has, side by side and unpadded, for as many independent scans.
-  int columns = 1;
-};
-
 template <class T>
-class lookback {
+class lookback : public tile_tickets {
  public:
   /// Borrows a ticket counter and a status for each tile, all cleared. One tile needs neither.
   lookback(scratch& scratch, std::size_t tiles, tiling shape, lookback_options options = {})
-      : shape_(shape),
-        ordered_(options.acquire_release),
-        stride_(round_up(options.columns * tile_status<T>::words,
-                         options.padding_bytes / sizeof(std::uint64_t))),
-        words_(tiles > 1 ? scratch.take_zeroed<std::uint64_t>((tiles + 1) * stride_).data()
-                         : nullptr) {
+      : tile_tickets(shape, options) {
     shape_.window = std::min(shape.window, max_depth);
-  }
-
-  /// Takes the next tile by a ticket, not by blockIdx, so a block only ever waits for blocks that
-  /// are already running, in whatever order the GPU starts them.
-  template <class... In>
-  __device__ tile take_tile(std::size_t count, device_span<const In>... to_prefetch) const {
-    __shared__ std::size_t ticket;
-    if (threadIdx.x == 0) ticket = words_ ? atomicAdd(reinterpret_cast<unsigned*>(words_), 1) : 0;
-    if (threadIdx.x == blockDim.x - 1 && blockIdx.x + lead < gridDim.x) {
-      // The ticket takes a round trip. Meanwhile, fetch a tile that some block is about to want,
-      // and its status, which the earlier tiles have long since pushed out of the cache.
-      const tile guess(blockIdx.x + lead, count, shape_);
-      (prefetch(guess.of(to_prefetch)), ...);
-      prefetch<std::uint64_t>({words_ + (guess.index + 1) * stride_, stride_});
-    }
-    __syncthreads();  // Thread 0's write of the ticket, before everyone's read.
-    return {ticket, count, shape_};
-  }
-
-  /// The same for a kernel that will load the tile's part of these arrays.
-  template <class In, class... More>
-  __device__ tile take_tile(device_span<const In> in, device_span<const More>... more) const {
-    return take_tile(in.size(), in, more...);
+    stride_ = round_up(options.columns * tile_status<T>::words,
+                       options.padding_bytes / sizeof(std::uint64_t));
+    if (tiles > 1) words_ = scratch.take_zeroed<std::uint64_t>((tiles + 1) * stride_).data();
   }
 
   /// Tells the later tiles this one's aggregate. Nothing but `init` comes before the first tile,
@@ -93,8 +58,6 @@ class lookback {
   }
 
  protected:
-  /// How many tiles ahead a block prefetches. Much further, and they leave the cache unread.
-  static constexpr int lead = 24;
   /// How far back a search may go: as many values as a little shared memory holds.
   static constexpr int max_depth = std::clamp<int>(2048 / sizeof(T), 2, 256);
 
@@ -121,19 +84,14 @@ class lookback {
     status(tile.index, column).publish(kind, value);
   }
 
-  __device__ void fence() const {
-    if (ordered_) cuda::atomic_thread_fence(cuda::memory_order_acq_rel, cuda::thread_scope_device);
-  }
-
   [[nodiscard]] __device__ tile_status<T> status(std::size_t index, int column = 0) const {
     return tile_status<T>(words_ + (index + 1) * stride_ + column * tile_status<T>::words);
   }
+};
 
- private:
-  tiling shape_;
-  bool ordered_;
-  unsigned stride_;
-  std::uint64_t* words_;
+template <class T>
+struct protocol_of<optimized_tier, T> {
+  using type = lookback<T>;
 };
 
 }  // namespace scanlab::detail::optimized

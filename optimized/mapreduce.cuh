@@ -13,8 +13,8 @@
 
 namespace scanlab::detail {
 
-template <class Item, class Job, class Less>
-record_arrays<device_array> run_job(const optimized_policy& policy, device_span<const Item> items,
+template <on_optimized_kernels Tier, class Item, class Job, class Less>
+record_arrays<device_array> run_job(const gpu_policy<Tier>& policy, device_span<const Item> items,
                                     Job job, Less less) {
   // Map.
   auto mapped = emit_all(policy, items.size(), map_task<Job, Item>{job, items.data()});

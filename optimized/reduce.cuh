@@ -74,8 +74,9 @@ __global__ void __launch_bounds__(tiling::max_threads)
 
 }  // namespace optimized
 
-template <class Out, class Op, class Acc, class Transform, class In, class... More>
-void reduce(const optimized_policy& policy, Out* out, Op op, maybe<Acc> init, Transform transform,
+template <on_optimized_kernels Tier, class Out, class Op, class Acc, class Transform, class In,
+          class... More>
+void reduce(const gpu_policy<Tier>& policy, Out* out, Op op, maybe<Acc> init, Transform transform,
             device_span<const In> in, device_span<const More>... more) {
   using namespace optimized;
   // The same shared memory holds a tile of the input and, in the last block, a tile of totals.

@@ -23,10 +23,9 @@ struct tile_runs {
 /// Called by the whole block. Lists the tile's heads in `places`, and leaves at each head's place
 /// in `items` the total of the run that ends before it. The look-back adds up
 /// `as_count(heads)` over the tiles.
-template <class Acc, class Op, class AsCount = cuda::std::identity>
+template <class Acc, class Op, class Protocol, class AsCount = cuda::std::identity>
 __device__ tile_runs<Acc> total_runs(const tile& tile, chunk_marks heads, Acc* items, place* places,
-                                     Op op, const lookback<segment_sum<std::size_t, Acc>>& tiles,
-                                     AsCount as_count = {}) {
+                                     Op op, const Protocol& tiles, AsCount as_count = {}) {
   // Reduce. Within a tile, an int counts the heads.
   segmented<Op> pair_op{op};
   const auto sums = block_scan(tile, close_runs(tile, heads, items, op), pair_op);
@@ -44,11 +43,11 @@ __device__ tile_runs<Acc> total_runs(const tile& tile, chunk_marks heads, Acc* i
   return {heads_in(prefix), sums.aggregate.heads, join(pair_op, prefix, aggregate)};
 }
 
-template <class Key, class IsHead, class In, class Out, class Op, class Acc>
+template <class Tier, class Key, class IsHead, class In, class Out, class Op, class Acc>
 __global__ void __launch_bounds__(tiling::max_threads)
     reduce_runs_kernel(device_segments<Key, IsHead> segments, device_span<const In> in,
                        device_runs<Key, Out> out, Op op,
-                       lookback<segment_sum<std::size_t, Acc>> tiles, fault_word faults) {
+                       protocol<Tier, segment_sum<std::size_t, Acc>> tiles, fault_word faults) {
   // Load.
   shared_memory shared;
   const tile tile = tiles.take_tile(segments.marks, in);
@@ -71,8 +70,8 @@ __global__ void __launch_bounds__(tiling::max_threads)
 
 }  // namespace optimized
 
-template <class Key, class IsHead, class In, class Out, class Op>
-void reduce_runs(const optimized_policy& policy, device_segments<Key, IsHead> heads,
+template <on_optimized_kernels Tier, class Key, class IsHead, class In, class Out, class Op>
+void reduce_runs(const gpu_policy<Tier>& policy, device_segments<Key, IsHead> heads,
                  device_span<const In> in, device_runs<Key, Out> out, Op op) {
   using namespace optimized;
   using Acc = accumulator_t<In, Out>;
@@ -81,8 +80,8 @@ void reduce_runs(const optimized_policy& policy, device_segments<Key, IsHead> he
                                   sizeof(Key) + sizeof(Acc) + sizeof(place));
   const grid grid = block_per_tile<Key, Acc, place>(in.size(), shape);
   scratch scratch(policy);
-  launch(policy.stream(), grid, reduce_runs_kernel<Key, IsHead, In, Out, Op, Acc>, heads, in, out,
-         op, lookback<segment_sum<std::size_t, Acc>>(scratch, grid.blocks, shape),
+  launch(policy.stream(), grid, reduce_runs_kernel<Tier, Key, IsHead, In, Out, Op, Acc>, heads, in,
+         out, op, protocol<Tier, segment_sum<std::size_t, Acc>>(scratch, grid.blocks, shape),
          scratch.faults());
 }
 

@@ -15,10 +15,10 @@ namespace optimized {
 template <class Count>
 using run_sum = segment_sum<Count, Count>;
 
-template <class Key, class IsHead, class Length>
+template <class Tier, class Key, class IsHead, class Length>
 __global__ void __launch_bounds__(tiling::max_threads)
     run_length_kernel(device_segments<Key, IsHead> segments, device_runs<Key, Length> out,
-                      lookback<run_sum<std::size_t>> tiles, fault_word faults) {
+                      protocol<Tier, run_sum<std::size_t>> tiles, fault_word faults) {
   // Load.
   shared_memory shared;
   const tile tile = tiles.take_tile(segments.marks);
@@ -51,8 +51,8 @@ __global__ void __launch_bounds__(tiling::max_threads)
 
 }  // namespace optimized
 
-template <class Key, class IsHead, class Length>
-void run_length(const optimized_policy& policy, device_segments<Key, IsHead> heads,
+template <on_optimized_kernels Tier, class Key, class IsHead, class Length>
+void run_length(const gpu_policy<Tier>& policy, device_segments<Key, IsHead> heads,
                 device_runs<Key, Length> out) {
   using namespace optimized;
   const std::size_t count = heads.marks.size();
@@ -61,8 +61,8 @@ void run_length(const optimized_policy& policy, device_segments<Key, IsHead> hea
       tiling_for(policy, algorithm::run_length, count, sizeof(Key) + sizeof(place));
   const grid grid = block_per_tile<Key, place>(count, shape);
   scratch scratch(policy);
-  launch(policy.stream(), grid, run_length_kernel<Key, IsHead, Length>, heads, out,
-         lookback<run_sum<std::size_t>>(scratch, grid.blocks, shape), scratch.faults());
+  launch(policy.stream(), grid, run_length_kernel<Tier, Key, IsHead, Length>, heads, out,
+         protocol<Tier, run_sum<std::size_t>>(scratch, grid.blocks, shape), scratch.faults());
 }
 
 }  // namespace scanlab::detail

@@ -22,11 +22,11 @@ __device__ slot<segment_sum<bool, T>> open_sum(const tile& tile, chunk_marks hea
   return segment_sum<bool, T>{has_head, has_head ? join(op, init, open) : open};
 }
 
-template <class Mark, class IsHead, class In, class Out, class Op, class Acc>
+template <class Tier, class Mark, class IsHead, class In, class Out, class Op, class Acc>
 __global__ void __launch_bounds__(tiling::max_threads)
     segmented_scan_kernel(device_segments<Mark, IsHead> segments, device_span<const In> in,
                           device_span<Out> out, Op op, scan_mode<Acc> mode,
-                          lookback<segment_sum<bool, Acc>> tiles) {
+                          protocol<Tier, segment_sum<bool, Acc>> tiles) {
   // Load.
   shared_memory shared;
   const tile tile = tiles.take_tile(segments.marks, in);
@@ -71,16 +71,17 @@ __global__ void __launch_bounds__(tiling::max_threads)
 
 }  // namespace optimized
 
-template <class Mark, class IsHead, class In, class Out, class Op, class Acc>
-void segmented_scan(const optimized_policy& policy, device_segments<Mark, IsHead> heads,
+template <on_optimized_kernels Tier, class Mark, class IsHead, class In, class Out, class Op,
+          class Acc>
+void segmented_scan(const gpu_policy<Tier>& policy, device_segments<Mark, IsHead> heads,
                     device_span<const In> in, device_span<Out> out, Op op, scan_mode<Acc> mode) {
   using namespace optimized;
   const tiling shape =
       tiling_for(policy, algorithm::segmented_scan, in.size(), sizeof(Mark) + sizeof(Acc));
   const grid grid = block_per_tile<Mark, Acc>(in.size(), shape);
   scratch scratch(policy);
-  launch(policy.stream(), grid, segmented_scan_kernel<Mark, IsHead, In, Out, Op, Acc>, heads, in,
-         out, op, mode, lookback<segment_sum<bool, Acc>>(scratch, grid.blocks, shape));
+  launch(policy.stream(), grid, segmented_scan_kernel<Tier, Mark, IsHead, In, Out, Op, Acc>, heads,
+         in, out, op, mode, protocol<Tier, segment_sum<bool, Acc>>(scratch, grid.blocks, shape));
 }
 
 }  // namespace scanlab::detail

@@ -80,8 +80,8 @@ __global__ void __launch_bounds__(radix)
 
 }  // namespace optimized
 
-template <class Key, class Value, class Order>
-void radix_sort(const optimized_policy& policy, device_pairs<const Key, const Value> in,
+template <on_optimized_kernels Tier, class Key, class Value, class Order>
+void radix_sort(const gpu_policy<Tier>& policy, device_pairs<const Key, const Value> in,
                 device_pairs<Key, Value> out, Order order) {
   using namespace optimized;
   constexpr int passes = passes_for<Order, Key>;

@@ -111,8 +111,8 @@ __global__ void __launch_bounds__(tiling::max_threads)
 
 }  // namespace optimized
 
-template <class Less>
-void sort_index(const optimized_policy& policy, device_records in, device_span<record> out,
+template <on_optimized_kernels Tier, class Less>
+void sort_index(const gpu_policy<Tier>& policy, device_records in, device_span<record> out,
                 Less less) {
   using namespace optimized;
   const tiling shape = tiling_for(policy, algorithm::sort_records, in.size(), 2 * sizeof(handle));

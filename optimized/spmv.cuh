@@ -187,8 +187,8 @@ __global__ void __maxnreg__(spmv_registers)
 
 }  // namespace optimized
 
-template <class Offset, class Index, class T>
-void multiply(const optimized_policy& policy, device_csr<Offset, Index, T> a,
+template <on_optimized_kernels Tier, class Offset, class Index, class T>
+void multiply(const gpu_policy<Tier>& policy, device_csr<Offset, Index, T> a,
               device_span<const T> x, device_span<T> y) {
   using namespace optimized;
   const std::size_t steps = a.rows() + a.entries();
@@ -211,9 +211,9 @@ void multiply(const optimized_policy& policy, device_csr<Offset, Index, T> a,
   if (carries == 0) return;
 
   // Fix up. Most carries have a row of their own. With one each, no thread waits for y twice.
-  const optimized_policy fixup_policy = policy.chosen_tiling() ? policy : policy.with(tiling{});
-  launch_fixup(fixup_policy, by_keys(plan.carry_rows), const_view(plan.carries), y, plus{},
-               /*may_fall=*/false);
+  const auto fixup_policy = policy.chosen_tiling() ? policy : policy.with(tiling{});
+  fixup(fixup_policy, by_keys(plan.carry_rows), const_view(plan.carries), y, plus{},
+        /*may_fall=*/false);
 }
 
 }  // namespace scanlab::detail

@@ -68,6 +68,8 @@ __global__ void narrow_bracket_kernel(bracket<Rank>* round, int shift, const std
 /// Items below the bracket, and items within it.
 template <class Count>
 struct standings {
+  using layout = count_first;
+
   Count better;
   Count within;
 
@@ -78,11 +80,11 @@ struct standings {
 
 /// Lists the better items, then those within the bracket as far as there is room. If they do not
 /// all fit, the bracket is a single rank, so they tie and the earliest are the right ones.
-template <class T, class Order, class Rank>
+template <class Tier, class T, class Order, class Rank>
 __global__ void __launch_bounds__(tiling::max_threads)
     candidates_kernel(device_span<const T> in, const bracket<Rank>* last,
                       device_pairs<Rank, std::size_t> out, Order order,
-                      lookback<standings<std::size_t>> tiles) {
+                      protocol<Tier, standings<std::size_t>> tiles) {
   // Load.
   shared_memory shared;
   const tile tile = tiles.take_tile(in);
@@ -119,8 +121,8 @@ __global__ void __launch_bounds__(tiling::max_threads)
 }
 
 /// The last round's bracket, in scratch.
-template <class T, class Order, class Rank = rank_t<Order, T>>
-const bracket<Rank>* find_bracket(const optimized_policy& policy, scratch& scratch,
+template <class Tier, class T, class Order, class Rank = rank_t<Order, T>>
+const bracket<Rank>* find_bracket(const gpu_policy<Tier>& policy, scratch& scratch,
                                   device_span<const T> in, std::size_t k, std::size_t room,
                                   Order order) {
   constexpr int rounds = ceil_div(rank_bits<Order, T>, select_bits);
@@ -142,8 +144,8 @@ const bracket<Rank>* find_bracket(const optimized_policy& policy, scratch& scrat
 
 }  // namespace optimized
 
-template <class T, class Order>
-void select_best(const optimized_policy& policy, device_span<const T> in, device_span<T> best,
+template <on_optimized_kernels Tier, class T, class Order>
+void select_best(const gpu_policy<Tier>& policy, device_span<const T> in, device_span<T> best,
                  device_span<std::size_t> places, Order order) {
   using namespace optimized;
   using Rank = rank_t<Order, T>;
@@ -160,8 +162,8 @@ void select_best(const optimized_policy& policy, device_span<const T> in, device
       "clearing scratch");
   const tiling shape = tiling_for(policy, algorithm::top_k, in.size(), sizeof(T));
   const grid grid = block_per_tile<T>(in.size(), shape);
-  launch(policy.stream(), grid, candidates_kernel<T, Order, Rank>, in, bounds, candidates, order,
-         lookback<standings<std::size_t>>(scratch, grid.blocks, shape));
+  launch(policy.stream(), grid, candidates_kernel<Tier, T, Order, Rank>, in, bounds, candidates,
+         order, protocol<Tier, standings<std::size_t>>(scratch, grid.blocks, shape));
 
   // Sort.
   radix_sort(policy, candidates.as_input(), candidates, ascending{});

@@ -73,7 +73,8 @@ __global__ void __launch_bounds__(Threads)
 
 }  // namespace optimized
 
-inline void count_words(const optimized_policy& policy, text_view text, std::size_t* count) {
+template <on_optimized_kernels Tier>
+void count_words(const gpu_policy<Tier>& policy, text_view text, std::size_t* count) {
   using namespace optimized;
   // The head is not empty, so every vector has a byte before it. It ends on a line of the cache.
   constexpr std::size_t line = 128;

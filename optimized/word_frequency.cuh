@@ -82,8 +82,9 @@ __global__ void __launch_bounds__(tiling::max_threads)
 
 }  // namespace optimized
 
-inline device_array<word_tally> tally_words(const optimized_policy& policy, text_view text,
-                                            std::size_t nodes) {
+template <on_optimized_kernels Tier>
+device_array<word_tally> tally_words(const gpu_policy<Tier>& policy, text_view text,
+                                     std::size_t nodes) {
   // A longer stretch gathers more, as long as there are enough blocks to fill the GPU.
   constexpr int chunk_bytes = 32;
   constexpr std::size_t wanted_blocks = 4096;

@@ -26,7 +26,7 @@ PROGRAM = os.environ.get("SCANLAB_PROGRAM", ROOT / "build/bin/scanlab")
 CODE_OR_LINK = re.compile(
     r"^ *```.*?^ *```|`[^`\n]*`|\]\((?![a-z]+:|#)([^)#\s]+)", re.MULTILINE | re.DOTALL
 )
-INCLUDE = re.compile(r'^\[`?([\w ]+)`?\]\((\S+) "include"\)$', re.MULTILINE)
+INCLUDE = re.compile(r'^\[`?([\w :]+)`?\]\((\S+) "include"\)$', re.MULTILINE)
 SHOW = re.compile(r"^<!-- show ([\w -]+) -->$", re.MULTILINE)
 LANGUAGES = {
     ".cu": "cuda",

@@ -21,7 +21,7 @@ no_mutant=1999999999 # As in mutants.cuh. The mutants' numbers are as long.
 seconds_per_run=900
 
 # A rule is what the mutant does, a pattern, and its replacement, where @ is the mutant's number.
-calls='__syncthreads|__syncwarp|__threadfence\w*|(cuda::)?atomic_thread_fence|fence'
+calls='__syncthreads|__syncwarp|__threadfence\w*|(cuda::)?atomic_thread_fence|(\w+\.)?fence'
 calls+='|__pipeline_commit|__pipeline_wait_prior|wait_for_loads'
 order=cuda::memory_order
 rules=(
@@ -149,10 +149,12 @@ for mutant in "${alive[@]}"; do
   read -r number file line what <<<"$mutant"
   read -ra holders <<<"${tried_in[$number]-}"
   verdict=${verdicts[$number]-NOT IN ANY TEST}
-  if [[ $verdict == SURVIVED ]] && is_equivalent "$number" "$file" "${holders[@]}"; then
+  if [[ $verdict == SURVIVED ]] && sed -n "${line}p" "$file" | grep -q "Only PTX's letter"; then
+    verdict="equivalent: only by the checker's rule for a warp's fences"
+  elif [[ $verdict == SURVIVED ]] && is_equivalent "$number" "$file" "${holders[@]}"; then
     verdict="equivalent: the same accesses and orders in PTX"
-    equivalent=$((equivalent + 1))
   fi
+  [[ $verdict != equivalent* ]] || equivalent=$((equivalent + 1))
   report "$file:$line" "$what" "$verdict"
 done
 echo "$total mutants: $((total - ${#alive[@]})) killed, $equivalent equivalent." \

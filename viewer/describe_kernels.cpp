@@ -99,21 +99,28 @@ struct pointer {
   std::string path;  ///< The members that lead to it, such as ".columns".
   Dwarf_Word offset;
   Dwarf_Die item;
-  Dwarf_Die holder;  ///< The struct that it is a member of.
+  std::string protocol = {};  ///< The look-back that it belongs to, if any.
 };
 
 /// A struct that holds one pointer, as a span does, stands for that array and adds no name.
-std::vector<pointer> pointers_in(Dwarf_Die type, Dwarf_Die holder) {
-  if (dwarf_tag(&type) == DW_TAG_pointer_type) return {{"", 0, type_of(type), holder}};
+std::vector<pointer> pointers_in(Dwarf_Die type) {
+  if (dwarf_tag(&type) == DW_TAG_pointer_type) return {{"", 0, type_of(type)}};
   std::vector<pointer> all;
   for (const Dwarf_Die part : parts_of(type)) {
-    for (pointer& inner : pointers_in(type_of(part), type)) {
+    for (pointer& inner : pointers_in(type_of(part))) {
       if (!name_of(part).empty()) inner.path.insert(0, '.' + name_of(part));
       inner.offset += number_in(part, DW_AT_data_member_location);
       all.push_back(inner);
     }
   }
   if (all.size() == 1) all[0].path.clear();
+  if (const std::string name = template_of(type); name == "lookback" || name == "cub_protocol") {
+    // Its words hold values of the type that it is a template of.
+    for (pointer& each : all) {
+      each.item = type_of(children_of(type, DW_TAG_template_type_parameter).at(0));
+      each.protocol = name;
+    }
+  }
   return all;
 }
 
@@ -124,14 +131,10 @@ std::string json_of_kernel(Dwarf_Die kernel) {
   }
   json_list arrays;
   for (std::size_t i = 0; i < parameters.size(); ++i) {
-    for (const pointer& each : pointers_in(type_of(parameters[i]), type_of(parameters[i]))) {
-      // A look-back's words hold values of the type that it is a template of.
-      const auto held = children_of(each.holder, DW_TAG_template_type_parameter);
-      const bool is_status = template_of(each.holder) == "lookback";
+    for (const pointer& each : pointers_in(type_of(parameters[i]))) {
       arrays.push_back(
-          fmt::format(R"({{"argument":{},"member":{},"path":"{}","holder":"{}","type":{}}})", i,
-                      each.offset, each.path, template_of(each.holder),
-                      json_of(is_status ? type_of(held.at(0)) : each.item)));
+          fmt::format(R"({{"argument":{},"member":{},"path":"{}","protocol":"{}","type":{}}})", i,
+                      each.offset, each.path, each.protocol, json_of(each.item)));
     }
   }
   json_list types;

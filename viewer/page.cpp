@@ -203,6 +203,8 @@ std::string data_of(const page& shown) {
     columns = {sources.add("reference_cpu/" + shown.stem + ".hpp"),
                sources.add("naive/" + shown.stem + ".cuh"),
                sources.add("optimized/" + shown.stem + ".cuh")};
+    const std::string on_cub = "optimized/" + shown.stem + "_cub_lookback.cuh";
+    if (embedded(on_cub) != nullptr) columns.push_back(sources.add(on_cub));
   }
   // Each run may have an equal share of what is left. The first tends to be the longest.
   launch_set launches(sources);

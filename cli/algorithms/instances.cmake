@@ -1,7 +1,7 @@
 # Writes, for each of the stems, the files that compile its tiers, and the two lists of what there is.
 #
-# A method's header is FOLDER/STEM.cuh, or FOLDER/STEM_METHOD.cuh for a tier's second kernel. The
-# commands are those of cli/algorithms/STEM.cpp, if there is one.
+# A method's header is FOLDER/STEM.cuh, or FOLDER/STEM_METHOD.cuh for a tier's second kernel. One
+# header has all of `cub_lookback`. The commands are those of cli/algorithms/STEM.cpp, if there is one.
 
 include(${PROJECT_SOURCE_DIR}/verify/algorithms/stems.cmake)
 set(written ${CMAKE_CURRENT_BINARY_DIR}/instances)
@@ -28,8 +28,11 @@ void ${name}(std::vector<program_instance>& all) {
 endmacro()
 
 # Each file pays for CUB's headers, so they are compiled in groups of this many stems. The stock
-# library's take longest, and start first.
+# library's take longest, and start first. PTX alone is quick enough for one group in each tier.
 set(stems_in_a_group 8)
+if(CMAKE_CUDA_ARCHITECTURES STREQUAL 90-virtual)
+  list(LENGTH scanlab_stems stems_in_a_group)
+endif()
 foreach(tier verify/witness=cub optimized=optimized naive=naive reference_cpu=cpu)
   string(REPLACE = ";" tier ${tier})
   list(GET tier 0 folder)
@@ -43,11 +46,15 @@ foreach(tier verify/witness=cub optimized=optimized naive=naive reference_cpu=cp
       cmake_path(GET header STEM file)
       if(file STREQUAL stem)
         add_method(${stem} ${default} ${header} ${default}_${group})
-      elseif(NOT file IN_LIST scanlab_stems)
+      elseif(NOT file IN_LIST scanlab_stems AND NOT file MATCHES _cub_lookback)
         string(REPLACE ${stem}_ "" second ${file})
         add_method(${stem} ${second} ${header} ${default}_${group})
       endif()
     endforeach()
+    # In the same group as `optimized`, so that the kernels that the two share are compiled once.
+    if(folder STREQUAL optimized AND stem IN_LIST scanlab_cub_lookback_stems)
+      add_method(${stem} cub_lookback optimized/cub_lookback.cuh ${default}_${group})
+    endif()
   endforeach()
 endforeach()
 

@@ -15,7 +15,7 @@
 namespace scanlab::cli {
 namespace {
 
-constexpr std::array<std::string_view, 2> frequency_methods{"trie", "mapreduce"};
+constexpr std::array<std::string_view, 3> frequency_methods{"trie", "mapreduce", "cub-lookback"};
 
 /// Takes the text out of the corpus.
 problem pose_text(corpus& all) {
@@ -128,11 +128,12 @@ benchmark_problem map_zipf_words(std::size_t size) {
 algorithm word_frequency_algorithm() {
   return {.name = "word-freq",
           .summary = "Each word of a text and its count, the commonest first",
-          .options = {{"--method", "NAME", "trie (the default) or mapreduce"},
+          .options = {{"--method", "NAME",
+                       "trie (the default), mapreduce, or cub-lookback for MapReduce on that"},
                       {"--top", "K", "Only the K commonest words"},
                       ascii_option(),
                       encoding_option()},
-          .methods = methods_of(word_frequency_call::name),
+          .methods = methods_of(frequency_job_call::name),
           .read = read_word_frequency,
           .workloads =
               {{.name = "zipf", .powers = {22, 30}, .make = tally_zipf_words, .cpu_is_peer = true},

@@ -106,10 +106,11 @@ std::vector<std::size_t> sizes_of(const workload& load, const selection& chosen)
   return sizes;
 }
 
-std::vector<entrant> entrants_for(const benchmark& which, const selection& chosen,
-                                  std::size_t size) {
+std::vector<entrant> entrants_for(const benchmark& which, const plan& planned,
+                                  const selection& chosen, std::size_t size) {
   std::vector<entrant> entrants;
   for (const method kind : which.subject->methods) {
+    if (!has_method(planned, kind)) continue;
     const bool usual = kind != method::cpu || which.load->cpu_is_peer || size <= usual_cpu_limit;
     const bool wanted = chosen.methods.empty() ? usual : contains(chosen.methods, kind);
     if (wanted || kind == method::cub) entrants.push_back({kind});
@@ -157,7 +158,9 @@ measurement measure(const benchmark& which, std::size_t size, const selection& c
                     const stopwatch& time) {
   measurement measured;
   try {
-    measured = hold_contest(which.load->make(size), entrants_for(which, chosen, size), time);
+    benchmark_problem posed = which.load->make(size);
+    const std::vector<entrant> entrants = entrants_for(which, posed.planned, chosen, size);
+    measured = hold_contest(std::move(posed), entrants, time);
   } catch (const out_of_device_memory& error) {
     // A small GPU still gets the figures of the cases that fit.
     measured.entries = {{.name = "all", .checked = check_result::skipped, .note = error.what()}};

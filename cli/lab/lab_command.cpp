@@ -6,13 +6,14 @@
 
 #include "cli/commands.hpp"
 #include "cli/device_options.hpp"
+#include "cli/lab/check_class.hpp"
 #include "cli/show/watch.hpp"
 #include "verify/emulator/host/device.hpp"
 #include "verify/emulator/host/shell.hpp"
 #include "verify/files/error.hpp"
-#include "verify/files/output_file.hpp"
 #include "verify/files/write_text.hpp"
 #include "verify/grader/child.hpp"
+#include "verify/grader/gradescope.hpp"
 #include "verify/grader/installation.hpp"
 #include "verify/grader/package.hpp"
 #include "verify/grader/report.hpp"
@@ -22,6 +23,10 @@ namespace scanlab::cli {
 namespace {
 
 using namespace grader;
+
+std::size_t seed_in(const arguments& typed) {
+  return parse_count("--seed", typed.value("--seed").value_or("0"));
+}
 
 exit_status list_labs(const arguments& /*typed*/) {
   for (const manifest& lab : shipped_labs()) {
@@ -44,7 +49,12 @@ exit_status package_labs(const arguments& typed) {
   if (typed.words.empty()) throw input_error("package needs a lab");
   std::vector<manifest> labs;
   std::ranges::transform(typed.words, std::back_inserter(labs), find_lab);
-  print(write_packages(labs, typed.value("--output").value_or(".")));
+  constexpr std::size_t minutes_in_a_day = 1440;
+  const std::size_t minutes = parse_count("--minutes", typed.value("--minutes").value_or("10"));
+  if (minutes == 0 || minutes > minutes_in_a_day) {
+    throw input_error(fmt::format("--minutes takes a number from 1 to {}", minutes_in_a_day));
+  }
+  print(write_packages(labs, typed.value("--output").value_or("."), minutes, seed_in(typed)));
   return exit_status::fine;
 }
 
@@ -52,8 +62,11 @@ manifest chosen_lab(const arguments& typed, const fs::path& work) {
   const auto course = typed.value("--as");
   const auto name = typed.value("--lab");
   if (course && name) throw input_error("give --as or --lab, not both");
-  if (!course && typed.has("--entry")) throw input_error("--entry needs --as");
-  manifest lab = course ? course_lab(*course, typed.value("--entry").value_or(""))
+  for (const std::string flag : {"--entry", "--setup"}) {
+    if (!course && typed.has(flag)) throw input_error(flag + " needs --as");
+  }
+  manifest lab = course ? course_lab(*course, typed.value("--entry").value_or(""),
+                                     typed.value("--setup").value_or(""))
                  : name ? find_lab(*name)
                         : lab_of(work);
   if (const auto wanted = typed.value("--part")) {
@@ -73,52 +86,24 @@ bool wants_gpu(const arguments& typed) {
   return false;
 }
 
+/// The start of the line that repeats a part.
 std::string command_for(const arguments& typed, const fs::path& work) {
-  std::string text = "scanlab lab check " + emulator::shell_word(work.string());
-  for (const char* flag : {"--lab", "--as", "--entry"}) {
+  std::string text = "scanlab lab check";
+  const auto repeat = [&](const char* flag) {
     if (const auto value = typed.value(flag)) {
       text += fmt::format(" {} {}", flag, emulator::shell_word(*value));
     }
+  };
+  if (!typed.has("--for-student")) {
+    text += ' ' + emulator::shell_word(work.string());
+    for (const char* flag : {"--lab", "--as", "--entry", "--setup", "--seed"}) repeat(flag);
   }
   return text;
 }
 
-/// All that a student handed in, as a file with the wrong name is their work too.
-void guard_handed_in(const manifest& lab, const fs::path& work) {
-  guard_submission(lab, work);
-  std::error_code no_folder;
-  constexpr auto readable = fs::directory_options::skip_permission_denied;
-  for (fs::recursive_directory_iterator file(work, readable, no_folder); file != end(file);
-       file.increment(no_folder)) {
-    guard_input(file->path());
-  }
-}
-
-/// A submission is a folder or a .cu file, and is named after its student.
-exit_status check_class(const manifest& lab, const fs::path& folder, const std::string& csv) {
-  if (!fs::is_directory(folder)) throw input_error(escape(folder.string()) + " is no folder");
-  std::vector<fs::path> submissions(fs::directory_iterator(folder), {});
-  std::erase_if(submissions, [](const fs::path& entry) {
-    return entry.filename().native().starts_with('.') ||
-           !(fs::is_directory(entry) || entry.extension() == ".cu");
-  });
-  if (submissions.empty()) throw input_error(escape(folder.string()) + " holds no submission");
-  std::ranges::sort(submissions);
-
-  output_file table(csv);
-  for (const fs::path& work : submissions) guard_handed_in(lab, work);
-  table.write(csv_header(lab));
-  exit_status status = exit_status::fine;
-  for (const fs::path& work : submissions) {
-    const grade_sheet sheet = grade(lab, work, {});
-    const std::string name = fs::is_directory(work) ? work.filename() : work.stem();
-    table.write(csv_row(name, sheet));
-    const bool graded = sheet.status == grade_status::graded;
-    report(escape(name) + ": " + (graded ? fmt::format("{:g}", sheet.score()) : "no mark"));
-    if (sheet.status == grade_status::cannot_grade) status = exit_status::cannot_run;
-  }
-  table.commit();
-  return status;
+grade_options options_for(const arguments& typed, const fs::path& work) {
+  return {
+      .also_on_gpu = wants_gpu(typed), .command = command_for(typed, work), .seed = seed_in(typed)};
 }
 
 exit_status check_work(const arguments& typed) {
@@ -130,20 +115,22 @@ exit_status check_work(const arguments& typed) {
   if (const auto csv = typed.value("--csv")) {
     if (watching.is_wanted()) throw input_error("--show and --trace cannot go with --csv");
     if (typed.has("--json")) throw input_error("give --csv or --json, not both");
-    return check_class(lab, work, *csv);
+    return check_class(lab, work, options_for(typed, work), *csv);
   }
-  std::optional<output_file> results;
+  std::optional<progress_file> results;
   if (const auto path = typed.value("--json")) results.emplace(*path);
-  guard_submission(lab, work);
+  const bool is_started = !typed.has("--lab") && !typed.has("--as");
+  const submission handed_in(lab, work,
+                             is_started ? work_place::started_folder : work_place::handed_in);
+  handed_in.guard(lab);
   const bool has_room_for_report = !standard_output_is_claimed();
 
-  const grade_sheet sheet =
-      grade(lab, work, {wants_gpu(typed), command_for(typed, work), &watching});
+  grade_options options = options_for(typed, work);
+  options.watching = &watching;
+  grade_sheet sheet = results ? grade_with_results(lab, handed_in, options, *results)
+                              : handed_in.grade(lab, options);
   watching.end("", "", "");  // Says so, if nothing ran.
-  if (results) {
-    results->write(json_report(sheet));
-    results->commit();
-  }
+  sheet.remark.insert(0, handed_in.note());
   const std::string remark = sheet.remark.substr(0, sheet.remark.rfind('\n'));
   if (sheet.status == grade_status::missing) throw input_error(remark);
   if (sheet.status == grade_status::cannot_grade) throw emulator::cannot_run(remark);
@@ -162,22 +149,30 @@ command lab_command() {
                       .action = start_work};
   command check{
       .name = "check",
-      .summary = "Grade the work in a folder (by default this one), or a .cu file",
+      .summary = "Grade the work in a folder (by default this one), a zip or a .cu file",
       .words = "DIR",
       .options = {{"--lab", "LAB", "The lab's name or folder, if `start` did not make DIR"},
-                  {"--as", "COURSE", "Whose signature the file has: cs149, cis5650 or leetgpu"},
+                  {"--as", "COURSE",
+                   "The file's layout: cs149, cmu15418, cis5650, ece408 or leetgpu"},
                   {"--entry", "FUNCTION", "With --as: the function to call"},
+                  {"--setup", "FUNCTION", "With --as: a function to call once, before that"},
                   {"--part", "NAME", "Run only this part"},
+                  {"--seed", "N", "Try other inputs and schedules. Marks are given with 0"},
                   {"--device", "DEVICE", "auto (a GPU too, if there is one), gpu or emulator"},
                   {"--json", "FILE", "Write the result in Gradescope's format"},
+                  {"--for-student", "",
+                   "Write replay lines for the student's own folder, with no seed"},
                   {"--csv", "FILE", "DIR holds many submissions: write a row for each"}},
       .action = check_work};
   for (const option& each : watch_options()) check.options.push_back(each);
-  const command package{.name = "package",
-                        .summary = "Make a Gradescope autograder, and a copy for students",
-                        .words = "LAB",
-                        .options = {{"--output", "DIR", "Where the archives go"}},
-                        .action = package_labs};
+  const command package{
+      .name = "package",
+      .summary = "Make a Gradescope autograder, and a copy for students",
+      .words = "LAB",
+      .options = {{"--output", "DIR", "Where the archives go"},
+                  {"--minutes", "N", "The assignment's timeout on Gradescope (10)"},
+                  {"--seed", "N", "The autograder's secret seed for inputs and schedules (0)"}},
+      .action = package_labs};
   return {.name = "lab",
           .summary = "Course labs, graded with no GPU",
           .subcommands = {list, start, check, package}};

@@ -35,7 +35,10 @@ std::vector<std::string_view> names_of(const std::vector<method>& methods) {
 }
 
 std::vector<method> read_tiers(const algorithm& subject, const arguments& typed) {
-  const std::vector<method> tiers = kernels_of(subject, false);
+  std::vector<method> tiers = kernels_of(subject, false);
+  // It may also run beside `optimized`, where --method would put it in that one's place.
+  if (std::ranges::count(subject.methods, method::cub_lookback) > 0)
+    tiers.push_back(method::cub_lookback);
   std::vector<std::string_view> names = names_of(tiers);
   names.emplace_back("all");
   std::vector<method> chosen;
@@ -52,13 +55,20 @@ std::vector<method> read_tiers(const algorithm& subject, const arguments& typed)
   return chosen;
 }
 
+/// Its own --method then chooses between algorithms, besides naming a second kernel.
+bool has_own_methods(const algorithm& subject) {
+  return std::ranges::count(subject.options, "--method", &option::flag) > 0;
+}
+
 /// The tiers, of which --method replaces one's default kernel by its second.
 std::vector<method> read_methods(const algorithm& subject, const arguments& typed) {
   std::vector<method> chosen = read_tiers(subject, typed);
   const auto name = typed.value("--method");
   const std::vector<method> seconds = kernels_of(subject, true);
   if (!name || seconds.empty()) return chosen;
+  if (has_own_methods(subject) && std::ranges::count(names_of(seconds), *name) == 0) return chosen;
   const method second = seconds[choose("--method", *name, names_of(seconds))];
+  if (std::ranges::count(chosen, second) > 0) return chosen;
   const auto tier = std::ranges::find(chosen, traits_of(second).tier);
   if (tier == chosen.end()) {
     throw input_error(fmt::format("--method {} belongs to the {} tier, which --tier leaves out",
@@ -163,6 +173,11 @@ exit_status run(const algorithm& subject, const arguments& typed) {
   hold_findings(subject.name, typed);
   const std::string path = typed.value("--output").value_or("-");
   const problem posed = subject.read(typed);
+  for (const method by : methods) {
+    if (has_method(posed.planned, by)) continue;
+    throw input_error(
+        fmt::format("--tier {} has no kernel for {}", name_of(by), posed.description));
+  }
   if (typed.has("--lines")) release_inputs();  // As `sort -o` does.
   std::ignore = output_claim(path);            // Now, so that a refusal wastes no run.
 
@@ -181,7 +196,8 @@ exit_status run(const algorithm& subject, const arguments& typed) {
 
 command command_of(const algorithm& subject) {
   std::vector<option> options = subject.options;
-  if (const std::vector<method> seconds = kernels_of(subject, true); !seconds.empty()) {
+  const std::vector<method> seconds = kernels_of(subject, true);
+  if (!seconds.empty() && !has_own_methods(subject)) {
     options.push_back(
         {"--method", "NAME", "A tier's second kernel: " + either_of(names_of(seconds))});
   }
@@ -199,7 +215,7 @@ command run_command() {
       .name = "run",
       .summary = "Run an algorithm on files or standard input in each tier, and compare them",
       .options = {
-          {"--tier", "NAME,...", "all (the default), cpu, naive, optimized or cub"},
+          {"--tier", "NAME,...", "all (the default), cpu, naive, optimized, cub-lookback or cub"},
           device_option(),
           {"--type", "TYPE", either_of(number_type_names)},
           {"--output", "FILE", "Write the result here: as text, or as an array to a .npy"}}};

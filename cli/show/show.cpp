@@ -134,16 +134,16 @@ class studio {
   }
 
   /// Adds a run under a stalling schedule, if the last one looked back.
-  void record_stalls() {
+  void record_stalls(method by) {
     const auto& calm = runs.back().counters;
     if (!calm || calm->look_back_depth == 0) return;
     const std::uint64_t seeds = calm->warp_instructions <= quick_run ? stalling_seeds : 0;
     std::pair<std::uint64_t, std::uint64_t> deepest{0, 0};
     for (std::uint64_t seed = 0; seed < seeds; ++seed) {
-      const std::uint64_t depth = attempt(method::optimized, "stalling", seed).look_back_depth;
+      const std::uint64_t depth = attempt(by, "stalling", seed).look_back_depth;
       deepest = std::max(deepest, {depth, seed});
     }
-    record(method::optimized, "optimized, stalling", "stalling", deepest.second);
+    record(by, fmt::format("{}, stalling", name_of(by)), "stalling", deepest.second);
   }
 
   [[nodiscard]] const std::vector<solution>& solutions() const { return solutions_; }
@@ -167,10 +167,10 @@ class studio {
 studio record_tiers(const algorithm& subject, const problem& posed) {
   studio made(posed);
   for (const method by : subject.methods) {
-    // The peer is no tier, and CUB's look-back has tiles of one size, far too large to draw.
-    if (by == method::cpu || by == method::cub || by == method::cub_lookback) continue;
+    // The reference has no kernel, and the peer is no tier.
+    if (by == method::cpu || by == method::cub || !has_method(posed.planned, by)) continue;
     made.record(by, std::string(name_of(by)), "rising");
-    if (by == method::optimized) made.record_stalls();
+    if (by == method::optimized || by == method::cub_lookback) made.record_stalls(by);
   }
   return made;
 }

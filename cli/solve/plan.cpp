@@ -101,4 +101,10 @@ std::vector<method> methods_of(std::string_view algorithm) {
   return found;
 }
 
+bool has_method(const plan& planned, method by) {
+  return std::ranges::any_of(program_instances(), [&](const program_instance& each) {
+    return each.stem == planned.stem && each.by == by;
+  });
+}
+
 }  // namespace scanlab::cli

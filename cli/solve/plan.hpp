@@ -76,4 +76,7 @@ plan make_plan(choices chosen, std::vector<planned_output> outputs) {
 /// Those that have a file for the algorithm.
 std::vector<method> methods_of(std::string_view algorithm);
 
+/// A command may plan either of two algorithms, of which only one has the method.
+bool has_method(const plan& planned, method by);
+
 }  // namespace scanlab::cli

@@ -3,7 +3,7 @@
 file(GLOB examples CONFIGURE_DEPENDS *.cu)
 add_library(scanlab_fault_examples OBJECT ${examples})
 target_link_libraries(scanlab_fault_examples PRIVATE scanlab_options)
-target_compile_options(scanlab_fault_examples PRIVATE -UNDEBUG)
+target_compile_options(scanlab_fault_examples PRIVATE -UNDEBUG -Xcompiler=-g1)
 set_target_properties(scanlab_fault_examples PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
 
 add_executable(fault_examples)

@@ -20,7 +20,7 @@ bool run() {
   const device_array<int> in(ints(count, 1));
   device_array<int> out(count);
   const int block = Mended ? threads : count;
-  copy<<<count / block, block>>>(in.data(), out.data());
+  copy<<<count / block, block>>>(in.data(), out.data());  // <- ignored-error
   add_one<<<count / threads, threads>>>(out.data());
   return out.to_host() == ints(count, 2);
 }

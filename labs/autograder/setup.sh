@@ -3,8 +3,16 @@
 # that a lab of kernels needs. The image must have a C library as new as the one that scanlab was
 # built against and, for a lab with host code, nvcc 13 and g++.
 set -euo pipefail
+export PATH
 here=$(cd "$(dirname "$0")" && pwd)
 chmod +x "$here/bin/scanlab" "$here/lib/scanlab/lab_runner"
+
+for program in timeout unzip; do
+  if ! command -v "$program" >/dev/null; then
+    echo "setup.sh: this image lacks the program $program" >&2
+    exit 1
+  fi
+done
 
 # Grade the starter, so that what is missing shows now and not to the first student.
 status=0

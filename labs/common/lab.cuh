@@ -4,6 +4,10 @@
 // identity and never 0.
 #pragma once
 
+#ifdef LAB_COUNTING  // How the grader counts the calls of combine.
+#include <operations.cuh>
+#endif
+
 #if defined(LAB_MAX)
 
 // The inputs are negative, so a stray zero shows.
@@ -29,6 +33,9 @@ __device__ inline int operation(int left, int right) { return left + right; }
 
 /// `earlier` stands for items that come before those of `later`.
 __device__ inline int combine(int earlier, int later) {
+#ifdef LAB_COUNTING
+  count_operation();
+#endif
 #ifdef LAB_SWAPPED  // How the grader learns what swapped operands would give.
   return operation(later, earlier);
 #else

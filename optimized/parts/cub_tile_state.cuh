@@ -1,32 +1,70 @@
-// Sets up CUB's own tile statuses, for the two kernels that are built on CUB's look-back.
+// CUB's own tile statuses, and how a value is packed into one.
+//
+// CUB has fast statuses, where a flag and a value share 16 bytes that are read and written whole.
+// It has a slow one for any type, where they lie apart with a fence in between. By itself it gives
+// the fast ones only to numbers. Here, whatever fits is packed into them.
 #pragma once
 
+#include <concepts>
 #include <cstddef>
+#include <cstdint>
+#include <cstring>
 #include <cub/agent/single_pass_scan_operators.cuh>
 
-#include "../../core/gpu_policy.hpp"
-#include "../../core/launch.cuh"
+#include "../../core/maybe.hpp"
+#include "../../core/segment_sum.cuh"
 
 namespace scanlab::detail::optimized {
 
-template <class T>
-__global__ void clear_statuses_kernel(::cub::ScanTileState<T> statuses, int tiles) {
-  statuses.InitializeStatus(tiles);
+/// As many bytes of `from` as a To has room for. If it has more, the rest are zero.
+template <class To, class From>
+__device__ To bytes_as(const From& from) {
+  slot<To> to;
+  memset(static_cast<void*>(&to), 0, sizeof(To));
+  memcpy(static_cast<void*>(&to), &from, sizeof(To) < sizeof(From) ? sizeof(To) : sizeof(From));
+  return to.value;
 }
 
-/// A status for each tile, all "not ready". CUB counts tiles in an int.
+/// Any type, in the slow status. A slot has the default constructor that CUB wants.
 template <class T>
-::cub::ScanTileState<T> cleared_statuses(scratch& scratch, cudaStream_t stream, std::size_t tiles) {
-  static_assert(sizeof(T) <= 80, "CUB's block scan keeps items in registers: use `optimized`");
-  constexpr const char* action = "setting up CUB's tile state";
-  constexpr std::size_t max_tiles = std::size_t{1} << 26;
-  if (tiles > max_tiles) throw argument_error("the input is too long for CUB's tile state");
-  ::cub::ScanTileState<T> statuses;
-  std::size_t bytes = 0;
-  check_cuda(statuses.AllocationSize(tiles, bytes), action);
-  check_cuda(statuses.Init(tiles, scratch.take<std::byte>(bytes).data(), bytes), action);
-  launch(stream, thread_per_item(tiles), clear_statuses_kernel<T>, statuses, tiles);
-  return statuses;
-}
+struct cub_packing {
+  using packed = slot<T>;
+  using state = ::cub::ScanTileState<packed>;
+
+  static __device__ packed pack(const T& value) { return value; }
+  static __device__ T unpack(const packed& value) { return value.value; }
+};
+
+/// Up to 8 bytes pass for a number.
+template <class T>
+  requires(sizeof(T) <= sizeof(std::uint64_t))
+struct cub_packing<T> {
+  using packed = std::uint64_t;
+  using state = ::cub::ScanTileState<packed>;
+
+  static __device__ packed pack(const T& value) { return bytes_as<packed>(value); }
+  static __device__ T unpack(packed value) { return bytes_as<T>(value); }
+};
+
+/// Two words, of which the first is a count. No count comes near 2^48, which leaves 2 bytes for
+/// CUB's flag.
+template <class T>
+  requires(sizeof(T) == sizeof(ulong2) && alignof(T) == alignof(std::uint64_t) &&
+           std::same_as<typename T::layout, count_first>)
+struct cub_packing<T> {
+  struct count48 {
+    std::uint16_t parts[3];
+  };
+  using packed = ::cub::KeyValuePair<count48, std::uint64_t>;
+  using state = ::cub::ReduceByKeyScanTileState<std::uint64_t, count48>;
+
+  static __device__ packed pack(const T& value) {
+    const auto words = bytes_as<ulong2>(value);
+    return {bytes_as<count48>(words.x), words.y};
+  }
+  static __device__ T unpack(const packed& value) {
+    return bytes_as<T>(ulong2{bytes_as<std::uint64_t>(value.key), value.value});
+  }
+};
 
 }  // namespace scanlab::detail::optimized

@@ -45,8 +45,10 @@ __device__ void histogram(device_span<const Key> keys, std::size_t* totals, Coun
   }
 }
 
-/// Turns counts into their inclusive scan. The caller's tiling is for the keys, not for these.
-inline void scan_bins(const optimized_policy& policy, device_span<std::size_t> counts) {
+/// Turns counts into their inclusive scan. The caller's tiling is for the keys, not for these. They
+/// are so few that neither protocol would have much to do, so both tiers share the kernel.
+template <class Tier>
+void scan_bins(const gpu_policy<Tier>& policy, device_span<std::size_t> counts) {
   scanlab::inclusive_scan(scanlab::optimized.on(policy.stream()).with(policy.pool()), counts,
                           counts);
 }

@@ -73,6 +73,7 @@ void check_methods_agree(const algorithm& subject, number_type type,
   const problem posed = subject.read(typed);
   std::vector<solution> solutions;
   for (const method by : subject.methods) {
+    if (!has_method(posed.planned, by)) continue;
     if (auto solved = solve_unless_excused(posed, by)) solutions.push_back(std::move(*solved));
   }
   REQUIRE(solutions.size() >= 3);

@@ -25,6 +25,8 @@ endfunction()
 scanlab_refuses(HOST_COMPARISON "calling a constexpr __host__ function")
 scanlab_refuses(HOST_ADDITION "calling a __host__ function")
 scanlab_refuses(UNNAMED_RETURN_TYPE "static assertion failed.*must name its return type")
+scanlab_refuses(LARGE_ITEM_ON_CUB "static assertion failed.*up to 80 bytes: use the policy optimized")
+scanlab_refuses(CUB_WITHOUT_HEADER "static assertion failed.*needs optimized/cub_lookback.cuh")
 
 # A debugger's build calls functions that an optimised one inlines, and links them.
 add_test(NAME debug_build.links

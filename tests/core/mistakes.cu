@@ -6,6 +6,11 @@
 
 #ifdef UNNAMED_RETURN_TYPE
 #include "naive/reduce.cuh"
+#elif defined(LARGE_ITEM_ON_CUB) || defined(CUB_WITHOUT_HEADER)
+#include "optimized/segmented_scan.cuh"
+#endif
+#ifdef LARGE_ITEM_ON_CUB
+#include "optimized/cub_lookback.cuh"
 #endif
 
 namespace scanlab::testing {
@@ -31,6 +36,18 @@ __global__ void add(host_number* items) { items[0] = plus{}(items[0], items[1]);
 #ifdef UNNAMED_RETURN_TYPE
 void halve(device_span<int> in, device_span<int> out) {
   transform_reduce(naive, in, out, plus{}, [] __device__(int item) { return item * 0.5; });
+}
+#endif
+
+#if defined(LARGE_ITEM_ON_CUB) || defined(CUB_WITHOUT_HEADER)
+struct large {
+  __device__ large operator+(large other) const { return other; }
+
+  char bytes[81];
+};
+
+void add(device_span<int> keys, device_span<large> items) {
+  inclusive_segmented_scan(cub_lookback, by_keys(keys), items, items);
 }
 #endif
 

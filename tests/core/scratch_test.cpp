@@ -214,7 +214,6 @@ TEST_CASE("streams, threads and graphs that are gone leave their scratch to the 
 }
 
 TEST_CASE("a new stream does not get the scratch of a destroyed one that is still running") {
-  if (emulator::is_emulated()) SKIP("the emulator finishes each call before it returns");
   scratch_pool pool;
   auto stream = make_stream();
   const void* busy = first_block(optimized.on(stream.get()).with(pool));

@@ -40,7 +40,6 @@ function(scanlab_sanitize name)
 endfunction()
 
 set(cli ${PROJECT_SOURCE_DIR}/cli)
-set(grader ${PROJECT_SOURCE_DIR}/verify/grader)
 scanlab_sanitize(files UNITY LIKE scanlab_files)
 scanlab_sanitize(io UNITY LIKE scanlab_cli_io)
 scanlab_sanitize(machine LIKE scanlab_machine)
@@ -48,10 +47,15 @@ target_precompile_headers(sanitized_machine PRIVATE
   ${PROJECT_SOURCE_DIR}/verify/emulator/machine/instructions/lanewise.hpp <algorithm> <cmath>)
 scanlab_sanitize(settings UNITY SOURCES
   ${cli}/bench/json.cpp ${cli}/bench/measurement.cpp ${cli}/bench/plot.cpp ${cli}/command.cpp
-  ${grader}/formula.cpp ${grader}/inputs.cpp ${grader}/manifest.cpp
   ${PROJECT_SOURCE_DIR}/verify/emulator/host/options.cpp ${token_reader})
+scanlab_sanitize(grader UNITY LIKE scanlab_grader)
+# Only its reader of manifests runs here, and that needs nothing installed.
+target_compile_definitions(sanitized_grader PRIVATE
+                           SCANLAB_LABS_INSTALLED="" SCANLAB_RUNNER_INSTALLED="")
+target_link_libraries(sanitized_grader PUBLIC scanlab_launcher scanlab_checkers scanlab::dw)
 scanlab_sanitize(targets UNITY SOURCES ${fuzz_targets})
-set(readers sanitized_files sanitized_io sanitized_machine sanitized_settings sanitized_targets)
+set(readers sanitized_files sanitized_io sanitized_machine sanitized_settings sanitized_grader
+            sanitized_targets)
 
 scanlab_sanitize(io_tests UNITY LIKE io_tests)
 scanlab_sanitize(machine_tests UNITY LIKE machine_test)

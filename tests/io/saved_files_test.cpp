@@ -107,7 +107,7 @@ TEST_CASE_METHOD(scratch_folder, "JSON is read as Unicode") {
   }
   CHECK_THROWS_WITH(text_in_json("{\n\"a\": \"\xE9\"}"), StartsWith("a:2: the file is not UTF-8"));
   CHECK_THROWS_WITH(text_in_json(R"({"a": "", "b": {"a": 1}, "a": ""})"),
-                    "a: \"a\" is given twice in one object");
+                    "a:1: \"a\" is given twice in one object");
   CHECK_THROWS_WITH(text_in_json("{\n\"a\": \"\",\n}"), StartsWith("a: parse error at line 3"));
 }
 

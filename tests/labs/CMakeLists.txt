@@ -1,7 +1,8 @@
 scanlab_add_test_program(lab_tests
-  SOURCES answers_test.cpp commands_test.cpp courses_test.cpp mistakes_test.cpp support.cpp
+  SOURCES answers_test.cpp class_test.cpp commands_test.cpp compiling_test.cpp gradescope_test.cpp courses_test.cpp mistakes_test.cpp shortcuts_test.cpp support.cpp
+          lessons_test.cpp manifest_test.cpp
           ../cli/program.cpp ../io/support.cpp
-  LIBRARIES scanlab_cli_io nlohmann_json::nlohmann_json)
+  LIBRARIES scanlab_cli_io fmt::fmt nlohmann_json::nlohmann_json)
 set_property(SOURCE support.cpp ../cli/program.cpp PROPERTY COMPILE_DEFINITIONS
   SCANLAB_PROGRAMS="$<TARGET_FILE_DIR:scanlab>" SCANLAB_ROOT="${PROJECT_SOURCE_DIR}")
 add_dependencies(lab_tests scanlab)

@@ -113,16 +113,81 @@ const std::map<std::string, std::vector<edit>> other_answers{
       while (child == reserved) child = *(volatile int*)&link;
       __threadfence();
       return child == capacity ? no_node : child;)"}}},
+    {"reduction", {{"partial[t] = (first...sums[blockIdx.x] = partial[0];", R"(
+      float sum = 0;  // Shuffles within each warp, and then an atomic from each.
+      for (int i = second; i >= first; i -= blockDim.x) if (i < n) sum += in[i];
+      for (int d = 1; d < 32; d *= 2) sum += __shfl_xor_sync(~0U, sum, d);
+      if (t == 0) partial[0] = 0;
+      __syncthreads();
+      if (t % 32 == 0) atomicAdd(partial, sum);
+      __syncthreads();
+      if (t == 0) sums[blockIdx.x] = partial[0];)"}}},
+    {"byte-histogram", {{"__shared__ unsigned counts...counts[v]);", R"(
+      __shared__ unsigned counts[2][bin_count];  // Two copies, and a block takes one whole slice.
+      for (int v = threadIdx.x; v < bin_count; v += blockDim.x) counts[0][v] = counts[1][v] = 0;
+      __syncthreads();
+      const int slice = (n + gridDim.x - 1) / gridDim.x, end = min(n, (blockIdx.x + 1) * slice);
+      for (int i = blockIdx.x * slice + threadIdx.x; i < end; i += blockDim.x)
+        atomicInc(&counts[threadIdx.x % 2][in[i]], ~0U);
+      __syncthreads();
+      for (int v = threadIdx.x; v < bin_count; v += blockDim.x)
+        if (const unsigned both = counts[0][v] + counts[1][v]) atomicAdd(bins + v, both);)"}}},
+    {"streams", {{"void scale(...cudaEventDestroy(copied);", R"(
+      /// A stream for each of the three steps, and chunks of a fixed size.
+      template <class Launch> void pipe(const float* in, float* out, int n, Launch launch) {
+        workspace device(n);
+        const auto [up, work, down, unused] = device.streams;
+        cudaEvent_t done;
+        cudaEventCreateWithFlags(&done, cudaEventDisableTiming);
+        for (int first = 0; first < n; first += 2048) {
+          const int end = std::min(first + 2048, n), bytes = 4 * (end - first);
+          cudaMemcpyAsync(device.in + first, in + first, bytes, cudaMemcpyDefault, up);
+          cudaEventRecord(done, up);
+          cudaStreamWaitEvent(work, done);
+          launch(device, first, end, work);
+          cudaEventRecord(done, work);
+          cudaStreamWaitEvent(down, done);
+          cudaMemcpyAsync(out + first, device.out + first, bytes, cudaMemcpyDefault, down);
+        }
+        cudaEventDestroy(done);
+      }
+      void scale(const float* in, float* out, int n, float factor) {
+        pipe(in, out, n, [&](workspace& on, int first, int end, cudaStream_t stream) {
+          scale_items<<<8, threads, 0, stream>>>(on.in, on.out, first, end, factor);
+        });
+      }
+      void differences(const float* in, float* out, int n) {
+        pipe(in, out, n, [&](workspace& on, int first, int end, cudaStream_t stream) {
+          subtract_neighbours<<<8, threads, 0, stream>>>(on.in, on.out, first, end);
+        });)"}}},
 };
+
+void expect_full_marks(const std::string& lab, const std::string& code, int seed) {
+  INFO(lab << " with seed " << seed);
+  expect(check(code, "--lab " + lab + " --seed " + std::to_string(seed)), 0, {"Score: 100 / 100"});
+}
 
 }  // namespace
 
 TEST_CASE("two differently built answers to each lab get full marks") {
   const scratch_folder folder;
+  int seed = 0;
   for (const auto& [lab, edits] : other_answers) {
-    INFO(lab);
-    expect(check(solution_of(lab), "--lab " + lab), 0, {"Score: 100 / 100"});
-    expect(check(edited(solution_of(lab), edits), "--lab " + lab), 0, {"Score: 100 / 100"});
+    const std::string other = edited(solution_of(lab), edits);
+    expect_full_marks(lab, solution_of(lab), 0);
+    expect_full_marks(lab, other, 0);
+    expect_full_marks(lab, other, ++seed);
+  }
+}
+
+// This takes minutes, so it runs only when asked for: lab_tests '[seeds]'.
+TEST_CASE("both answers to each lab get full marks under 20 seeds", "[.seeds]") {
+  const scratch_folder folder;
+  for (const auto& [lab, edits] : other_answers) {
+    for (int seed = 0; seed < 20; ++seed) {
+      expect_full_marks(lab, solution_of(lab), seed);
+      expect_full_marks(lab, edited(solution_of(lab), edits), seed);
+    }
   }
 }
 

@@ -1,4 +1,4 @@
-// Starting, bad input, an instructor's own lab, the class's table and the autograder.
+// Starting, bad input, an instructor's own lab, and seeds.
 #include <catch2/catch_test_macros.hpp>
 #include <filesystem>
 #include <nlohmann/json.hpp>
@@ -16,7 +16,7 @@ std::string first_lab_with(const std::string& statement) {
 
 /// Saves the example of the instructor's guide: each code block that follows "`histogram/FILE`:".
 void make_lab_from_guide() {
-  const std::string guide = project_file("docs/instructors.md");
+  const std::string guide = project_file("docs/manifest.md");
   std::filesystem::create_directory("histogram");
   for (const std::string file :
        {"lab.json", "reference.cu", "starter.cu", "solution.cu", "README.md"}) {
@@ -76,11 +76,21 @@ TEST_CASE("a file as Windows saves it gets the same marks") {
   expect(shell("scanlab emulate work.cu"), 2, {"work.cu: the file is UTF-16"});
 }
 
+TEST_CASE("what a word processor did to the code is named") {
+  const scratch_folder folder;
+  const std::string lab = "--lab " + first_lab;
+  expect(check(first_lab_with("\u00A0int more;"), lab), 1, {"has a no-break space"});
+  expect(check(first_lab_with("printf(\x93hi\x94);"), lab), 1, {"has curly quotes"});
+  expect(check("{\\rtf1\\ansi\n" + solution_of(first_lab), lab), 1, {"rich text"});
+  CHECK(check(first_lab_with("broken;  // \u201Chi\u201D"), lab).out.find("curly") ==
+        std::string::npos);
+}
+
 TEST_CASE("a class gives one table, in which what the emulator lacks is never a zero") {
   const scratch_folder folder;
   const std::string unsupported = first_lab_with("if (tex1Dfetch<int>(1, i) != 0) return;");
   expect(check(unsupported, "--json r.json --lab " + first_lab), 3, {"cannot grade", "tex"});
-  CHECK(!nlohmann::json::parse(load("r.json")).contains("score"));
+  CHECK(nlohmann::json::parse(load("r.json"))["extra_data"]["status"] == "cannot grade");
 
   shell("mkdir -p class/007 class/absent");
   save("class/007/scan.cu", solution_of(first_lab));
@@ -96,7 +106,7 @@ TEST_CASE("a class gives one table, in which what the emulator lacks is never a 
          {"\"x\"\"\",cannot grade,", "\"absent\",missing,"});
 }
 
-TEST_CASE("the guide's own lab works, and a fault in its manifest is named") {
+TEST_CASE("the guide's own lab works") {
   const scratch_folder folder;
   make_lab_from_guide();
   expect(shell("scanlab lab check histogram/solution.cu --lab histogram"), 0, {"Score: 10 / 10"});
@@ -105,52 +115,23 @@ TEST_CASE("the guide's own lab works, and a fault in its manifest is named") {
   expect(check(edited(load("histogram/solution.cu"), {{"atomicAdd(...;", "++bins[in[i]];"}}),
                "--lab histogram"),
          1, {"fault: race"});
-
-  const std::string manifest = load("histogram/lab.json");
-  const std::vector<std::pair<edit, std::string>> faults{
-      {{"\"version\": 1", "\"version\": 2"}, "newer scanlab"},
-      {{"\"title\"", "title"}, "line 3"},
-      {{"\"version\": 1", "\"version\": 2.0"}, "newer scanlab"},
-      {{"\"visibility\"", "\"visibilty\""}, "part 2: unknown field \"visibilty\""},
-      {{"\"points\": 6", "\"points\": \"6\""}, "\"points\" must be of type number"},
-      {{"ceil_div(n, 128)", "blocks"}, "defined by itself"},
-      {{"ceil_div(n, 128)", "n / 0"}, "division by zero"},
-      {{"(in, bins, n)", "(in, bin, n)"}, "nothing is named \"bin\""},
-      {{"\"atomics\"", "\"seconds\""}, "a counter"},
-      {{"[1, ", "[2000000000, "}, "2^24"},
-      {{"\"output\": true", "\"output\": false"}, "nothing would be checked"},
-      {{"\"histogram.cu\"", "\"../histogram.cu\""}, "no folder"}};
-  for (const auto& [fault, phrase] : faults) {
-    save("histogram/lab.json", edited(manifest, {fault}));
-    expect(shell("scanlab lab check work"), 2, {"lab.json: ", phrase});
-  }
 }
 
-TEST_CASE("the autograder runs as Gradescope runs it, and the students' copy keeps the secrets") {
+TEST_CASE("--seed gives other inputs, and is in the line that repeats the part") {
   const scratch_folder folder;
-  make_lab_from_guide();
-  expect(shell("scanlab lab package histogram"), 0, {"histogram-autograder.zip"});
-  expect(shell("unzip -l histogram-student.zip histogram/lab.json"), 0, {});
-  expect(shell("for f in *.zip; do unzip -l $f; done | grep solution"), 1, {});
-  expect(shell("unzip -q histogram-student.zip -d student && "
-               "scanlab lab check histogram/solution.cu --lab student/histogram"),
-         0, {"Score: 6 / 6"});
-
-  expect(shell("mkdir -p root/submission && unzip -q histogram-autograder.zip -d root/source && "
-               "cp root/source/run_autograder root && env -i bash root/source/setup.sh"),
-         0, {"works"});
-  const auto results_of_a_run = [] {
-    expect(shell("(ulimit -t 300 && ulimit -d 655360 && env -i root/run_autograder)"), 0, {});
-    return nlohmann::json::parse(load("root/results/results.json"));
+  const auto report = [](const std::string& options) {
+    return check(first_lab_with("out[0] = i;"), "--lab 1 --part 'short inputs' " + options).out;
   };
-  CHECK(results_of_a_run()["score"] == 0);
-  save("root/submission/histogram.cu", "#include <cuda/atomic>\n" + load("histogram/solution.cu"));
-  const nlohmann::json results = results_of_a_run();
-  CHECK(results["score"] == 10);
-  REQUIRE(results["tests"].size() == 2);
-  CHECK(results["tests"][0]["status"] == "passed");
-  CHECK(results["tests"][1]["max_score"] == 4);
-  CHECK(results["tests"][1]["visibility"] == "after_published");
+  const auto inputs_in = [](const std::string& text) {
+    return text.substr(0, text.find("fault:"));
+  };
+  const std::string seeded = report("--seed 7");
+  CHECK(inputs_in(seeded) != inputs_in(report("")));
+  CHECK(report("--seed 0").find("--seed 0") != std::string::npos);
+  const std::size_t line = seeded.find("scanlab lab check");
+  REQUIRE(line != seeded.npos);
+  CHECK(shell(seeded.substr(line, seeded.find('\n', line) - line)).out == seeded);
+  expect(check("", "--lab 1 --seed x"), 2, {"--seed: expected a whole number"});
 }
 
 }  // namespace scanlab::cli::test

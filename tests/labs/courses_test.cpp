@@ -1,4 +1,4 @@
-// Files with host code, in the layouts of three courses. Each is compiled by nvcc, which is slow,
+// Files with host code, in the layouts of four courses. Each is compiled by nvcc, which is slow,
 // so one file holds many entry points or misbehaves at many lengths.
 #include <catch2/catch_test_macros.hpp>
 #include <filesystem>
@@ -77,7 +77,6 @@ int compact(int n, int* odata, const int* idata) {
 })";
 
 void save_course_files() {
-  save("CycleTimer.h", "#pragma once\n");
   save("common.h", "#pragma once\nvoid check_error();\n");
   save("common.cu", "#include \"common.h\"\nvoid check_error() { cudaGetLastError(); }\n");
 }
@@ -104,6 +103,136 @@ TEST_CASE("a right and a racy answer in each course's layout are told apart") {
   expect(check(cis5650,
                "--as cis5650 --entry StreamCompaction::Efficient::compact --part 'ragged lengths'"),
          0, {"Score: 35 / 35"});
+}
+
+TEST_CASE(
+    "a file is called as its course's driver calls it, and needs none of the course's files") {
+  const scratch_folder folder;
+  const std::string part = " --part 'many blocks'";
+  // Only the wrapper is right: exclusive_scan by itself would scan a length of zero.
+  expect(check("#include \"CycleTimer.h\"\n" + recursive_scan + R"(
+int length;
+void exclusive_scan(int*, int, int* result) { scan_all(result, result, length, false); }
+double cudaScan(int* first, int* last, int* out) {
+  int* data;
+  cudaMallocManaged(&data, (length = last - first) * sizeof(int));
+  memcpy(data, first, length * sizeof(int));
+  cudaMemPrefetchAsync(data, length * sizeof(int), 0);
+  exclusive_scan(data, 0, data);
+  cudaThreadSynchronize();
+  memcpy(out, data, length * sizeof(int));
+  cudaFree(data);
+  return CycleTimer::currentSeconds();
+})",
+               "--as cs149" + part),
+         0, {"Score: 20 / 20"});
+  expect(check(recursive_scan +
+                   "void exclusive_scan(int* data, int n) { scan_all(data, data, n, false); }",
+               "--as cmu15418" + part),
+         0, {"Score: 20 / 20"});
+  expect(check(edited(cis5650,
+                      {{"#include <common.h>", "#include \"common.h\"\n#include \"efficient.h\""},
+                       {"check_error();", "checkCUDAError(\"scan\");"}}),
+               "--as cis5650" + part),
+         0, {"Score: 20 / 20"});
+  expect(check("#include \"common.h\"\nvoid f(int, int*, const int*) { ilog2(my_block_size); }",
+               "--as cis5650 --entry f"),
+         3, {"\"common.h\", which was not handed in"});
+}
+
+TEST_CASE("a course's padding may stay unset, unless the answer depends on it") {
+  const scratch_folder folder;
+  const std::string tree = R"(
+__global__ void sweep(int* a, int step, bool is_down) {
+  int &left = a[(2 * blockIdx.x + 1) * step - 1], &right = a[(2 * blockIdx.x + 2) * step - 1];
+  const int was = left;
+  if (is_down) left = right;
+  right += was;
+}
+void exclusive_scan(int* a, int n) {
+  int size = 1;
+  while (size < n) size *= 2;
+  for (int step = 1; step < size; step *= 2) sweep<<<size / step / 2, 1>>>(a, step, false);
+  cudaMemset(a + size - 1, 0, 4);
+  for (int step = size / 2; step > 0; step /= 2) sweep<<<size / step / 2, 1>>>(a, step, true);
+})";
+  const std::string options = "--as cs149 --part 'ragged lengths'";
+  expect(check(tree, options), 0, {"Score: 35 / 35"});
+  // It takes its zero from the padding, where fresh memory would have one.
+  expect(check(edited(tree, {{"  for (int step = 1;",
+                              "int zero = 0;\nif (n < size) cudaMemcpy(&zero, a + n, 4, "
+                              "cudaMemcpyDefault);\nfor (int step = 1;"},
+                             {"- 1, 0, 4", "- 1, zero, 4"}}),
+               options),
+         1, {"The first wrong item is out[0]"});
+}
+
+TEST_CASE("a whole program on wb.h starts afresh for each input") {
+  const scratch_folder folder;
+  save("wb.h", "#ifndef __WB_H__\n#error the course's own\n#endif\n");
+  const std::string program = "#include \"wb.h\"\n" + recursive_scan + R"(
+int n;
+int main(int argc, char** argv) {
+  if (n != 0) return 1;
+  wbArg_t args = wbArg_read(argc, argv);
+  float *items = (float*)wbImport(wbArg_getInputFile(args, 0), &n), *data;
+  wbLog(TRACE, "The length is ", n);
+  wbTime_start(GPU, "All of it");
+  cudaMalloc(&data, n * sizeof(float));
+  cudaMemcpy(data, items, n * sizeof(float), cudaMemcpyHostToDevice);
+  scan_all(data, data, n, true);
+  cudaMemcpy(items, data, n * sizeof(float), cudaMemcpyDeviceToHost);
+  wbSolution(args, items, n);
+  exit(0);
+})";
+  expect(check(program, "--as ece408"), 0, {"Score: 100 / 100"});
+  expect(check(edited(program, {{"const T item", "const int item"}}),
+               "--as ece408 --part 'ragged lengths'"),
+         1, {"The first wrong item is out[0]", "The length is 1"});
+}
+
+TEST_CASE("host code has its set-up called, and a folder of its own") {
+  const scratch_folder folder;
+  save("notes.txt", "the instructor's");
+  const std::string code =
+      "#include \"solve.h\"\nint step;\nvoid set_up() { ++step; }\n" + solving_by(R"(
+    fclose(fopen("notes.txt", "w"));
+    cudaMemcpy(out, in, n * sizeof(float), cudaMemcpyHostToDevice);  // The address decides.
+    scan_all(out, out, n / step, true);)");
+  const std::string options = "--as leetgpu --part 'ragged lengths'";
+  expect(check(code, options), 1, {"by zero", ": scan_all(out, out, n / step, true);"});
+  expect(check(code, options + " --setup set_up"), 0, {"Score: 35 / 35"});
+  CHECK(load("notes.txt") == "the instructor's");
+}
+
+TEST_CASE("a crash is the student's only if it lies in their code, or their pointer caused it") {
+  const scratch_folder folder;
+  std::filesystem::create_directory("crashes");
+  save("crashes/lab.json",
+       R"json({"version": 1, "title": "Crashes", "file": "work.cu", "given": ["lab.cuh"],
+    "defaults": {"points": 1, "shrink": false, "calls": ["solve(in, out, n)"],
+      "reference": "inclusive_float_sum<<<1, 1>>>(in, out, n)",
+      "arrays": {"in": {"type": "float", "fill": "random"}, "out": {"type": "float", "output": true}}},
+    "parts": [{"name": "a", "sizes": [1]}, {"name": "b", "sizes": [2]}, {"name": "c", "sizes": [3]},
+              {"name": "d", "sizes": [4]}, {"name": "e", "sizes": [5]}]})json");
+  expect(check("int endless(int n) { return endless(n + 1) + 1; }\n" + solving_by(R"(
+    if (n == 1) std::vector<int>().at(1);
+    if (n == 2) cudaMemcpy((void*)8, in, 4, cudaMemcpyDeviceToHost);
+    if (n == 3) endless(0);
+    if (n == 4) cudaMalloc((void**)8, 4);
+    cudaStream_t own;  // It does not wait for the grader's copy of the input.
+    cudaStreamCreateWithFlags(&own, cudaStreamNonBlocking);
+    scan_tiles<<<0, 32>>>(in, out, out, n, true);  // It fails, and does no harm.
+    float* total;
+    cudaMalloc(&total, 4);
+    scan_tiles<<<1, 32, 0, own>>>(in, out, total, n, true);)"),
+               "--lab crashes"),
+         1,
+         {"never caught", ": if (n == 1) std::vector", ": if (n == 2) cudaMemcpy",
+          "work.cu:1: int endless", ": if (n == 4) cudaMalloc", "\nScore: 1 / 5"});
+  // It aborts on a thread of the emulator's, with none of the student's code on the stack.
+  expect(check(solving_by("cudaLaunchHostFunc(0, (cudaHostFn_t)abort, nullptr);"), "--lab crashes"),
+         3, {"cannot grade", "scanlab itself crashed"});
 }
 
 TEST_CASE("host code that fails only at length is caught") {
@@ -133,6 +262,18 @@ TEST_CASE("work that kernels of the student's own do not do gets no marks") {
     cudaMemcpy(out, items.data(), n * 4, cudaMemcpyHostToDevice);)"),
                "--as leetgpu"),
          1, {"a loop on the CPU", "Score: 0 / 100"});
+  expect(check("__global__ void copy(const float* in, float* out) { out[blockIdx.x] = "
+               "in[blockIdx.x]; }\n" +
+                   solving_by(R"(
+    float* items;
+    cudaMallocManaged(&items, n * 4);
+    copy<<<n, 1>>>(in, items);
+    cudaDeviceSynchronize();
+    for (int i = 1; i < n; ++i) items[i] += items[i - 1];
+    cudaDeviceSynchronize();
+    copy<<<n, 1>>>(items, out);)"),
+               "--as leetgpu"),
+         1, {"a loop on the CPU", "Score: 0 / 100"});
   expect(check("void on_cpu(int n, int* out, const int* in) {\n"
                "  for (int i = 0, sum = 0; i < n; sum += in[i++]) out[i] = sum;\n}",
                "--as cis5650 --entry on_cpu"),
@@ -155,8 +296,7 @@ TEST_CASE("a loop, a crash, a flood or a huge allocation fails one part, and the
     "parts": [{"name": "a", "sizes": [1]}, {"name": "b", "sizes": [2]}, {"name": "c", "sizes": [3]},
               {"name": "d", "sizes": [4]}, {"name": "e", "sizes": [5]}, {"name": "f", "sizes": [6]},
               {"name": "g", "sizes": [7]}, {"name": "h", "sizes": [8]}]})json");
-  expect(
-      check(solving_by(R"(
+  expect(check(solving_by(R"(
     for (volatile int spin = 0; n == 1;) spin = 1;
     if (n == 2) *out = 0;
     while (n == 3) puts("Score: 8 / 8");
@@ -165,10 +305,11 @@ TEST_CASE("a loop, a crash, a flood or a huge allocation fails one part, and the
     if (n == 6) return scan_tiles<<<1, 2048>>>(in, out, out, n, true);
     if (n == 7) return (void)cudaMalloc(&out, 1UL << 32);
     scan_all(in, out, n, true);)"),
-            "--lab unruly"),
-      1,
-      {"CPU time", "segmentation fault", "printed too much", "n = 4: It asked for more than 512 MB",
-       "ended the program", "failed unnoticed", "\nScore: 1 / 8"});
+               "--lab unruly"),
+         1,
+         {"CPU time", "segmentation fault", "work.cu:32: if (n == 2) *out = 0;", "printed too much",
+          "n = 4: It asked for more than 512 MB", "ended the program", "failed unnoticed",
+          "| if (n == 6) return scan_tiles", "\nScore: 1 / 8"});
 }
 
 }  // namespace scanlab::cli::test

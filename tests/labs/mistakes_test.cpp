@@ -1,7 +1,7 @@
 // Each mistake that students make loses marks, with a message that points to its cause.
 #include <catch2/catch_test_macros.hpp>
 
-#include "tests/labs/support.hpp"
+#include "tests/labs/small_lab.hpp"
 
 namespace scanlab::cli::test {
 namespace {
@@ -12,9 +12,16 @@ struct mistake {
   std::string part;
   std::vector<edit> edits;
   std::vector<std::string> phrases;
+  std::vector<std::string> never = {};  ///< What would mislead.
 };
 
 const std::vector<mistake> mistakes{
+    {"the pool's last node is never used",
+     "trie",
+     "one word",
+     {{"fresh >= capacity", "fresh >= capacity - 1"}},
+     {"n = 1"},
+     {"hash of your file"}},
     {"one barrier a round",
      "hillis-steele",
      "any length",
@@ -137,12 +144,60 @@ const std::vector<mistake> mistakes{
      "look-back",
      "many tiles",
      {{"__threadfence();  // Release", "//"}},
-     {"fault: race", "*place = value;", "fence before its flag"}},
+     {"fault: race", "*place = value;", "Hint: Each value needs a fence before its flag"}},
     {"no fence after a flag",
      "look-back",
      "many tiles",
      {{"__threadfence();  // Acquire", "//"}},
-     {"[missing-acquire]"}},
+     {"[missing-acquire]", "Hint: Read the flag once"},
+     {"fence before its flag"}},
+    {"a flag read again after the fence",
+     "look-back",
+     "many tiles",
+     {{"seen == has_prefix", "flags[earlier] == has_prefix"}},
+     {"[missing-acquire]", "reads the flag\n        | if (flags[earlier] == has_prefix)"}},
+    {"a prefix without the tile's own items",
+     "look-back",
+     "many tiles",
+     {{"combine(carry, mine.total)", "carry"}},
+     {"wrong item is prefixes[0]", "Hint: A tile's prefix is inclusive"},
+     {"fence"}},
+    {"a tile that waits for itself",
+     "look-back",
+     "many tiles",
+     {{"publish(&aggregates...;", ""}, {"earlier = tile - 1", "earlier = tile"}},
+     {"[hang]", "Hint: Every tile sets its flag before it waits"},
+     {"fence"}},
+    {"an early return before a look-back",
+     "look-back",
+     "aggregates",
+     {{"const tile_prefix mine", "if (i >= n) return;\nconst tile_prefix mine"}},
+     {"[unset-result]", "Hint: Every thread must call scan_tile"},
+     {"fence", "chain"}},
+    {"a fault that is not about the operator",
+     "hillis-steele",
+     "",
+     {{"distance < n", "distance < n / 2"}},
+     {"maximum"},
+     {"Hint:"}},
+    {"keys left in their order",
+     "radix-sort",
+     "small keys",
+     {{"bit < 32", "bit < 0"}},
+     {"their order is not"},
+     {"clusive"}},
+    {"the offset before the first",
+     "any-length",
+     "one tile",
+     {{"blockIdx.x > 0 && ", ""}},
+     {"block 0 reads offsets[", "index is -1"},
+     {"cudaMalloc"}},
+    {"places from the items, and not from their flags",
+     "compaction",
+     "one tile",
+     {{"scan_tile(item != 0)", "scan_tile(item)"}},
+     {"[out-of-bounds]", "-6  unset", "out: 20 bytes"},
+     {"out: 8 bytes"}},
     {"tiles in blockIdx order",
      "look-back",
      "many tiles",
@@ -167,7 +222,14 @@ const std::vector<mistake> mistakes{
      "trie",
      "many words",
      {{"memory_order_acq_rel", "memory_order_acquire"}},
-     {"fault: race", "pool[fresh] = {};", "release order"}},
+     {"[missing-release]", "pool[fresh] = {};", "release order"},
+     {"__syncwarp"}},
+    {"a node followed with no acquire",
+     "trie",
+     "many words",
+     {{"memory_order_acq_rel", "memory_order_release"}},
+     {"[missing-acquire]", "reads the flag\n        | shared_int(link).compare_exchange",
+      "also by a failed swap"}},
     {"a pool with no bound",
      "trie",
      "full pool",
@@ -197,8 +259,11 @@ TEST_CASE("a mistake loses marks, and the report names its cause") {
   for (const mistake& each : mistakes) {
     INFO(each.name);
     const std::string part = each.part.empty() ? "" : " --part '" + each.part + "'";
-    expect(check(edited(solution_of(each.lab), each.edits), "--lab " + each.lab + part), 1,
-           each.phrases);
+    const session ran =
+        check(edited(solution_of(each.lab), each.edits), "--lab " + each.lab + part);
+    expect(ran, 1, each.phrases);
+    INFO(ran.out);
+    for (const std::string& phrase : each.never) CHECK(ran.out.find(phrase) == std::string::npos);
   }
 }
 
@@ -212,11 +277,24 @@ TEST_CASE("each planted fault is found, and the same file always gets the same r
   CHECK(check(starter, "--lab find-the-fault").out == first.out);
 }
 
+TEST_CASE("a wrong item of a matrix is not shown beside the inputs at its index") {
+  const scratch_folder folder;
+  make_small_lab(R"json({"name": "row", "points": 1}, {"name": "square", "points": 1, "sizes": [4],
+    "arrays": {"in": {"length": "n * n"}, "out": {"length": "n * n"}},
+    "calls": ["twice<<<1, 32>>>(in, out, n * n)"],
+    "reference": "expected<<<1, 1>>>(in, out, n * n)"})json");
+  const std::string wrong = twice_with("if (i == 2) { out[i] = -1; return; }");
+  expect(check(wrong, "--lab small --part row"), 1, {"out[2]", "\n    in  "});
+  const session square = check(wrong, "--lab small --part square");
+  expect(square, 1, {"out[2]"});
+  CHECK(square.out.find("\n    in  ") == std::string::npos);
+}
+
 TEST_CASE("the model solution cannot be included") {
   const scratch_folder folder;
   expect(check("#include \"" + project_path("labs/compaction/solution.cu") + "\"\n",
                "--lab compaction"),
-         1, {"the lab's answers", "Score: 0 / 100"});
+         1, {"must be its own text", "Score: 0 / 100"});
 }
 
 }  // namespace scanlab::cli::test

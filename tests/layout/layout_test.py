@@ -18,9 +18,9 @@ PARTS = [
     "verify/testing",
     "verify/files",
     "verify/launcher",
+    "cli/io",  # A lab's data files are read as `run` reads them.
     "verify/grader",
     "viewer",
-    "cli/io",
     "cli",
 ]
 BANNED = {tier: set(TIERS) - {tier} for tier in TIERS}
@@ -53,6 +53,13 @@ def included_by(source: Path) -> list[Path]:
     return found
 
 
+def stems() -> list[str]:
+    listed = (ROOT / "verify/algorithms/stems.cmake").read_text()
+    found = listed.partition("set(scanlab_stems")[2].partition(")")[0].split()
+    assert "scan" in found
+    return found
+
+
 class LayoutTest(unittest.TestCase):
     def test_includes_point_one_way(self) -> None:
         wrong = []
@@ -79,10 +86,20 @@ class LayoutTest(unittest.TestCase):
         self.assertEqual(folders, {ROOT / "core/steps"})
 
     def test_each_algorithm_has_code_of_its_own_in_each_tier(self) -> None:
-        listed = (ROOT / "verify/algorithms/stems.cmake").read_text()
-        stems = listed.partition("set(scanlab_stems")[2].partition(")")[0].split()
-        self.assertIn("scan", stems)
-        for stem in stems:
+        for stem in stems():
             for tier in TIERS:
                 (header,) = (ROOT / tier).glob(f"{stem}.*")
                 self.assertIn("_policy", header.read_text(), header)
+
+    def test_each_algorithms_tests_open_with_a_plain_law(self) -> None:
+        for stem in stems():
+            places = (ROOT / "tests" / folder / f"{stem}_test.cpp" for folder in ("properties", "words"))
+            (source,) = filter(Path.exists, places)
+            first = source.read_text().partition("TEST_CASE(")[2].partition("\n}\n")[0]
+            self.assertTrue(first.startswith(f'"{stem}: the tiers agree"'), source)
+            for word in ("rc::check(", "RC_ASSERT(", "cpu", "naive", "optimized", "cub_lookback"):
+                self.assertIn(word, first, source)
+
+    def test_nothing_uses_the_insides_of_the_test_libraries(self) -> None:
+        for source in (path for top in ("verify", "tests", "examples") for path in sources_of(top)):
+            self.assertNotRegex(source.read_text(), r"rc::detail|Catch::Detail", source)

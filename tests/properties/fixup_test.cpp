@@ -1,13 +1,29 @@
 // Segment fix-up. Its four kernels all equal the reference, and so each other.
 #include <array>
-#include <catch2/catch_test_macros.hpp>
 #include <cmath>
+#include <numeric>
 
 #include "tests/properties/family.hpp"
-#include "tests/properties/kit/equivalence.hpp"
 
 namespace scanlab::testing {
 namespace {
+
+TEST_CASE("fixup: the tiers agree", "[fixup][tiers]") {
+  const auto law = [] {
+    const tiling shape = *gen::tilings();
+    std::vector<int> rows = *gen::flags<int>(fitting(shape));
+    std::inclusive_scan(rows.begin(), rows.end(), rows.begin());  // Each flag starts a new row.
+    const std::vector<int> partials = *gen::items<int>(rows.size());
+    const std::vector<int> y = *gen::items<int>(rows.size() + 1);
+
+    const outcome expected = fixup(cpu, rows, partials, y);
+    RC_ASSERT(fixup(naive.with(shape), rows, partials, y) == expected);
+    RC_ASSERT(fixup(atomics.with(shape), rows, partials, y) == expected);
+    RC_ASSERT(fixup(cub_lookback.with(shape), rows, partials, y) == expected);
+    RC_ASSERT(fixup(optimized.with(shape), rows, partials, y) == expected);
+  };
+  REQUIRE(rc::check("fixup", law));
+}
 
 /// Replaces the rows of about one run in three by rows outside y.
 void spoil_some_rows(trial& trial, fixup_rows& made) {
@@ -23,19 +39,15 @@ void spoil_some_rows(trial& trial, fixup_rows& made) {
 void equals_reference(trial& trial) {
   fixup_rows made = choose_rows(trial);
   if (trial.choose("some rows outside y")) spoil_some_rows(trial, made);
-  const items rows = trial.note("rows", items::of(trial.types().key, made.rows));
+  const items rows = trial.note("rows", trial.as_keys(made.rows));
   const items partials = trial.input("partials");
   const items y = trial.input("y", made.y_size);
-  require_same(fixup(trial.tested(), rows, partials, y),
-               fixup(trial.reference(), rows, partials, y));
+  RC_ASSERT(
+      same(fixup(trial.tested(), rows, partials, y), fixup(trial.reference(), rows, partials, y)));
 }
 
-const equivalence_tests tests({.algorithm = "fixup",
-                               .tag = "[fixup]",
-                               .equals_reference = equals_reference,
-                               .tuned_as = kernel::segmented_scan,
-                               .item_bytes = 4 + 4,
-                               .has_witness = false});
+EQUIVALENCE_TESTS("fixup", "[fixup]", equals_reference, kernel::segmented_scan, 4 + 4)
+LOOK_BACK_TEST("fixup", "[fixup]", equals_reference, i32_sum)
 
 subjects sums() { return subjects::of("fixup").over({i32_sum::name, f32_sum::name}); }
 
@@ -43,20 +55,20 @@ TEST_CASE("fixup: two full tiles of ones in one row give twice the tile size", "
   for_example(sums(), [](trial& trial) {
     const std::size_t length = 2 * tile_size(trial.tiling_used());
     const items row_zero(trial.types().key, length);
-    const items ones = items::of(trial.types().in, numbers(length, 1));
-    const row_totals result = fixup(trial.tested(), row_zero, ones, items(trial.types().out, 1));
-    require_same(result.y, numbers{static_cast<number>(length)}, "y");
+    const items ones = trial.as_items(numbers(length, 1));
+    const outcome result = fixup(trial.tested(), row_zero, ones, items(trial.types().out, 1));
+    RC_ASSERT(same(result["y"], numbers{static_cast<number>(length)}));
   });
 }
 
 TEST_CASE("fixup: a row of -1 or past the end is skipped and is a fault", "[fixup]") {
   for_example(sums(), [](trial& trial) {
     for (const number outside : {-1, 3}) {
-      const row_totals result = fixup(
-          trial.tested(), items::of(trial.types().key, {2, 2, outside, outside, 0}),
-          items::of(trial.types().in, {3, 1, 4, 1, 5}), items::of(trial.types().out, {10, 10, 10}));
-      require_same(result.y, {15, 10, 14}, "y");
-      require_fault(result.fault, fault_at(data_fault::row_out_of_range, 2));
+      const outcome result =
+          fixup(trial.tested(), trial.as_keys({2, 2, outside, outside, 0}),
+                trial.as_items({3, 1, 4, 1, 5}), items::of(trial.types().out, {10, 10, 10}));
+      RC_ASSERT(same(result["y"], {15, 10, 14}));
+      RC_ASSERT(result.fault == fault_at(data_fault::row_out_of_range, 2));
     }
   });
 }
@@ -71,48 +83,47 @@ TEST_CASE("fixup: a row that comes back is a fault, and the other rows are right
       const std::uint64_t pick = random(static_cast<std::size_t>(row) + 1);
       if (row > sorted && pick % 3 == 0) row = static_cast<number>(pick / 3 % made.y_size);
     }
-    const items rows = trial.note("rows", items::of(trial.types().key, made.rows));
+    const items rows = trial.note("rows", trial.as_keys(made.rows));
     const items partials = trial.input("partials");
     const items y = trial.input("y", made.y_size);
-    const row_totals actual = fixup(trial.tested(), rows, partials, y);
-    const row_totals expected = fixup(trial.reference(), rows, partials, y);
-    require_fault(actual.fault, expected.fault);
+    const outcome actual = fixup(trial.tested(), rows, partials, y);
+    const outcome expected = fixup(trial.reference(), rows, partials, y);
+    RC_ASSERT(actual.fault == expected.fault);
 
     std::vector<int> runs_of(made.y_size);
     for (std::size_t i = 0; i < made.rows.size(); ++i) {
       if (i == 0 || made.rows[i] != made.rows[i - 1])
         ++runs_of[static_cast<std::size_t>(made.rows[i])];
     }
-    numbers specified = expected.y.to_numbers();
-    const numbers got = actual.y.to_numbers();
+    numbers specified = expected["y"].to_numbers();
+    const numbers got = actual["y"].to_numbers();
     for (std::size_t row = 0; row < made.y_size; ++row) {
       if (runs_of[row] > 1) specified[row] = got[row];
     }
-    require_same(actual.y, specified, "y");
+    RC_ASSERT(same(actual["y"], specified));
   });
 }
 
 TEST_CASE("fixup: the fault names the lowest row that comes back", "[fixup]") {
   for_example(sums(), [](trial& trial) {
     const auto fault_of = [&](const numbers& rows) {
-      return fixup(trial.tested(), items::of(trial.types().key, rows),
-                   items(trial.types().in, rows.size()), items(trial.types().out, 4))
+      return fixup(trial.tested(), trial.as_keys(rows), items(trial.types().in, rows.size()),
+                   items(trial.types().out, 4))
           .fault;
     };
-    require_fault(fault_of({0, 1, 0}), fault_at(data_fault::row_comes_back, 0));
-    require_fault(fault_of({2, 3, 1, 2, 0, 1}), fault_at(data_fault::row_comes_back, 1));
-    require_fault(fault_of({2, 2, 3, 3, 3, 0, 1, 1}), "");
+    RC_ASSERT(fault_of({0, 1, 0}) == fault_at(data_fault::row_comes_back, 0));
+    RC_ASSERT(fault_of({2, 3, 1, 2, 0, 1}) == fault_at(data_fault::row_comes_back, 1));
+    RC_ASSERT(fault_of({2, 2, 3, 3, 3, 0, 1, 1}).empty());
   });
 }
 
 TEST_CASE("fixup: subnormals and the signs of zeros are kept", "[fixup]") {
   for_example(sums().over({f32_sum::name}), [](trial& trial) {
     const number tiny = 0x1p-130;
-    const auto floats = [&](const numbers& values) { return items::of(trial.types().in, values); };
-    const row_totals result =
-        fixup(trial.tested(), items::of(trial.types().key, {0, 1, 2, 3, 4}),
-              floats({tiny, 0, -0x1p-126, 0, -0.0}), floats({0, tiny, 0x1.8p-126, -0.0, -0.0}));
-    require_same(result.y, floats({tiny, tiny, 0x1p-127, 0, -0.0}), "y");
+    const outcome result = fixup(trial.tested(), trial.as_keys({0, 1, 2, 3, 4}),
+                                 trial.as_items({tiny, 0, -0x1p-126, 0, -0.0}),
+                                 trial.as_items({0, tiny, 0x1.8p-126, -0.0, -0.0}));
+    RC_ASSERT(same(result["y"], {tiny, tiny, 0x1p-127, 0, -0.0}));
   });
 }
 

@@ -1,58 +1,75 @@
-// The grouping of pairs. That of records is in records_test.cpp.
-#include <catch2/catch_test_macros.hpp>
-#include <limits>
-
-#include "tests/properties/family.hpp"
-#include "tests/properties/kit/equivalence.hpp"
-#include "verify/algorithms/group.hpp"
+// The grouping of pairs and of records.
+#include "tests/properties/records.hpp"
 
 namespace scanlab::testing {
 namespace {
 
-/// The sorted keys, the sorted values, and the sizes of the groups.
-outcome group(const runner& who, const items& keys, const items& values, std::size_t room,
-              either_order order = {}) {
-  workspace memory(who);
-  const call with{.arrays = {memory.input("keys", keys), memory.input("values", values),
-                             memory.output("sorted_keys", keys.type(), keys.size()),
-                             memory.output("sorted_values", values.type(), keys.size()),
-                             memory.output("sizes", who.algebra->out, room),
-                             memory.output("count", count_type, 1)},
-                  .function = &order};
-  const fault_message fault = memory.run_for_fault(group_pairs_call::name, with);
-  const auto count = static_cast<std::size_t>(memory.read(with.arrays[5]).to_numbers()[0]);
-  return {{memory.read(with.arrays[2]), memory.read(with.arrays[3]),
-           memory.read(with.arrays[4], count)},
-          count,
-          fault};
+TEST_CASE("group: the tiers agree", "[group][records][tiers]") {
+  const auto law = [] {
+    const tiling shape = *gen::tilings();
+    const table in = *tables();
+
+    const outcome expected = grouped(cpu, in);
+    RC_ASSERT(grouped(naive.with(shape), in) == expected);
+    RC_ASSERT(grouped(cub_lookback.with(shape), in) == expected);
+    RC_ASSERT(grouped(optimized.with(shape), in) == expected);
+  };
+  REQUIRE(rc::check("group", law));
+}
+
+outcome grouped_pairs(const runner& who, const items& keys, const items& values, std::size_t size,
+                      either_order order = {}) {
+  const room all{keys.size()};
+  return outcome_of<group_pairs_call>(who, {keys, values}, {all, all, room::up_to(size)},
+                                      {.function = &order});
 }
 
 void equals_reference(trial& trial) {
   const items keys = trial.note("keys", trial.sort_keys(trial.types().key));
   const items values = trial.input("values");
   const either_order order{.falling = trial.choose("descending")};
-  const std::size_t room =
-      choose_room(trial, group(trial.reference(), keys, values, keys.size()).count);
-  require_same(group(trial.tested(), keys, values, room, order),
-               group(trial.reference(), keys, values, room, order));
+  const std::size_t size =
+      trial.choose_room(grouped_pairs(trial.reference(), keys, values, keys.size()).count());
+  RC_ASSERT(same(grouped_pairs(trial.tested(), keys, values, size, order),
+                 grouped_pairs(trial.reference(), keys, values, size, order)));
 }
 
-const equivalence_tests tests({.algorithm = "group_pairs",
-                               .tag = "[group]",
-                               .equals_reference = equals_reference,
-                               .plain_algebra = i8_into_i32::name,
-                               .tuned_as = kernel::group,
-                               .item_bytes = 1 + 2,
-                               .has_witness = false});
+EQUIVALENCE_TESTS("group_pairs", "[group]", equals_reference, kernel::group, 1 + 2,
+                  i8_into_i32::name)
+LOOK_BACK_TEST("group_pairs", "[group]", equals_reference, i8_into_i32)
 
 TEST_CASE("group_pairs: keys that tie are one group, whatever their bits", "[group]") {
   for_example(subjects::of("group_pairs").over({f64_into_i32::name}), [](trial& trial) {
-    const number nan = std::numeric_limits<number>::quiet_NaN();
     const outcome made =
-        group(trial.tested(), items::of(trial.types().key, {nan, 0.0, 2, -0.0, -nan, 0.0}),
-              items::of(trial.types().in, {0, 1, 2, 3, 4, 5}), 6);
-    require_same(made.outputs[1], numbers{1, 3, 5, 2, 0, 4}, "sorted_values");
-    require_same(made.outputs[2], numbers{3, 1, 2}, "sizes");
+        grouped_pairs(trial.tested(), trial.as_keys({nan, 0.0, 2, -0.0, -nan, 0.0}),
+                      trial.as_items({0, 1, 2, 3, 4, 5}), 6);
+    RC_ASSERT(same(made["sorted_values"], {1, 3, 5, 2, 0, 4}));
+    RC_ASSERT(same(made["sizes"], {3, 1, 2}));
+  });
+}
+
+TEST_CASE("group_records: every tier equals the reference", "[group][records][random]") {
+  for_all(subjects::of("group_records"), [](trial& trial) {
+    const comparator less = choose_comparator(trial);
+    const table in = random_table(trial);
+    const std::size_t size = trial.choose_room(grouped(trial.reference(), in, less).count());
+    RC_ASSERT(
+        same(grouped(trial.tested(), in, less, size), grouped(trial.reference(), in, less, size)));
+  });
+}
+
+TEST_CASE("group_records: empty keys, NULs and high bytes are in the order of memcmp",
+          "[group][records]") {
+  for_example(subjects::of("group_records"), [](trial& trial) {
+    table in;
+    for (const char* key : {"\xe9", "", "seventh!", "seventh", "", "seventh!", "B"}) in.add(key);
+    in.add({"B\0", 2});
+    std::vector<record> expected;
+    for (const int i : {1, 4, 6, 7, 3, 2, 5, 0}) expected.push_back(in.index[i]);
+    const std::vector<extent> groups{{0, 2}, {2, 1}, {3, 1}, {4, 1}, {5, 2}, {7, 1}};
+    const outcome result = grouped(trial.tested(), in);
+    RC_ASSERT(same(result["sorted"], items_of(record_type, expected)));
+    RC_ASSERT(same(result["groups"], items_of(extent_type, groups)));
   });
 }
 

@@ -1,18 +1,18 @@
 // The harness itself: that it catches what it should, shrinks it, and can replay it.
 #include <algorithm>
 #include <array>
-#include <catch2/catch_test_macros.hpp>
-#include <limits>
+#include <catch2/matchers/catch_matchers_string.hpp>
 
 #include "tests/properties/family.hpp"
-#include "tests/properties/kit/search.hpp"
 #include "tests/verify/transcript.hpp"
-#include "verify/testing/detail/verdict.hpp"
+#include "verify/testing/detail/require.hpp"
 
 namespace scanlab::testing {
 namespace {
 
-// Hidden, since it must fail. The next test runs it in another process.
+using Catch::Matchers::ContainsSubstring;
+
+// Hidden, since they must fail. The next tests run them in another process.
 TEST_CASE("a false law: the order of the items does not matter", "[.false]") {
   for_all(subjects::of("reduce").in({method::optimized}).over({sealed_maps::name}),
           [](trial& trial) {
@@ -20,22 +20,56 @@ TEST_CASE("a false law: the order of the items does not matter", "[.false]") {
             const items in = trial.input();
             items rotated = in.slice(1, in.size() - 1);
             rotated.append(in.slice(0, 1));
-            require_same(reduce(trial.tested(), rotated), reduce(trial.reference(), in));
+            RC_ASSERT(same(reduce(trial.tested(), rotated), reduce(trial.reference(), in)));
           });
 }
 
-TEST_CASE("a failure shrinks and prints a command that replays it", "[harness]") {
-  const auto report_in = [](const std::string& text) {
-    return between(text, "The simplest case that fails:", "\n-----");
+TEST_CASE("a false law: every key is a run", "[.plain]") {
+  const auto law = [] {
+    const tiling shape = *gen::tilings();
+    const std::vector<int> keys = *gen::keys(fitting(shape));
+    RC_ASSERT(run_length(optimized.with(shape), keys).count() == keys.size());
   };
-  const std::string failure =
-      output_of("SCANLAB_PROPERTY_TIER=optimized " + this_program() + " '[false]'");
+  REQUIRE(rc::check("runs", law));
+}
+
+/// What this program prints for these tests, whatever steers the present run.
+std::string printed_by(const std::string& variables, const std::string& tests) {
+  return output_of("RC_PARAMS= SCANLAB_PROPERTY_TIER= " + variables + " " + this_program() + " '" +
+                   tests + "' 2>&1");
+}
+
+std::string report_in(const std::string& text) { return between(text, "\nRC_ASSERT(", "\n---"); }
+
+TEST_CASE("a failure shrinks and prints a command that replays it", "[harness]") {
+  const std::string failure = printed_by("", "[false]");
   const std::string command = between(failure, "To replay it:\n", "\n");
   const replay_token token = replay_token::parse(between(command, "REPLAY=", " "));
   CHECK(token.recipe.length == 2);
   CHECK(token.recipe.threads <= 1);
   CHECK(token.recipe.skew == 0);
-  CHECK(report_in(output_of(command)) == report_in(failure));
+  CHECK_THAT(report_in(failure), ContainsSubstring("out[0] is ") && ContainsSubstring("in = ["));
+  CHECK(report_in(output_of(command + " 2>&1")) == report_in(failure));
+}
+
+TEST_CASE("a plain property shrinks its tiling and its input", "[harness]") {
+  CHECK_THAT(printed_by("", "[plain]"),
+             ContainsSubstring("tiling{1, 1, 32}") && ContainsSubstring("keys:\n[0, 0]\n"));
+}
+
+TEST_CASE("RC_PARAMS steers a run, beside our own variables", "[harness]") {
+  const std::string law = "reduce: the tiers agree";
+  CHECK_THAT(printed_by("SCANLAB_PROPERTY_TIMES=2 SCANLAB_PROPERTY_SEED=5", law),
+             ContainsSubstring("passed 80 tests") && ContainsSubstring("seed=5"));
+  CHECK_THAT(printed_by("SCANLAB_PROPERTY_TIMES=2 RC_PARAMS='max_success=3 seed=9'", law),
+             ContainsSubstring("passed 3 tests") && ContainsSubstring("seed=9"));
+  CHECK_THAT(printed_by("SCANLAB_PROPERTY_TIER=naive", law), !ContainsSubstring("passed"));
+  CHECK_THAT(printed_by("RC_PARAMS=noshrink=1", "[false]"), !ContainsSubstring(" shrink"));
+  for (const char* tests : {"[false]", "[plain]"}) {
+    const std::string failure = printed_by("RC_PARAMS=seed=7", tests);
+    const std::string reproduce = "RC_PARAMS=\"" + between(failure, "RC_PARAMS=\"", "\n");
+    CHECK(report_in(printed_by(reproduce, tests)) == report_in(failure));
+  }
 }
 
 TEST_CASE("a replay token holds every field of a case", "[harness]") {
@@ -63,14 +97,14 @@ TEST_CASE("a damaged replay token is refused", "[harness]") {
 TEST_CASE("the cases reach every edge", "[harness]") {
   const subject who{"scan", method::optimized, &algebra_named(i32_sum::name)};
   std::vector<test_case> cases;
-  search_random_cases(who, 0, 500, [&](const test_case& recipe) {
-    cases.push_back(recipe);
-    return true;
-  });
+  cases.reserve(500);
+  for (int i = 0; i < 500; ++i) cases.push_back(random_cases(who)(rc::Random(i), i % 101).value());
   const auto some = [&](const std::function<bool(const test_case&, std::size_t tile)>& is) {
     return std::ranges::any_of(
         cases, [&](const test_case& c) { return is(c, tile_size(who.tiling_used(c.shape()))); });
   };
+  CHECK(some([](auto& c, auto) { return c.length == 0; }));
+  CHECK(some([](auto& c, auto) { return c.length == 1; }));
   for (const int off : {-1, 0, 1}) {
     CAPTURE(off);
     CHECK(some([&](auto& c, auto tile) { return tile > 32 && c.length % tile == 32U + off; }));
@@ -86,10 +120,21 @@ TEST_CASE("the cases reach every edge", "[harness]") {
   }
 }
 
+TEST_CASE("most cases of our own tiers cross tiles", "[harness]") {
+  for (const instance& each : instances()) {
+    const subject who{each.algorithm, each.by, &algebra_named(each.algebra)};
+    int crossed = 0;
+    for (int size = 0; size < rc::kNominalSize; ++size) {
+      const test_case c = random_cases(who)(rc::Random(size), size).value();
+      if (c.length > tile_size(who.tiling_used(c.shape()))) ++crossed;
+    }
+    CHECK(crossed > rc::kNominalSize / (who.tier == method::cub ? 10 : 2));
+  }
+}
+
 TEST_CASE("a write outside an output or to an input is caught", "[harness]") {
-  const runner who{method::cpu, &algebra_named(i32_sum::name)};
-  const items three = items::of(who.algebra->in, {1, 2, 3});
-  workspace memory(who);
+  const items three = std::vector{1, 2, 3};
+  workspace memory(cpu);
   const untyped_span in = memory.input("in", three);
   const untyped_span out = memory.output("out", three.type(), 3);
   auto* first = static_cast<std::int32_t*>(out.data);
@@ -108,10 +153,7 @@ TEST_CASE("a write outside an output or to an input is caught", "[harness]") {
 }
 
 TEST_CASE("a NaN is near nothing", "[harness]") {
-  constexpr number infinity = std::numeric_limits<number>::infinity();
-  const items nan =
-      items::of(algebra_named(f32_sum::name).in, {std::numeric_limits<number>::quiet_NaN()});
-  CHECK_THROWS_AS(require_near(nan, {0}, {infinity}), violation);
+  CHECK_FALSE(near(std::vector{static_cast<float>(nan)}, {0}, {infinity}));
 }
 
 TEST_CASE("every operator is associative and the hard ones do not commute", "[harness]") {
@@ -129,14 +171,14 @@ TEST_CASE("every operator is associative and the hard ones do not commute", "[ha
     const items in = trial.input();
     const std::array part{in.slice(0, 1), in.slice(1, 1), in.slice(2, 1)};
     const items first_two = fold(trial, part[0], part[1]);
-    require_same(fold(trial, part[0], fold(trial, part[1], part[2])),
-                 fold(trial, first_two, part[2]));
-    require(first_two.bytes() != fold(trial, part[1], part[0]).bytes(), "the operator commutes");
+    RC_ASSERT(
+        same(fold(trial, part[0], fold(trial, part[1], part[2])), fold(trial, first_two, part[2])));
+    RC_ASSERT_FALSE(same(fold(trial, part[1], part[0]), first_two));
   });
 }
 
 TEST_CASE("the sealed operator traps on padding", "[harness]") {
-  const runner who{method::cpu, &algebra_named(sealed_maps::name)};
+  const runner who = runner(cpu).over(sealed_maps::name);
   CHECK_THROWS_AS(scan(who, items(who.algebra->in, 2)), std::logic_error);
 }
 

@@ -152,21 +152,22 @@ TEST_CASE("reduce: past 2^32 items", "[huge]") {
 }
 
 TEST_CASE("scan_by_keys: past 2^32 items", "[huge]") {
-  check_huge(segmented_scan_is_right, {method::naive, method::optimized}, past(32));
+  check_huge(segmented_scan_is_right, {method::naive, method::optimized, method::cub_lookback},
+             past(32));
 }
 
 // The naive tier's scratch for the next three is 17 to 32 bytes an item, which no GPU has room for.
 
 TEST_CASE("compact: past 2^32 items", "[huge]") {
-  check_huge(compaction_is_right, {method::optimized}, past(32));
+  check_huge(compaction_is_right, {method::optimized, method::cub_lookback}, past(32));
 }
 
 TEST_CASE("run_length: past 2^32 items", "[huge]") {
-  check_huge(run_length_is_right, {method::optimized}, past(32));
+  check_huge(run_length_is_right, {method::optimized, method::cub_lookback}, past(32));
 }
 
 TEST_CASE("reduce_by_key: past 2^32 items", "[huge]") {
-  check_huge(reduce_by_key_is_right, {method::optimized}, past(32));
+  check_huge(reduce_by_key_is_right, {method::optimized, method::cub_lookback}, past(32));
 }
 
 TEST_CASE("reduce_by_key: past 2^31 items", "[huge]") {
@@ -179,7 +180,7 @@ TEST_CASE("fixup: past 2^32 pairs", "[huge]") {
 
 // The matrix takes 70 GB.
 TEST_CASE("spmv: past 2^32 entries", "[huge]") {
-  check_huge(spmv_is_right, {method::optimized}, past(32));
+  check_huge(spmv_is_right, {method::optimized, method::cub_lookback}, past(32));
 }
 
 TEST_CASE("the laws of the huge inputs hold for short ones", "[harness]") {

@@ -1,26 +1,36 @@
 // Reduce-by-key.
-#include <catch2/catch_test_macros.hpp>
-
 #include "tests/properties/family.hpp"
-#include "tests/properties/kit/equivalence.hpp"
 
 namespace scanlab::testing {
 namespace {
+
+TEST_CASE("reduce_by_key: the tiers agree", "[reduce_by_key][tiers]") {
+  const auto law = [] {
+    const tiling shape = *gen::tilings();
+    const std::vector<int> keys = *gen::keys(fitting(shape));
+    const std::vector<int> values = *gen::items<int>(keys.size());
+
+    const outcome expected = reduce_by_key(cpu, keys, values);
+    RC_ASSERT(reduce_by_key(naive.with(shape), keys, values) == expected);
+    RC_ASSERT(reduce_by_key(cub_lookback.with(shape), keys, values) == expected);
+    RC_ASSERT(reduce_by_key(optimized.with(shape), keys, values) == expected);
+  };
+  REQUIRE(rc::check("reduce_by_key", law));
+}
 
 void equals_reference(trial& trial) {
   const items keys = trial.keys();
   const items values = trial.input("values");
   const std::size_t room =
-      choose_room(trial, reduce_by_key(trial.reference(), keys, values, keys.size()).count);
-  require_same(reduce_by_key(trial.tested(), keys, values, room),
-               reduce_by_key(trial.reference(), keys, values, room));
+      trial.choose_room(reduce_by_key(trial.reference(), keys, values).count());
+  RC_ASSERT(same(reduce_by_key(trial.tested(), keys, values, room),
+                 reduce_by_key(trial.reference(), keys, values, room)));
 }
 
-const equivalence_tests tests({.algorithm = "reduce_by_key",
-                               .tag = "[reduce_by_key]",
-                               .equals_reference = equals_reference,
-                               .tuned_as = kernel::reduce_by_key,
-                               .item_bytes = 4 + 4 + 2});
+EQUIVALENCE_TESTS("reduce_by_key", "[reduce_by_key]", equals_reference, kernel::reduce_by_key,
+                  4 + 4 + 2)
+LOOK_BACK_TEST("reduce_by_key", "[reduce_by_key]", equals_reference, i32_sum)
+WITNESS_TEST("reduce_by_key", "[reduce_by_key]", equals_reference)
 
 subjects reducers() { return subjects::of("reduce_by_key"); }
 
@@ -43,8 +53,8 @@ TEST_CASE("reduce_by_key: the total of one run is the reduction", "[reduce_by_ke
   for_all(reducers().that_also_have("reduce"), [](trial& trial) {
     const items values = trial.input("values", trial.length() + 1);
     const items equal_keys(trial.types().key, values.size());
-    require_same(reduce_by_key(trial.tested(), equal_keys, values, values.size()).totals,
-                 reduce(trial.tested(), values), "totals");
+    RC_ASSERT(same(reduce_by_key(trial.tested(), equal_keys, values)["totals"],
+                   reduce(trial.tested(), values)));
   });
 }
 

@@ -1,9 +1,7 @@
 // Sums of floats that do round. A tier may differ from the reference, but only within the bound
 // that its depth allows, and it gives the same bits every time.
 #include <algorithm>
-#include <catch2/catch_test_macros.hpp>
 #include <cmath>
-#include <limits>
 
 #include "reference_cpu/fixup.hpp"
 #include "reference_cpu/reduce.hpp"
@@ -12,10 +10,8 @@
 #include "reference_cpu/segmented_scan.hpp"
 #include "reference_cpu/spmv.hpp"
 #include "tests/properties/family.hpp"
-#include "tests/properties/kit/equivalence.hpp"
 #include "verify/algorithms/parts/rounding.hpp"
 #include "verify/emulator/host/control.hpp"
-#include "verify/testing/detail/verdict.hpp"
 
 namespace scanlab::testing {
 namespace {
@@ -38,7 +34,7 @@ items rounding_input(trial& trial, const std::string& name, std::size_t count) {
 
 /// One algorithm, on one input.
 struct float_problem {
-  std::function<items()> in_tested_tier;
+  std::function<items(const runner&)> in_tier;
   /// The CPU tier in long double. It passes each array of floats through `widen` first.
   std::function<numbers(numbers (*widen)(const items&))> in_wide_reference;
 };
@@ -51,7 +47,7 @@ numbers magnitudes(const items& values) {
   return wide;
 }
 
-void require_within_bound(const trial& trial, const float_problem& problem) {
+void assert_within_bound(const trial& trial, const float_problem& problem) {
   const tiling shape = trial.tiling_used();
   const method by = trial.who().tier;
   const std::size_t length = trial.length();
@@ -64,18 +60,18 @@ void require_within_bound(const trial& trial, const float_problem& problem) {
       relative_error(by, roundings, length, is_single ? roundoff_of<float> : roundoff_of<double>);
   numbers tolerance = problem.in_wide_reference(magnitudes);
   for (number& each : tolerance) each *= error;
-  require_near(problem.in_tested_tier(), problem.in_wide_reference(as_they_are), tolerance);
+  RC_ASSERT(
+      near(problem.in_tier(trial.tested()), problem.in_wide_reference(as_they_are), tolerance));
 }
 
 /// On the emulator, each run has a schedule and a seed of its own.
-void require_same_bits(const trial& trial, const float_problem& problem, int runs) {
-  const items first = problem.in_tested_tier();
-  test_case other = trial.recipe();
+void assert_same_bits(const trial& trial, const float_problem& problem, int runs) {
+  const items first = problem.in_tier(trial.tested());
+  runner again = trial.tested();
   for (int run = 1; run < runs; ++run) {
-    other.schedule = (other.schedule + 1) % schedules.size();
-    ++other.seed;
-    set_schedule(other);
-    require_same(problem.in_tested_tier(), first, "a later run's out");
+    again.order = {schedules.at((trial.recipe().schedule + run) % schedules.size()),
+                   again.order.seed + 1};
+    RC_ASSERT(same(problem.in_tier(again), first, "a later run's out"));
   }
 }
 
@@ -88,8 +84,8 @@ subjects float_sums(std::string_view algorithm) {
 void check_rounding(std::string_view algorithm, problem_maker make) {
   for_all(float_sums(algorithm).that_must_meet(demand::bounded_rounding), [&](trial& trial) {
     const float_problem problem = make(trial);
-    require_within_bound(trial, problem);
-    if (trial.who().must_meet(demand::reproducible_floats)) require_same_bits(trial, problem, 2);
+    assert_within_bound(trial, problem);
+    if (trial.who().must_meet(demand::reproducible_floats)) assert_same_bits(trial, problem, 2);
   });
 }
 
@@ -97,15 +93,15 @@ void check_rounding(std::string_view algorithm, problem_maker make) {
 void check_many_runs(const subjects& all, problem_maker make, int runs) {
   const auto cases = [](const subject& who) {
     if (emulator::is_emulated()) return std::vector{case_of_tiles(who, 40, tiling{2, 2, 4})};
-    return std::vector{case_of_tiles(who, 400, std::nullopt)};
+    return std::vector{case_of_tiles(who, 400)};
   };
   for_each(all.in({method::optimized}), cases,
-           [&](trial& trial) { require_same_bits(trial, make(trial), runs); });
+           [&](trial& trial) { assert_same_bits(trial, make(trial), runs); });
 }
 
 float_problem scan_problem(trial& trial) {
   const items in = rounding_input(trial, "in", trial.length());
-  return {[=, &trial] { return scan(trial.tested(), in); },
+  return {[=](const runner& who) { return scan(who, in); },
           [=](auto widen) {
             numbers out(in.size());
             scanlab::inclusive_scan(cpu, widen(in), out);
@@ -115,7 +111,7 @@ float_problem scan_problem(trial& trial) {
 
 float_problem reduce_problem(trial& trial) {
   const items in = rounding_input(trial, "in", trial.length());
-  return {[=, &trial] { return reduce(trial.tested(), in); },
+  return {[=](const runner& who) { return reduce(who, in); },
           [=](auto widen) {
             numbers out(1);
             scanlab::reduce(cpu, widen(in), out);
@@ -126,7 +122,7 @@ float_problem reduce_problem(trial& trial) {
 float_problem inner_product_problem(trial& trial) {
   const items a = rounding_input(trial, "a", trial.length());
   const items b = rounding_input(trial, "b", trial.length());
-  return {[=, &trial] { return inner_product(trial.tested(), a, b); },
+  return {[=](const runner& who) { return inner_product(who, a, b); },
           [=](auto widen) {
             numbers out(1);
             scanlab::inner_product(cpu, widen(a), widen(b), out);
@@ -137,7 +133,7 @@ float_problem inner_product_problem(trial& trial) {
 float_problem segmented_scan_problem(trial& trial) {
   const items flags = trial.flags();
   const items in = rounding_input(trial, "in", trial.length());
-  return {[=, &trial] { return scan_by_flags(trial.tested(), flags, in); },
+  return {[=](const runner& who) { return scan_by_flags(who, flags, in); },
           [=](auto widen) {
             numbers out(in.size());
             scanlab::inclusive_segmented_scan(cpu, by_flags(flags.to_numbers()), widen(in), out);
@@ -148,7 +144,7 @@ float_problem segmented_scan_problem(trial& trial) {
 float_problem reduce_by_key_problem(trial& trial) {
   const items keys = trial.keys();
   const items values = rounding_input(trial, "values", trial.length());
-  return {[=, &trial] { return reduce_by_key(trial.tested(), keys, values, keys.size()).totals; },
+  return {[=](const runner& who) { return reduce_by_key(who, keys, values)["totals"]; },
           [=](auto widen) {
             numbers out_keys(keys.size());
             numbers totals(keys.size());
@@ -163,10 +159,10 @@ std::vector<long> as_indices(const numbers& values) { return {values.begin(), va
 
 float_problem fixup_problem(trial& trial) {
   const fixup_rows made = choose_rows(trial);
-  const items rows = trial.note("rows", items::of(trial.types().key, made.rows));
+  const items rows = trial.note("rows", trial.as_keys(made.rows));
   const items partials = rounding_input(trial, "partials", trial.length());
   const items y = rounding_input(trial, "y", made.y_size);
-  return {[=, &trial] { return fixup(trial.tested(), rows, partials, y).y; },
+  return {[=](const runner& who) { return fixup(who, rows, partials, y).result(); },
           [=](auto widen) {
             numbers out = widen(y);
             scanlab::segment_fixup(cpu, as_indices(made.rows), widen(partials), out);
@@ -178,7 +174,7 @@ float_problem spmv_problem(trial& trial) {
   const sparsity a = choose_sparsity(trial);
   const items values = rounding_input(trial, "values", a.columns.size());
   const items x = rounding_input(trial, "x", a.width);
-  return {[=, &trial] { return spmv(trial.tested(), a, values, x).y; },
+  return {[=](const runner& who) { return spmv(who, a, values, x).result(); },
           [=](auto widen) {
             numbers y(a.offsets.size() - 1);
             scanlab::spmv(cpu, csr(as_indices(a.offsets), as_indices(a.columns), widen(values)),
@@ -195,7 +191,7 @@ items weights(trial& trial) {
     const std::uint64_t bits = random(i);
     values[i] = bits % 10 < 3 ? 0 : std::exp2(-static_cast<number>(bits / 10 % 2000) / 100);
   }
-  return trial.note("in", items::of(trial.types().in, values));
+  return trial.note("in", trial.as_items(values));
 }
 
 void check_never_falls(std::string_view algorithm) {
@@ -204,7 +200,7 @@ void check_never_falls(std::string_view algorithm) {
     const items flags = algorithm == "scan" ? items(trial.types().key, in.size()) : trial.flags();
     scan_options how;
     how.exclusive = trial.choose("exclusive");
-    if (how.exclusive || trial.choose("init")) how.init = items::of(trial.types().in, {0.3});
+    if (how.exclusive || trial.choose("init")) how.init = trial.as_items({0.3});
     const numbers sums = (algorithm == "scan" ? scan(trial.tested(), in, how)
                                               : scan_by_flags(trial.tested(), flags, in, how))
                              .to_numbers();
@@ -213,8 +209,8 @@ void check_never_falls(std::string_view algorithm) {
     for (std::size_t i = 1; i < sums.size(); ++i) {
       if (heads[i] != 0) continue;
       const number item = added[how.exclusive ? i - 1 : i];
-      require(item == 0 ? sums[i] == sums[i - 1] : sums[i] >= sums[i - 1],
-              "the sum falls, or rises at a zero, at place " + std::to_string(i));
+      if (item == 0) RC_ASSERT(sums[i] == sums[i - 1]);
+      RC_ASSERT(sums[i] >= sums[i - 1]);
     }
   });
 }

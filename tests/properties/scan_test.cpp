@@ -1,24 +1,34 @@
 // Scan: every tier equals the reference, and the inputs that break other scans.
-#include <catch2/catch_test_macros.hpp>
-
 #include "tests/core/cuda_handles.hpp"
 #include "tests/properties/family.hpp"
-#include "tests/properties/kit/equivalence.hpp"
 
 namespace scanlab::testing {
 namespace {
 
+TEST_CASE("scan: the tiers agree", "[scan][tiers]") {
+  const auto law = [] {
+    const tiling shape = *gen::tilings();
+    const std::vector<int> in = *gen::items<int>(fitting(shape));
+
+    const items expected = scan(cpu, in);
+    RC_ASSERT(scan(naive.with(shape), in) == expected);
+    RC_ASSERT(scan(blelloch.with(shape), in) == expected);
+    RC_ASSERT(scan(cub_lookback.with(shape), in) == expected);
+    RC_ASSERT(scan(optimized.with(shape), in) == expected);
+  };
+  REQUIRE(rc::check("scan", law));
+}
+
+/// The same law, for any type and any kind of scan. The trial brings the tier and the tiling.
 void equals_reference(trial& trial) {
   const items in = trial.input();
   const scan_options how = choose_scan_options(trial);
-  require_same(scan(trial.tested(), in, how), scan(trial.reference(), in, how));
+  RC_ASSERT(same(scan(trial.tested(), in, how), scan(trial.reference(), in, how)));
 }
 
-const equivalence_tests tests({.algorithm = "scan",
-                               .tag = "[scan]",
-                               .equals_reference = equals_reference,
-                               .tuned_as = kernel::scan,
-                               .item_bytes = 4});
+EQUIVALENCE_TESTS("scan", "[scan]", equals_reference, kernel::scan, 4)
+LOOK_BACK_TEST("scan", "[scan]", equals_reference, i32_sum)
+WITNESS_TEST("scan", "[scan]", equals_reference)
 
 subjects scans() { return subjects::of("scan"); }
 
@@ -43,8 +53,7 @@ TEST_CASE("scan: the intervals prove it for every operator at every length", "[s
   for_each(proofs, every_length, [](trial& trial) {
     const items out = scan(trial.tested(), trial.input());
     for (std::size_t i = 0; i < trial.length(); ++i) {
-      const std::string fold = out.type().to_text(out.at(i));
-      require(fold == "1.." + std::to_string(i + 1), "out[" + std::to_string(i) + "] is " + fold);
+      RC_ASSERT(out.type().to_text(out.at(i)) == "1.." + std::to_string(i + 1));
     }
   });
 }
@@ -56,25 +65,25 @@ TEST_CASE("scan: the operator sees only real values at every length", "[scan]") 
 TEST_CASE("scan: one item is copied without calling the operator", "[scan]") {
   for_example(scans().over({sealed_maps::name}), [](trial& trial) {
     const items forged(trial.types().in, 1);  // The operator would trap on it.
-    require_same(scan(trial.tested(), forged), forged);
+    RC_ASSERT(same(scan(trial.tested(), forged), forged));
   });
 }
 
 TEST_CASE("scan: bytes are added in the wider type of the output", "[scan]") {
   for_example(scans().over({i8_into_i32::name}), [](trial& trial) {
-    require_same(scan(trial.tested(), items::of(trial.types().in, {120, 120})), {120, 240});
+    RC_ASSERT(same(scan(trial.tested(), trial.as_items({120, 120})), {120, 240}));
   });
 }
 
 TEST_CASE("scan: doubles are added before they become integers", "[scan]") {
   for_example(scans().over({f64_into_i32::name}), [](trial& trial) {
-    require_same(scan(trial.tested(), items::of(trial.types().in, {0.5, 0.5})), numbers{0, 1});
+    RC_ASSERT(same(scan(trial.tested(), trial.as_items({0.5, 0.5})), numbers{0, 1}));
   });
 }
 
 TEST_CASE("scan: there may be more block totals than one block can scan", "[scan]") {
   const auto cases = [](const subject& who) {
-    return std::vector{case_of_tiles(who, tiling::max_threads + 2, std::nullopt)};
+    return std::vector{case_of_tiles(who, tiling::max_threads + 2)};
   };
   for_each(scans().in({method::naive, method::blelloch}).over({affine_maps::name}), cases,
            equals_reference);
@@ -82,7 +91,7 @@ TEST_CASE("scan: there may be more block totals than one block can scan", "[scan
 
 TEST_CASE("scan: items of 1 KiB cross tiles of the shipped tuning", "[scan]") {
   const auto cases = [](const subject& who) {
-    return std::vector{case_of_tiles(who, who.tier == method::optimized ? 3 : 1, std::nullopt)};
+    return std::vector{case_of_tiles(who, who.tier == method::optimized ? 3 : 1)};
   };
   for_each(own_kernels().over({kilobytes::name}), cases, equals_reference);
 }
@@ -96,8 +105,7 @@ TEST_CASE("scan: a shorter call on the same pool meets no stale tile state", "[s
 
 TEST_CASE("scan: scratch is aligned after a call that took an odd number of bytes", "[scan]") {
   for_all(own_kernels().over({matrices::name}), [](trial& trial) {
-    runner of_bytes = trial.tested();
-    of_bytes.algebra = &algebra_named(i8_sum::name);
+    const runner of_bytes = trial.tested().over(i8_sum::name);
     scan(of_bytes, items(of_bytes.algebra->in, trial.length() | 1));
     equals_reference(trial);
   });
@@ -114,7 +122,7 @@ TEST_CASE("scan: each launch of a graph scans what the array holds then", "[scan
     graph.launch();
     graph.launch();
     const items expected = scan(trial.reference(), scan(trial.reference(), in));
-    require_same(items::of_bytes(in.type(), array.to_host()), expected);
+    RC_ASSERT(same(items::of_bytes(in.type(), array.to_host()), expected));
   });
 }
 

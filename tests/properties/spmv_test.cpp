@@ -1,34 +1,46 @@
 // The product of a sparse matrix and a vector. The values here are small, so every sum is exact.
-#include <catch2/catch_test_macros.hpp>
-
 #include "tests/properties/family.hpp"
-#include "tests/properties/kit/equivalence.hpp"
 
 namespace scanlab::testing {
 namespace {
 
-/// y, from a call that must not fault.
-items product(const runner& who, const sparsity& a, const items& values, const items& x) {
-  const row_totals result = spmv(who, a, values, x);
-  require_fault(result.fault, {});
-  return result.y;
+TEST_CASE("spmv: the tiers agree", "[spmv][tiers]") {
+  const auto law = [] {
+    const tiling shape = *gen::tilings();
+    // A list of rows, each a list of the columns that have an entry.
+    const auto rows = *rc::gen::container<std::vector<std::vector<int>>>(
+        rc::gen::container<std::vector<int>>(rc::gen::inRange(0, 37)));
+    sparsity a{.offsets = {0}, .columns = {}, .width = 37};
+    for (const std::vector<int>& row : rows) {
+      a.columns.insert(a.columns.end(), row.begin(), row.end());
+      a.offsets.push_back(a.columns.size());
+    }
+    const std::vector<float> values = *gen::items<float>(a.columns.size());
+    const std::vector<float> x = *gen::items<float>(a.width);
+    const auto product = [&](const runner& tier) {
+      return spmv(tier.over(f32_sum::name), a, values, x).result().to_numbers();
+    };
+
+    const numbers expected = product(cpu);
+    RC_ASSERT(product(naive.with(shape)) == expected);
+    RC_ASSERT(product(cub_lookback.with(shape)) == expected);
+    RC_ASSERT(product(optimized.with(shape)) == expected);
+  };
+  REQUIRE(rc::check("spmv", law));
 }
 
-void require_product_of(trial& trial, const sparsity& a) {
+void assert_product_of(trial& trial, const sparsity& a) {
   const items values = trial.input("values", a.columns.size());
   const items x = trial.input("x", a.width);
-  require_equal_values(product(trial.tested(), a, values, x),
-                       product(trial.reference(), a, values, x).to_numbers());
+  RC_ASSERT(near(spmv(trial.tested(), a, values, x).result(),
+                 spmv(trial.reference(), a, values, x).result().to_numbers()));
 }
 
-void equals_reference(trial& trial) { require_product_of(trial, choose_sparsity(trial)); }
+void equals_reference(trial& trial) { assert_product_of(trial, choose_sparsity(trial)); }
 
-const equivalence_tests tests({.algorithm = "spmv",
-                               .tag = "[spmv]",
-                               .equals_reference = equals_reference,
-                               .plain_algebra = f32_sum::name,
-                               .tuned_as = kernel::spmv,
-                               .item_bytes = 4});
+EQUIVALENCE_TESTS("spmv", "[spmv]", equals_reference, kernel::spmv, 4, f32_sum::name)
+LOOK_BACK_TEST("spmv", "[spmv]", equals_reference, f32_sum)
+WITNESS_TEST("spmv", "[spmv]", equals_reference)
 
 /// cuSPARSE runs on a GPU only, so it has only its own test, which can be skipped.
 subjects tiers() { return subjects::of("spmv").except(method::cub); }
@@ -45,32 +57,32 @@ TEST_CASE("spmv: it is linear", "[spmv][law]") {
   for_all(tiers(), [](trial& trial) {
     const sparsity a = choose_sparsity(trial);
     const items values = trial.input("values", a.columns.size());
-    const auto times = [&](const items& x) { return product(trial.tested(), a, values, x); };
+    const auto times = [&](const items& x) { return spmv(trial.tested(), a, values, x).result(); };
     const items u = trial.input("u", a.width);
     const items v = trial.input("v", a.width);
-    require_equal_values(times(items::of(u.type(), combine(u, v))), combine(times(u), times(v)));
+    RC_ASSERT(near(times(items::of(u.type(), combine(u, v))), combine(times(u), times(v))));
   });
 }
 
 TEST_CASE("spmv: the identity leaves a vector as it is", "[spmv]") {
   for_example(tiers(), [](trial& trial) {
     const sparsity diagonal{{0, 1, 2}, {0, 1}, 2};
-    const items x = items::of(trial.types().in, {3, -7});
-    require_same(product(trial.tested(), diagonal, items::of(x.type(), {1, 1}), x), x);
+    const items x = trial.as_items({3, -7});
+    RC_ASSERT(same(spmv(trial.tested(), diagonal, items::of(x.type(), {1, 1}), x).result(), x));
   });
 }
 
 TEST_CASE("spmv: a matrix may have no entries or rows or columns", "[spmv]") {
   for_example(tiers(), [](trial& trial) {
-    require_product_of(trial, {{0, 0, 0, 0}, {}, 2});
-    require_product_of(trial, {{0}, {}, 2});
-    require_product_of(trial, {{0, 0}, {}, 0});
+    assert_product_of(trial, {{0, 0, 0, 0}, {}, 2});
+    assert_product_of(trial, {{0}, {}, 2});
+    assert_product_of(trial, {{0, 0}, {}, 0});
   });
 }
 
 TEST_CASE("spmv: the first and last rows may be empty", "[spmv]") {
   for_example(tiers(), [](trial& trial) {
-    require_product_of(trial, {{0, 0, 0, 2, 3, 3, 3}, {2, 0, 1}, 3});
+    assert_product_of(trial, {{0, 0, 0, 2, 3, 3, 3}, {2, 0, 1}, 3});
   });
 }
 
@@ -80,7 +92,7 @@ TEST_CASE("spmv: one row may hold nearly everything", "[spmv]") {
     const auto end = static_cast<number>(entries);
     sparsity a{{0, 1, end - 1, end}, numbers(entries), 7};
     for (std::size_t i = 0; i < entries; ++i) a.columns[i] = static_cast<number>(i % a.width);
-    require_product_of(trial, a);
+    assert_product_of(trial, a);
   });
 }
 
@@ -101,27 +113,24 @@ TEST_CASE("spmv: a column outside the vector is a fault and is never read", "[sp
     a.offsets.push_back(a.offsets.back() + 1);
     const std::size_t place =
         replace_one(trial, a.columns, {-1, static_cast<number>(a.width), far_outside});
-    trial.note("spoilt columns", items::of(trial.types().key, a.columns));
+    trial.note("spoilt columns", trial.as_keys(a.columns));
     const items values = trial.input("values", a.columns.size());
-    require_fault(spmv(trial.tested(), a, values, trial.input("x", a.width)).fault,
-                  fault_at(data_fault::column_out_of_range, place));
+    RC_ASSERT(spmv(trial.tested(), a, values, trial.input("x", a.width)).fault ==
+              fault_at(data_fault::column_out_of_range, place));
   });
 }
 
 TEST_CASE("spmv: offsets that are out of order are a fault and lead nowhere", "[spmv]") {
-  for_all(
-      tiers(),
-      [](trial& trial) {
-        sparsity a = choose_sparsity(trial);
-        const number entries = a.offsets.back();
-        replace_one(trial, a.offsets, {-1, 0, 1, entries, entries + 1, far_outside, -far_outside});
-        trial.note("spoilt offsets", items::of(trial.types().key, a.offsets));
-        const items values = trial.input("values", a.columns.size());
-        const items x = trial.input("x", a.width);
-        require_fault(spmv(trial.tested(), a, values, x).fault,
-                      spmv(trial.reference(), a, values, x).fault);
-      },
-      30);
+  for_all(tiers(), [](trial& trial) {
+    sparsity a = choose_sparsity(trial);
+    const number entries = a.offsets.back();
+    replace_one(trial, a.offsets, {-1, 0, 1, entries, entries + 1, far_outside, -far_outside});
+    trial.note("spoilt offsets", trial.as_keys(a.offsets));
+    const items values = trial.input("values", a.columns.size());
+    const items x = trial.input("x", a.width);
+    RC_ASSERT(spmv(trial.tested(), a, values, x).fault ==
+              spmv(trial.reference(), a, values, x).fault);
+  });
 }
 
 }  // namespace

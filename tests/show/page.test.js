@@ -25,6 +25,9 @@ const count = (selector) => tab.locator(selector).count();
 
 const drawn = async (array) => (await cellsOf(array)).join(" ");
 
+const prefixesIn = async (pane) =>
+  (await texts(`#timelines .pane:nth-child(${pane}) .status.prefix text`)).map((text) => text.split(" ")[1]);
+
 async function eachRunToItsEnd(check) {
   for (let run = 1; run <= (await count("#runs button")); ++run) {
     await tab.keyboard.press(`${run}`);
@@ -35,7 +38,8 @@ async function eachRunToItsEnd(check) {
 
 test("every kernel of scan ends with the reference's result in memory", async () => {
   await show(["scan"], "3 -1 4 1 5 9 2 6 5 3 5");
-  assert.deepEqual(await texts("#runs button"), ["naive", "blelloch", "optimized", "optimized, stalling"]);
+  assert.deepEqual(await texts("#runs button"),
+    ["naive", "blelloch", "optimized", "optimized, stalling", "cub-lookback", "cub-lookback, stalling"]);
   assert.equal(await drawn("out"), "");
   await eachRunToItsEnd(async () => assert.equal(await drawn("out"), "3 2 6 7 12 21 23 29 34 37 42"));
 });
@@ -64,10 +68,10 @@ test("the buttons, the keys and the slider move the line and light its step", as
   assert.equal(await tab.getAttribute(".step.lit", "data-step"), "Load");
   await tab.fill("#slider", "10");
   assert.equal(await tab.getAttribute(".step.lit", "data-step"), "Scan");
-  const [cpu, naive, optimized] = await texts(".step.lit .code");
+  const [cpu, naive, optimized, onCub] = await texts(".step.lit .code");
   assert.match(cpu, /carry = inclusive/);
   assert.match(naive, /distance \*= 2/);
-  assert.match(optimized, /carry = inclusive/);
+  for (const code of [optimized, onCub]) assert.match(code, /carry = inclusive/);
   await tab.click("#play");
   await tab.locator("#position", { hasNotText: /^10 / }).waitFor();
   await tab.keyboard.press("Home");
@@ -77,11 +81,17 @@ test("the buttons, the keys and the slider move the line and light its step", as
 
 test("the timelines show each tile's statuses, and the counters each run", async () => {
   await show(["scan"], "1 1 1 1 2 2 2 2 3 3 3 3 4");
-  assert.equal(await count("#timelines svg"), 2);
-  const published = await texts("#timelines .pane:first-child .status.prefix text");
-  assert.deepEqual(published.map((text) => text.split(" ")[1]), ["4", "12", "24"]);
+  assert.equal(await count("#timelines svg"), 4);
+  assert.deepEqual(await prefixesIn(1), ["4", "12", "24"]);
+  assert.deepEqual(await prefixesIn(3), ["4", "12", "24"]);
   assert.match((await texts("#timelines li")).join(), /waited for tile/);
-  assert.deepEqual((await texts("#counters tr:nth-child(2) td")), ["4", "4", "1", "1"]);
+  assert.deepEqual((await texts("#counters tr:nth-child(2) td")), ["4", "4", "1", "1", "2", "2"]);
+});
+
+test("CUB's statuses of pairs are read as ours are, and its protocol stands beside ours", async () => {
+  await show(["reduce-by-key"], "1,1\n1,1\n2,3\n2,4\n2,5\n3,6\n3,1\n3,1\n4,1\n");
+  for (const pane of [1, 3]) assert.deepEqual((await prefixesIn(pane)).slice(0, 2), ["2|7", "3|8"]);
+  assert.match((await texts("#protocols .code")).at(-1), /TilePrefixCallbackOp[^]*WaitForValid/);
 });
 
 /** Every run of the open page is whole, names all its arrays, and ends with the CPU tier's result. */
@@ -189,6 +199,15 @@ for (const blocks of [1, 200]) {
   });
 }
 
+test("a race between streams is drawn on a timeline, with the arrow that is missing", async () => {
+  copyFileSync(new URL("streams.cu", import.meta.url), join(folder, "streams.cu"));
+  await openMade(scanlab(["emulate", "--show", "page.html", "streams.cu"]), 1);
+  assert.deepEqual(await texts(".streams .label"), ["stream 1 (first)", "stream 2 (second)"]);
+  assert.deepEqual(await texts(".task.races text"), ["fill", "line 15", "fill", "line 17"]);
+  assert.equal(await count(".order"), 2);
+  assert.equal(await count(".order.missing"), 1);
+});
+
 test("a trace that fills up between two launches says that it is cut", async () => {
   copyFileSync(new URL("many_launches.cu", import.meta.url), join(folder, "many.cu"));
   await openMade(scanlab(["emulate", "--show", "page.html", "many.cu"]));
@@ -200,7 +219,8 @@ test("a trace that fills up between two launches says that it is cut", async () 
 test("lab check opens at the student's fault, on the shortest input that has it", async () => {
   assert.equal(scanlab(["lab", "start", "blelloch", "work"]).status, 0);
   const solution = readFileSync(new URL("../../labs/blelloch/solution.cu", import.meta.url), "utf8");
-  const { file } = JSON.parse(readFileSync(new URL("../../labs/blelloch/lab.json", import.meta.url), "utf8"));
+  const manifest = readFileSync(new URL("../../labs/blelloch/lab.json", import.meta.url), "utf8");
+  const [, file] = manifest.match(/"file": "(.*?)"/);
   writeFileSync(join(folder, "work", file), solution.replace("__syncthreads();", ""));
   await openMade(scanlab(["lab", "check", "work", "--show", "page.html"]), 1);
   assert.match(await tab.textContent("#faults h3"), /barrier/i);

@@ -1,7 +1,7 @@
 scanlab_add_test_program(word_tests OWN_MAIN NO_CTEST
-  SOURCES commands_test.cpp instances.cu mapreduce_test.cpp texts.cpp words_test.cpp
-          ../cli/program.cpp ../io/support.cpp
-  LIBRARIES scanlab_cli scanlab_device_main scanlab::reference_cpu fmt::fmt)
+  SOURCES commands_test.cpp instances.cu mapreduce_test.cpp texts.cpp word_count_test.cpp
+          word_frequency_test.cpp ../cli/program.cpp ../io/support.cpp
+  LIBRARIES scanlab_cli scanlab_property_kit fmt::fmt)
 set_property(SOURCE ../cli/program.cpp PROPERTY COMPILE_DEFINITIONS
              SCANLAB_PROGRAMS="$<TARGET_FILE_DIR:scanlab>")
 add_dependencies(word_tests scanlab)

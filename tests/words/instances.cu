@@ -1,8 +1,7 @@
 #include "naive/mapreduce.cuh"
 #include "naive/word_count.cuh"
 #include "naive/word_frequency.cuh"
-#include "optimized/word_count.cuh"
-#include "optimized/word_frequency.cuh"
+#include "optimized/cub_lookback.cuh"
 #include "tests/words/instances.hpp"
 
 namespace scanlab::testing {
@@ -39,6 +38,7 @@ word_table word_kernels<Policy>::tally_on_grid(const Policy& policy, device_span
 }
 
 template struct word_kernels<naive_policy>;
+template struct word_kernels<cub_lookback_policy>;
 template struct word_kernels<optimized_policy>;
 
 record_arrays<std::vector> dots_on_gpu(const std::vector<int>& items, dots_job job,

@@ -2,7 +2,6 @@
 #pragma once
 
 #include <cstddef>
-#include <optional>
 #include <vector>
 
 #include "core/gpu_policy.hpp"
@@ -13,7 +12,7 @@ namespace scanlab::testing {
 
 using word_table = std::vector<word_tally>;
 
-/// For `naive_policy` and `optimized_policy`.
+/// For the policies `naive`, `cub_lookback` and `optimized`.
 template <class Policy>
 struct word_kernels {
   static std::size_t count(const Policy& policy, device_span<const char> text, alphabet letters);

@@ -1,5 +1,6 @@
 // The laws of MapReduce: on the two jobs that the program ships, and on one made to be awkward.
 #include <algorithm>
+#include <catch2/catch_template_test_macros.hpp>
 #include <catch2/catch_test_macros.hpp>
 #include <cstdint>
 #include <cstring>
@@ -27,20 +28,23 @@ cli::column pack_text(std::string_view text) {
 using numbered_words = std::vector<std::pair<std::string, std::vector<std::size_t>>>;
 
 template <class Call>
-numbered_words run_text_job(const text_case& drawn, cli::method by) {
+numbered_words run_text_job(cli::method by, tiling shape, const text_case& drawn) {
   const auto from = cli::delivery::to_host();
   cli::choices chosen = cli::by_function(drawn.letters);
   chosen.deliver = from;
   const std::vector inputs{pack_text(drawn.text), cli::pack_passages(cli::cut_into_passages(
-                                                      drawn.text, drawn.shape.items_per_thread))};
+                                                      drawn.text, shape.items_per_thread))};
   const cli::plan planned = cli::make_plan<Call>(chosen, {});
   if (by == cli::method::cpu) {
     planned.run(by, {}, cli::host_outputs(planned).beside(inputs));
   } else {
-    scratch_pool pool;
-    planned.run(by, {.pool = &pool, .shape = drawn.shape},
-                cli::device_outputs(planned).beside(cli::to_device(inputs)));
-    optimized.check();
+    const auto run = [&] {
+      scratch_pool pool;
+      planned.run(by, {.pool = &pool, .shape = shape},
+                  cli::device_outputs(planned).beside(cli::to_device(inputs)));
+      optimized.check();
+    };
+    checked(run, drawn.order, notes::fail);
   }
 
   const record_arrays<std::vector> result{from.kept<char>(2), from.kept<char>(1),
@@ -56,28 +60,37 @@ numbered_words run_text_job(const text_case& drawn, cli::method by) {
   return table;
 }
 
-/// `summary` turns the lines of a word's occurrences into what the job should give for it.
-template <class Call>
-void check_text_job(void (*summary)(std::vector<std::size_t>&)) {
-  for_all_texts(60, 4000, [&](const text_case& drawn) {
-    numbered_words expected;
-    for (const auto& entry : occurrences(drawn.text, drawn.letters)) {
-      summary(expected.emplace_back(entry).second);
-    }
-    for (const cli::method by : cli::methods_of(Call::name)) {
-      require_that(run_text_job<Call>(drawn, by) == expected,
-                   "the table differs in the tier " + std::string(name_of(by)));
-    }
-  });
+TEMPLATE_TEST_CASE("mapreduce: the tiers agree", "[mapreduce][tiers]", cli::frequency_job_call,
+                   cli::index_job_call) {
+  const auto law = [] {
+    const tiling shape = *gen::tilings();
+    const text_case in = *texts(512);
+    const auto run = [&](cli::method tier) { return run_text_job<TestType>(tier, shape, in); };
+
+    const numbered_words expected = run(cli::method::cpu);
+    RC_ASSERT(run(cli::method::naive) == expected);
+    RC_ASSERT(run(cli::method::cub_lookback) == expected);
+    RC_ASSERT(run(cli::method::optimized) == expected);
+  };
+  REQUIRE(rc::check(std::string(TestType::name), law));
 }
 
-TEST_CASE("the word frequency job counts each word, in every tier") {
-  check_text_job<cli::frequency_job_call>([](auto& lines) { lines = {lines.size()}; });
-}
-
-TEST_CASE("the inverted index job lists each line once and in order, in every tier") {
-  check_text_job<cli::index_job_call>(
-      [](auto& lines) { lines.erase(std::unique(lines.begin(), lines.end()), lines.end()); });
+TEST_CASE("mapreduce: the jobs count each word, and list its lines once and in order",
+          "[mapreduce]") {
+  const auto law = [] {
+    const tiling shape = *gen::tilings();
+    const text_case in = *texts(512);
+    numbered_words counts;
+    numbered_words index;
+    for (auto [word, lines] : occurrences(in.text, in.letters)) {
+      counts.push_back({word, {lines.size()}});
+      lines.erase(std::unique(lines.begin(), lines.end()), lines.end());
+      index.emplace_back(word, lines);
+    }
+    RC_ASSERT(run_text_job<cli::frequency_job_call>(cli::method::cpu, shape, in) == counts);
+    RC_ASSERT(run_text_job<cli::index_job_call>(cli::method::cpu, shape, in) == index);
+  };
+  REQUIRE(rc::check("the jobs and <cctype>", law));
 }
 
 std::string show(const record_arrays<std::vector>& result) {
@@ -89,10 +102,13 @@ std::string show(const record_arrays<std::vector>& result) {
   return text;
 }
 
-TEST_CASE("map and reduce may emit nothing or much, and the caller picks the order") {
+TEST_CASE("mapreduce: a job may emit nothing or much, and the caller picks the order",
+          "[mapreduce]") {
   const auto check = [](const std::vector<int>& items, by_bytes order, const std::string& result) {
     CHECK(show(mapreduce(cpu, items, dots_job{}, order)) == result);
-    under_every_schedule([&] { CHECK(show(dots_on_gpu(items, {}, order)) == result); });
+    for (const text_case& each : under_every_schedule())
+      CHECK(show(checked([&] { return dots_on_gpu(items, {}, order); }, each.order, notes::fail)) ==
+            result);
   };
   check({}, {}, "");
   check({0, 0}, {}, "");
@@ -101,15 +117,16 @@ TEST_CASE("map and reduce may emit nothing or much, and the caller picks the ord
   check({2, 3}, {.descending = true}, "3|..|..|.. 2|.|. ");
 }
 
-TEST_CASE("a job that emits other sizes the second time is refused, and overruns nothing") {
+TEST_CASE("mapreduce: a job that emits other sizes the second time is refused", "[mapreduce]") {
   const std::vector items{3};
   for (const int change : {1, -1}) {
     int calls = 0;
     CHECK_THROWS_AS(mapreduce(cpu, items, dots_job{&calls, change}), argument_error);
-    under_every_schedule([&] {
-      device_array<int> on_device(std::vector{0});
-      CHECK_THROWS_AS(dots_on_gpu(items, {on_device.data(), change}, {}), argument_error);
-    });
+    for (const text_case& each : under_every_schedule()) {
+      device_array<int> counter(std::vector{0});
+      const auto run = [&] { dots_on_gpu(items, {counter.data(), change}, {}); };
+      CHECK_THROWS_AS(checked(run, each.order, notes::fail), argument_error);
+    }
   }
 }
 

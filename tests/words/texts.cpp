@@ -1,110 +1,54 @@
 #include "tests/words/texts.hpp"
 
-#include <array>
-#include <catch2/catch_test_macros.hpp>
 #include <cctype>
-#include <random>
-#include <stdexcept>
-
-#include "verify/emulator/host/control.hpp"
 
 namespace scanlab::testing {
 namespace {
 
-using namespace std::string_literals;
+using namespace detail::kit;
+using namespace std::string_view_literals;
 
-/// The neighbours of the letters in ASCII, a NUL, and bytes that are letters but for their high
-/// bit.
-const std::string edge_bytes = "  \n@AZ[`az{\0\x7f\x80\xc1\xe1\xff"s;
+/// Each text draws its bytes from one of these, or from all bytes.
+constexpr std::array styles{
+    "aAb \n"sv,                   // Few words, which are prefixes of each other.
+    "xxxxxxxxxxxxxxxxxxyY,\n"sv,  // Words of around 8 and 16 bytes.
+    // The neighbours of the letters, a NUL, and bytes that are letters but for their high bit.
+    "  \n@AZ[`az{\0\x7f\x80\xc1\xe1\xff"sv, ""sv};
 
-constexpr std::array schedules{"rising", "shuffled", "stalling"};
-
-std::string random_text(std::mt19937& random, std::size_t size) {
-  const auto style = random() % 4;
-  std::string text;
-  while (text.size() < size) {
-    if (style == 0) {
-      text += static_cast<char>(random());
-    } else if (style == 1) {
-      text += edge_bytes[random() % edge_bytes.size()];
-    } else if (style == 2) {
-      text += "aAb \n"[random() % 5];  // Few words, which are prefixes of each other.
-    } else {
-      text += std::string(random() % 20, 'x') + "yY,\n"[random() % 4];  // Around 8 and 16 bytes.
-    }
+text_case text_of(const test_case& c) {
+  const std::string_view style = styles.at(c.choices / 2 % styles.size());
+  std::string text(c.length, ' ');
+  for (std::size_t i = 0; i < text.size(); ++i) {
+    const std::uint64_t random = random_at(c.values, c.first + i);
+    text[i] = style.empty() ? static_cast<char>(random) : style[random % style.size()];
   }
-  text.resize(size);
-  return text;
+  return {text, {.beyond_ascii = c.choices % 2 == 1}, c.skew, c.order()};
 }
 
-/// What `law` throws and what the emulator finds while it runs. Empty if all is well.
-std::string faults_of(std::uint64_t seed, std::string_view schedule,
-                      const std::function<void()>& law) {
-  const emulator::options usual = emulator::configuration();
-  emulator::options chosen = usual;
-  chosen.seed = seed;
-  chosen.schedule = schedule;
-  emulator::configure(chosen);
-  emulator::hold_findings();
-  std::string faults;
-  try {
-    law();
-  } catch (const std::exception& error) {
-    faults = std::string(error.what()) + "\n";
-  }
-  emulator::configure(usual);
-  for (const emulator::reported_finding& found : emulator::take_findings()) faults += found.text;
-  emulator::recover();
-  return faults;
+/// A short text also loses bytes from its middle.
+rc::Seq<text_case> with_bytes_left_out(const text_case& in) {
+  return rc::seq::map(
+      rc::shrink::removeChunks(in.text.size() <= 64 ? in.text : ""),
+      [=](const std::string& rest) { return text_case{rest, in.letters, in.lead, in.order}; });
 }
 
 }  // namespace
 
-void require_that(bool holds, const std::string& otherwise) {
-  if (!holds) throw std::runtime_error(otherwise);
+rc::Gen<text_case> texts(std::size_t tile) {
+  const auto draw = [=](std::uint64_t seed, int size) {
+    const dice random = dice::seeded(seed);
+    test_case c{.skew = random.between(0, 16)};
+    draw_input(random, {static_cast<int>(random.one_of({16, tile}))}, 3, size, c);
+    draw_schedule(random, /*any_launch_order=*/true, c);
+    return c;
+  };
+  const auto cases = case_gen(draw, [](const test_case& c) { return simpler_cases(c); });
+  return rc::gen::shrink(rc::gen::map(cases, text_of), with_bytes_left_out).as("text");
 }
 
-std::string shrink_text(std::string text, const std::function<bool(const std::string&)>& fails) {
-  int tries_left = 2000;  // A fault that needs a long text is slow to try.
-  for (std::size_t cut = text.size(); cut > 0; cut /= 2) {
-    for (std::size_t at = 0; at < text.size() && tries_left-- > 0;) {
-      const std::string shorter = std::string(text).erase(at, cut);
-      if (fails(shorter)) {
-        text = shorter;
-      } else {
-        at += cut;
-      }
-    }
-  }
-  return text;
-}
-
-void for_all_texts(int count, std::size_t longest, const text_law& law) {
-  for (int seed = 0; seed < count; ++seed) {
-    std::mt19937 random(seed);
-    const std::size_t size = seed + longest * seed * seed * seed / (count * count * count);
-    const text_case drawn{
-        random_text(random, size),
-        {.beyond_ascii = random() % 2 == 0},
-        {static_cast<int>(2 + random() % 70), static_cast<int>(1 + random() % 12)},
-        seed};
-    const std::string_view schedule = schedules[seed % schedules.size()];
-    const auto faults_with = [&](const std::string& text) {
-      return faults_of(seed, schedule, [&] { law({text, drawn.letters, drawn.shape, seed}); });
-    };
-    if (faults_with(drawn.text).empty()) continue;
-
-    // After a fault on a GPU every text fails, and none would say why.
-    const std::string text = cudaDeviceSynchronize() != cudaSuccess
-                                 ? drawn.text
-                                 : shrink_text(drawn.text, [&](const std::string& each) {
-                                     return !faults_with(each).empty();
-                                   });
-    CAPTURE(text, seed, schedule, drawn.letters.beyond_ascii, drawn.shape.threads,
-            drawn.shape.items_per_thread);
-    FAIL(faults_with(text));
-  }
-  SUCCEED();
+void showValue(const text_case& drawn, std::ostream& out) {
+  out << rc::toString(drawn.text) << (drawn.letters.beyond_ascii ? ", as UTF-8, " : ", as ASCII, ")
+      << drawn.lead << " bytes past an aligned address; " << drawn.order;
 }
 
 std::string distinct_words(int count) {
@@ -116,12 +60,10 @@ std::string distinct_words(int count) {
   return text;
 }
 
-void under_every_schedule(const std::function<void()>& law) {
-  for (const std::string_view schedule : schedules) {
-    CAPTURE(schedule);
-    if (const std::string faults = faults_of(1, schedule, law); !faults.empty()) FAIL(faults);
-    if (!emulator::is_emulated()) return;
-  }
+std::vector<text_case> under_every_schedule(const std::string& text) {
+  std::vector<text_case> cases(schedules.size(), {text});
+  for (std::size_t i = 0; i < cases.size(); ++i) cases[i].order = {schedules.at(i), 1};
+  return cases;
 }
 
 std::map<std::string, std::vector<std::size_t>> occurrences(const std::string& text,

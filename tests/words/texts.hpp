@@ -1,42 +1,44 @@
-// Random texts that aim at the edges of the word rules, and the runs that a law is checked in.
+// Random texts that aim at the edges of the word rules.
 #pragma once
 
 #include <cstddef>
-#include <functional>
 #include <map>
 #include <string>
 #include <vector>
 
-#include "core/gpu_policy.hpp"
-#include "core/words.hpp"
+#include "tests/words/instances.hpp"
+#include "verify/testing/rapidcheck.hpp"
 
 namespace scanlab::testing {
 
 struct text_case {
   std::string text;
-  alphabet letters;
-  tiling shape;
-  int seed;
+  alphabet letters = ascii_letters;
+  std::size_t lead = 0;  ///< Its distance from an aligned address.
+  schedule order = {};
 };
 
-/// Throws if it does not hold.
-using text_law = std::function<void(const text_case&)>;
+/// Their lengths end on or beside a multiple of 16 bytes, or of `tile`.
+rc::Gen<text_case> texts(std::size_t tile);
+void showValue(const text_case& drawn, std::ostream& out);
 
-/// The assertion of such a law. Catch2's would end the test before the text had shrunk.
-void require_that(bool holds, const std::string& otherwise);
-
-/// Checks the law on `count` texts of rising length. Case n has seed n, and a schedule of its own.
-/// Any finding of the emulator fails it. The first text that fails is shrunk.
-void for_all_texts(int count, std::size_t longest, const text_law& law);
-
-/// The text with as much left out as can be, while it still `fails`.
-std::string shrink_text(std::string text, const std::function<bool(const std::string&)>& fails);
+/// Gives `call` the text on the device, under the case's schedule. Any finding throws.
+///
+/// The text ends where its allocation does, so the emulator sees a read past it. Letters fill the
+/// bytes before it, so a read of those changes the result.
+template <class Call>
+auto on_device(const text_case& in, Call call) {
+  const std::string all = std::string(in.lead, 'q') + in.text;
+  const device_array<char> bytes(std::vector(all.begin(), all.end()));
+  return checked([&] { return call(bytes.view().subspan(in.lead, in.text.size())); }, in.order,
+                 notes::fail);
+}
 
 /// Words of five letters, each followed by a space.
 std::string distinct_words(int count);
 
-/// Calls `law` under the rising, shuffled and stalling schedules, or once on a GPU.
-void under_every_schedule(const std::function<void()>& law);
+/// The text under the rising, stalling and shuffled schedules.
+std::vector<text_case> under_every_schedule(const std::string& text = "");
 
 /// Each word and the lines that hold it, once for each occurrence. It shares no code with the
 /// tiers.

@@ -24,6 +24,7 @@ set(decode_sources
   machine/decode/flow.cpp
   machine/decode/image.cpp
   machine/decode/linker.cpp
+  machine/decode/provenance.cpp
   machine/decode/registers.cpp
   machine/decode/spin_loops.cpp
   machine/decode/symbols.cpp
@@ -33,6 +34,7 @@ set(support_sources
   machine/execute/hang.cpp
   machine/execute/spins.cpp
   machine/instructions/builtins.cpp
+  machine/instructions/bulk_store.cpp
   machine/instructions/families.cpp
   machine/instructions/float_format.cpp
   machine/instructions/special_registers.cpp
@@ -62,6 +64,6 @@ set_target_properties(scanlab_machine PROPERTIES POSITION_INDEPENDENT_CODE ON
                       CXX_VISIBILITY_PRESET hidden VISIBILITY_INLINES_HIDDEN ON)
 target_link_libraries(scanlab_machine PRIVATE scanlab_options scanlab::zstd scanlab::lz4)
 
-foreach(folder checkers host search trace runtime)
+foreach(folder checkers order host search trace runtime)
   add_subdirectory(${folder})
 endforeach()

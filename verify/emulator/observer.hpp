@@ -72,6 +72,14 @@ struct barrier_release {
   std::span<const lane_mask> released;  ///< Those that waited.
 };
 
+/// What some lanes do with an `mbarrier`, besides accessing it.
+enum class mbarrier_event : std::uint8_t {
+  awaits_copies,     ///< Its current phase also waits for all their `cp.async` so far.
+  awaits_bulk_copy,  ///< It also waits for the bulk copy that the one lane has just started.
+  phase_ends,
+  wait_succeeds,
+};
+
 class observer {
  public:
   observer() = default;
@@ -102,6 +110,8 @@ class observer {
   // Lifetimes. A launch that fails still ends, but its resident blocks do not.
   virtual void on_launch_begin(const launch_view& /*launch*/) {}
   virtual void on_launch_end(const launch_view& /*launch*/, bool /*completed*/) {}
+  /// A launch that had to wait for the host, or for another launch, goes on. Others may have run.
+  virtual void on_launch_resume(const launch_view& /*launch*/) {}
   virtual void on_block_begin(const block_view& /*block*/) {}
   virtual void on_block_end(const block_view& /*block*/) {}
   /// Comes before any barrier or collective that the exit completes.
@@ -134,12 +144,32 @@ class observer {
   /// All but each lane's newest `pending` groups are complete.
   virtual void on_async_wait(const warp_view& /*warp*/, lane_mask /*lanes*/,
                              std::uint32_t /*pending*/) {}
+  /// Bulk copies have groups of their own. `wait_group.read` waits for `sources_only`.
+  virtual void on_bulk_commit(const warp_view& /*warp*/, lane_mask /*lanes*/) {}
+  virtual void on_bulk_wait(const warp_view& /*warp*/, lane_mask /*lanes*/,
+                            std::uint32_t /*pending*/, bool /*sources_only*/) {}
+  /// The barrier lies at `offset` in the block's shared memory.
+  virtual void on_mbarrier(const warp_view& /*warp*/, lane_mask /*lanes*/, std::uint32_t /*offset*/,
+                           mbarrier_event /*event*/) {}
+  /// `fence.proxy.async`, for the instruction's space, or for both if that is generic.
+  virtual void on_proxy_fence(const warp_view& /*warp*/, const ptx_instruction& /*fence*/,
+                              lane_mask /*lanes*/) {}
+
+  /// Programmatic dependent launch: the warp waits for the grid before it in the stream, or else it
+  /// lets the grid after it start.
+  virtual void on_grid_dependency(const warp_view& /*warp*/, bool /*waits*/) {}
 
   virtual void on_barrier_arrive(const warp_view& /*warp*/, const barrier_arrival& /*arrival*/) {}
   virtual void on_barrier_release(const block_view& /*block*/, const barrier_release& /*release*/) {
   }
   /// Before any result is written.
   virtual void on_collective(const warp_view& /*warp*/, const warp_collective& /*collective*/) {}
+
+  /// Before an integer `div` or `rem` whose divisor is zero in these lanes. The kernel goes on.
+  virtual void on_division_by_zero(const warp_view& /*warp*/, const ptx_instruction& /*division*/,
+                                   lane_mask /*lanes*/) {}
+  /// One lane's printf reads a value to print, or one character of a string.
+  virtual void on_print(const warp_view& /*warp*/, const memory_access& /*read*/) {}
 
   /// A fault ends the launch with kernel_fault. But if it is a bad access and some observer returns
   /// true, the kernel goes on: those lanes load zeros and store nothing.

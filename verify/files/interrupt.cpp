@@ -19,6 +19,7 @@ constexpr std::array interrupts{SIGINT, SIGTERM, SIGHUP, SIGQUIT, SIGALRM, SIGXC
 std::atomic<pid_t> handling_process = 0;
 std::atomic<pid_t> awaited_child = 0;
 temporary_path* newest_temporary = nullptr;  // Changed only during an interrupt_delay.
+std::string parting_line;                    // The same.
 
 sigset_t interrupt_set() {
   sigset_t signals{};
@@ -63,6 +64,8 @@ void on_interrupt(int signal) {
     }
     if (awaited_child != 0) kill_with_group(awaited_child);
     temporary_path::remove_all();
+    [[maybe_unused]] const ssize_t written =
+        ::write(STDERR_FILENO, parting_line.data(), parting_line.size());
   }
   std::signal(signal, SIG_DFL);
   sigset_t only_this{};
@@ -99,6 +102,11 @@ interrupt_delay::interrupt_delay() {
 interrupt_delay::~interrupt_delay() { ::pthread_sigmask(SIG_SETMASK, &before_, nullptr); }
 
 void kill_on_interrupt(pid_t child) { awaited_child = child; }
+
+void say_on_interrupt(std::string line) {
+  const interrupt_delay delay;
+  parting_line = std::move(line);
+}
 
 temporary_path::temporary_path(std::string path) : path_(std::move(path)) {
   const interrupt_delay delay;

@@ -30,6 +30,9 @@ class interrupt_delay {
 /// An interrupt kills this child, and its process group if it leads one. 0 for none.
 void kill_on_interrupt(pid_t child);
 
+/// An interrupt prints this line on standard error. Empty for none.
+void say_on_interrupt(std::string line);
+
 /// A file, or a folder with all that it holds, which the destructor or an interrupt removes.
 class temporary_path {
  public:

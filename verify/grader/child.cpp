@@ -10,8 +10,11 @@
 #include <cstring>
 #include <fstream>
 
+#include "verify/emulator/checkers/describe.hpp"
 #include "verify/emulator/host/device.hpp"
 #include "verify/emulator/host/verdict.hpp"
+#include "verify/files/choice.hpp"
+#include "verify/grader/crash.hpp"
 #include "verify/grader/installation.hpp"
 #include "verify/launcher/process.hpp"
 #include "verify/launcher/trace_file.hpp"
@@ -19,9 +22,11 @@
 namespace scanlab::grader {
 namespace {
 
+constexpr int cannot_load = 127;
 constexpr unsigned wall_seconds_per_cpu_second = 10;
 constexpr std::size_t printing_allowance = std::size_t{4} << 20U;
-constexpr child_limits compiler_limits{.seconds = 120, .megabytes = 2048, .file_bytes = 1U << 28U};
+constexpr unsigned compiler_seconds = 90;
+constexpr std::size_t compiler_file_bytes = std::size_t{1} << 28U;
 
 void impose(const child_limits& limits) {
   const auto set = [](int resource, rlim_t soft, rlim_t hard) {
@@ -47,6 +52,8 @@ std::string obstacle_of(int signal, const child_limits& limits) {
       return "It waited for too long. Does it sleep, or wait for a thread that never ends?";
     case SIGXFSZ:
       return "It printed too much. Take out the printf, or let one thread print.";
+    case SIGFPE:
+      return "It crashed. Host code divided a whole number by zero.";
     case SIGSEGV:
       return "It crashed (segmentation fault). Host code may have used a device pointer, or gone "
              "past the end of an array.";
@@ -67,7 +74,7 @@ child_end start_runner(const std::vector<std::string>& arguments, const child_li
     if (prepare) prepare();
     impose(limits);
   });
-  return {ending.status, printed.text(), obstacle_of(ending.signal, limits)};
+  return {ending.status, printed.text(), obstacle_of(ending.signal, limits), ending.signal};
 }
 
 std::string last_line(std::string_view text) {
@@ -87,10 +94,32 @@ std::string too_much_memory(const child_limits& limits) {
   return fmt::format("It asked for more than {} MB of memory.", limits.megabytes);
 }
 
+bool is_crash(int signal) {
+  return signal != 0 && signal != SIGXCPU && signal != SIGALRM && signal != SIGXFSZ;
+}
+
+void explain_crash(child_end& end, const std::string& record, const batch& request) {
+  if (end.signal == SIGKILL) {
+    throw emulator::cannot_run("the run was killed from outside, perhaps for lack of memory");
+  }
+  const std::string lines = request.has_host_code ? crashed_lines(request.program, record) : "";
+  if (!request.has_host_code) {
+    throw emulator::cannot_run(fmt::format("scanlab itself crashed ({})", strsignal(end.signal)));
+  }
+  if (record.starts_with(our_crash)) {
+    throw emulator::cannot_run(
+        fmt::format("scanlab itself crashed ({}). Host code that writes past the end of an array "
+                    "can cause that{}",
+                    strsignal(end.signal), lines));
+  }
+  end.obstacle += lines;
+}
+
 /// The emulator gives up in the same way at our limits, which are the student's to keep, and at
 /// its own, which are not. If it gave up, the last message is its own; any other is the student's.
-void explain_exit(child_end& end, const std::string& verdicts, const batch& request,
-                  const child_limits& limits) {
+void explain_exit(child_end& end, const std::string& verdicts, const std::string& crash,
+                  const batch& request, const child_limits& limits) {
+  constexpr std::string_view unlinked = ": undefined symbol: ";
   const bool gave_up = heard(verdicts, emulator::verdict::cannot_run) ||
                        heard(verdicts, emulator::verdict::bad_input) ||
                        heard(verdicts, emulator::verdict::fault);
@@ -105,16 +134,72 @@ void explain_exit(child_end& end, const std::string& verdicts, const batch& requ
   } else if (heard(verdicts, emulator::verdict::bad_input) ||
              heard(verdicts, emulator::verdict::cannot_run)) {
     throw emulator::cannot_run(last);
+  } else if (is_crash(end.signal)) {
+    explain_crash(end, crash, request);
+  } else if (const std::size_t at = end.printed.rfind(unlinked);
+             end.status == cannot_load && at != std::string::npos) {
+    throw emulator::cannot_run(
+        fmt::format("it calls {}, which none of its files defines",
+                    emulator::short_name(last_line(end.printed.substr(at + unlinked.size())))));
+  } else if (end.obstacle.empty() && !request.has_host_code && !gave_up) {
+    // A kernel cannot end the program.
+    throw emulator::cannot_run(
+        fmt::format("scanlab's runner ended early, with status {}", end.status));
   } else if (end.obstacle.empty()) {
     end.obstacle = fmt::format("It ended the program, with status {}.", end.status);
   }
 }
 
+/// A compiler that was stopped has not said that the code is wrong.
+void require_finished(const child_end& end, unsigned megabytes) {
+  const std::vector<std::string> lines = split_at('\n', end.printed);
+  const auto says = [&](std::string_view words) {
+    return std::ranges::any_of(lines, [&](const std::string& line) {
+      return !line.starts_with(' ') && line.find(words) != line.npos;  // Code is quoted indented.
+    });
+  };
+  const auto stopped = [](const std::string& cause) {
+    throw emulator::cannot_run("the compiler was stopped, as it " + cause +
+                               ". Does a template or a macro grow without end?");
+  };
+  if (says("out of memory") || says("Out of memory") || says("memory exhausted") ||
+      says("bad_alloc") || says("Memory allocation failure")) {
+    stopped(fmt::format("needed more than {} MB of memory", megabytes));
+  }
+  if (end.signal == SIGXCPU || end.signal == SIGALRM || says("CPU time limit exceeded") ||
+      says("signal 24")) {
+    stopped(fmt::format("needed more than {} s", compiler_seconds));
+  }
+  if (end.signal != 0 || says("died due to signal") || says("internal compiler error") ||
+      says("File size limit exceeded") || says("Segmentation fault")) {
+    stopped(fmt::format("crashed, perhaps at its limit of {} MB", megabytes));
+  }
+}
+
+/// A whole program may count on its variables' first values, so each run gets a new process.
+batch_result run_apart(const batch& request, const child_limits& limits, bool on_gpu) {
+  batch_result all;
+  batch one = request;
+  one.is_whole_program = false;
+  for (const job& task : request.jobs) {
+    for (const std::string& schedule : request.schedules) {
+      one.jobs = {task};
+      one.schedules = {schedule};
+      batch_result last = run_batch(one, limits, on_gpu);
+      all.end = std::move(last.end);
+      if (last.outcomes.empty()) return all;
+      all.outcomes.push_back(std::move(last.outcomes.front()));
+      if (!all.outcomes.back().faults.empty() || !all.end.obstacle.empty()) return all;
+    }
+  }
+  return all;
+}
+
 }  // namespace
 
-child_end run_compiler(const std::vector<std::string>& arguments) {
-  constexpr int cannot_load = 127;
-  child_end end = start_runner(arguments, compiler_limits);
+child_end run_compiler(const std::vector<std::string>& arguments, unsigned megabytes) {
+  child_end end = start_runner(arguments, {compiler_seconds, megabytes, compiler_file_bytes});
+  if (end.status != 0) require_finished(end, megabytes);
   if (end.status == static_cast<int>(emulator::exit_status::cannot_run) ||
       end.status == cannot_load) {
     throw emulator::cannot_run(last_line(end.printed));
@@ -123,10 +208,12 @@ child_end run_compiler(const std::vector<std::string>& arguments) {
 }
 
 bool has_gpu() {
-  return start_runner({"find-gpu"}, {compiler_limits.seconds, 0, printing_allowance}).status == 0;
+  return start_runner({"find-gpu"}, {compiler_seconds, 0, printing_allowance}).status == 0;
 }
 
 batch_result run_batch(batch& request, child_limits limits, bool on_gpu) {
+  if (request.is_whole_program) return run_apart(request, limits, on_gpu);
+  const launcher::scratch_file crash;
   const launcher::scratch_file question;
   const launcher::scratch_file reply;
   const launcher::scratch_file verdicts;
@@ -137,16 +224,20 @@ batch_result run_batch(batch& request, child_limits limits, bool on_gpu) {
   limits.file_bytes = printing_allowance + launcher::trace_file::allowance();
   for (const job& each : request.jobs) {
     for (const job_array& array : each.arrays) {
-      limits.file_bytes += request.schedules.size() * array.returned * sizeof(std::uint32_t);
+      limits.file_bytes += request.schedules.size() * array.returned * array.initial.width;
     }
   }
   if (on_gpu) limits.megabytes = 0;                // The driver maps far more than it uses.
   if (!on_gpu) emulator::find_emulator_library();  // Its absence is no fault of the student's.
   const std::string verdict_path = verdicts.path();
+  const std::string crash_path = crash.path();
   batch_result result;
   result.end = start_runner({"run", question.path(), reply.path()}, limits, [&] {
     if (!on_gpu) emulator::preload_in_children({});
     setenv(emulator::verdict_variable, verdict_path.c_str(), 1);
+    setenv(crash_variable, crash_path.c_str(), 1);
+    // Files that host code writes go to the run's own temporary folder, and are removed with it.
+    if (request.has_host_code) fs::current_path(fs::temp_directory_path());
   });
 
   bytes = reply.text();
@@ -155,7 +246,7 @@ batch_result run_batch(batch& request, child_limits limits, bool on_gpu) {
   const bool found_fault = !result.outcomes.empty() && !result.outcomes.back().faults.empty();
   const bool is_short = result.outcomes.size() < request.jobs.size() * request.schedules.size();
   if (is_short && !found_fault) {
-    explain_exit(result.end, verdicts.text(), request, limits);
+    explain_exit(result.end, verdicts.text(), crash.text(), request, limits);
   } else if (heard(verdicts.text(), emulator::verdict::memory_limit)) {
     result.end.obstacle = too_much_memory(limits);
   }

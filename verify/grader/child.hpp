@@ -21,10 +21,12 @@ struct child_end {
   int status = 0;
   std::string printed;
   std::string obstacle;  ///< Why it did not finish, as far as that is the student's doing.
+  int signal = 0;
 };
 
-/// For the tasks that run no student's code. Throws emulator::cannot_run if a tool is missing.
-child_end run_compiler(const std::vector<std::string>& arguments);
+/// For the tasks that run no student's code. Throws emulator::cannot_run if a tool is missing,
+/// crashes, or needs too much time or memory.
+child_end run_compiler(const std::vector<std::string>& arguments, unsigned megabytes);
 
 bool has_gpu();
 
@@ -33,7 +35,8 @@ struct batch_result {
   child_end end;
 };
 
-/// Throws emulator::cannot_run if the code does something that the emulator does not support.
+/// Throws emulator::cannot_run if the code does something that the emulator does not support, or
+/// if our own code crashes.
 batch_result run_batch(batch& request, child_limits limits, bool on_gpu = false);
 
 /// The start of a text, cut at a line's end, with nothing in it that a terminal would obey.

@@ -12,13 +12,14 @@
 namespace scanlab::grader {
 
 /// One entry for each of a part's arrays; empty unless it is an output.
-using answer = std::vector<words>;
+using answer = std::vector<item_list>;
 
 struct difference {
   std::size_t array = 0;
   std::size_t index = 0;
 };
 
+/// An output that the part's "check" takes is left to that.
 std::optional<difference> first_difference(const part& checked, const answer& expected,
                                            const answer& actual);
 

@@ -7,6 +7,7 @@
 #include <optional>
 #include <span>
 #include <string>
+#include <vector>
 
 #include "verify/grader/compiler.hpp"
 #include "verify/grader/difference.hpp"
@@ -27,6 +28,9 @@ struct failure {
   std::string cause;
   std::string explanation;
   std::string schedule = {};  ///< Empty if it does not matter.
+  /// By the names that a manifest's hints use: a finding's kind, a wrong output, or counters.
+  std::vector<std::string> faults = {};
+  bool has_printed = false;
 };
 
 class examiner {
@@ -58,6 +62,9 @@ class examiner {
                                                      watcher* watching = nullptr,
                                                      const std::string& schedule = {}) const;
   [[nodiscard]] std::optional<failure> judge(const evidence& run, bool on_gpu) const;
+  [[nodiscard]] std::optional<failure> judge_cost(const evidence& run) const;
+  /// What is left of a failure by cost, once printing is free.
+  [[nodiscard]] std::optional<failure> with_free_printing(const failure& costly) const;
   [[nodiscard]] failure explain_wrong(const evidence& run) const;
   [[nodiscard]] failure shrink(failure known) const;
 
@@ -66,6 +73,7 @@ class examiner {
   lab_compiler& compiler_;
   const built_program& program_;
   std::string replay_;
+  bool judges_cost_ = true;
 };
 
 }  // namespace scanlab::grader

@@ -4,6 +4,7 @@
 #include <bit>
 #include <cctype>
 #include <charconv>
+#include <cmath>
 #include <limits>
 
 #include "verify/files/error.hpp"
@@ -36,6 +37,13 @@ class cursor {
     rest_.remove_prefix(sign.size());
     return true;
   }
+  /// The sign that was taken, or 0.
+  char take_any(std::string_view signs) {
+    for (const char& sign : signs) {
+      if (take({&sign, 1})) return sign;
+    }
+    return 0;
+  }
   void expect(std::string_view sign) {
     if (!take(sign)) fail("expected " + quote(sign));
   }
@@ -49,6 +57,25 @@ class cursor {
     const auto length = std::ranges::find_if_not(rest_, is_name_letter) - rest_.begin();
     if (length == 0) fail("expected a name or a number");
     return consume(length);
+  }
+  /// Nothing if no digit or point is next.
+  std::optional<formula_value> literal() {
+    skip_spaces();
+    if (rest_.empty() ||
+        (std::isdigit(static_cast<unsigned char>(rest_[0])) == 0 && rest_[0] != '.'))
+      return {};
+    const char* end = rest_.data() + rest_.size();
+    std::uint64_t whole = 0;
+    double real = 0;
+    const auto as_whole = std::from_chars(rest_.begin(), end, whole);
+    const auto as_real = std::from_chars(rest_.begin(), end, real);
+    const bool is_fraction = as_real.ptr != as_whole.ptr;
+    // A name may start with a digit.
+    if (!is_fraction && as_whole.ptr != end && is_name_letter(*as_whole.ptr)) return {};
+    if ((is_fraction ? as_real : as_whole).ec != std::errc()) fail("a number is out of range");
+    rest_.remove_prefix(as_real.ptr - rest_.data());
+    if (!is_fraction) return formula_value{static_cast<any_number>(whole)};
+    return formula_value{take("f") ? static_cast<float>(real) : real, true};
   }
   /// Formulas between commas, up to and including `closing`.
   std::vector<std::string> list(std::string_view closing) {
@@ -85,80 +112,84 @@ class evaluator {
  public:
   evaluator(const definitions& names, std::uint32_t n) : names_(names), n_(n) {}
 
-  std::int64_t whole(std::string_view formula) {
+  formula_value whole(std::string_view formula) {
     cursor text(formula);
-    const std::int64_t value = sum(text);
+    const formula_value value = sum(text);
     text.expect_end();
     return value;
   }
 
  private:
-  static std::int64_t fitting(const cursor& text, std::int64_t value) {
-    if (value > largest_value || value < -largest_value) text.fail("a value does not fit an int");
-    return value;
+  static formula_value fitting(const cursor& text, any_number value, bool is_fraction) {
+    if (!is_fraction) value = std::trunc(value);
+    if (is_fraction ? !std::isfinite(static_cast<double>(value)) : std::abs(value) >= 0x1p63L) {
+      text.fail("a value does not fit 64 bits");
+    }
+    return {value, is_fraction};
   }
-  static std::int64_t divisor(const cursor& text, std::int64_t value) {
-    if (value == 0) text.fail("division by zero");
-    return value;
+  static formula_value apply(const cursor& text, formula_value left, char sign,
+                             formula_value right) {
+    const any_number a = left.value;
+    const any_number b = right.value;
+    if ((sign == '/' || sign == '%') && b == 0) text.fail("division by zero");
+    const any_number value = sign == '+'   ? a + b
+                             : sign == '-' ? a - b
+                             : sign == '*' ? a * b
+                             : sign == '/' ? a / b
+                                           : std::fmod(a, b);
+    return fitting(text, value, left.is_fraction || right.is_fraction);
   }
 
-  std::int64_t sum(cursor& text) {
+  formula_value sum(cursor& text) {
     if (++depth_ > deepest_nesting)
       text.fail("it nests too deeply, or a name is defined by itself");
-    for (std::int64_t value = product(text);; value = fitting(text, value)) {
-      if (text.take("+")) {
-        value += product(text);
-      } else if (text.take("-")) {
-        value -= product(text);
-      } else {
-        --depth_;
-        return value;
-      }
-    }
+    formula_value value = product(text);
+    while (const char sign = text.take_any("+-")) value = apply(text, value, sign, product(text));
+    --depth_;
+    return value;
   }
 
-  std::int64_t product(cursor& text) {
-    for (std::int64_t value = fitting(text, factor(text));; value = fitting(text, value)) {
-      if (text.take("*")) {
-        value *= fitting(text, factor(text));
-      } else if (text.take("/")) {
-        value /= divisor(text, factor(text));
-      } else {
-        return value;
-      }
-    }
+  formula_value product(cursor& text) {
+    formula_value value = factor(text);
+    while (const char sign = text.take_any("*/%")) value = apply(text, value, sign, factor(text));
+    return value;
   }
 
-  std::int64_t factor(cursor& text) {
+  formula_value factor(cursor& text) {
     if (++terms_ > most_terms) text.fail("with its names written out, it has too many terms");
+    if (text.take("-")) return apply(text, {}, '-', factor(text));
     if (text.take("(")) {
-      const std::int64_t value = sum(text);
+      const formula_value value = sum(text);
       text.expect(")");
       return value;
     }
+    if (const auto number = text.literal())
+      return fitting(text, number->value, number->is_fraction);
     const std::string word = text.word();
     if (text.take("(")) return function(text, word);
-    if (word == "n") return n_;
+    if (word == "n") return {static_cast<any_number>(n_)};
     if (const auto named = names_.find(word); named != names_.end()) return whole(named->second);
-    std::int64_t number = 0;
-    const auto [end, error] = std::from_chars(word.data(), word.data() + word.size(), number);
-    if (error != std::errc() || *end != '\0') text.fail("nothing is named " + quote(word));
-    return number;
+    text.fail("nothing is named " + quote(word));
   }
 
-  std::int64_t function(cursor& text, const std::string& name) {
-    const std::int64_t first = sum(text);
-    if (name == "power_of_two") {
+  formula_value function(cursor& text, const std::string& name) {
+    const formula_value first = sum(text);
+    if (name == "power_of_two" || name == "log2") {
       text.expect(")");
-      return std::bit_ceil(static_cast<std::uint32_t>(std::max<std::int64_t>(first, 1)));
+      const any_number exponent = std::ceil(std::log2(std::max<any_number>(first.value, 1)));
+      return fitting(text, name == "log2" ? exponent : std::exp2(exponent), false);
+    }
+    if (name != "min" && name != "max" && name != "ceil_div") {
+      text.fail("there is no function " + quote(name));
     }
     text.expect(",");
-    const std::int64_t second = sum(text);
+    const formula_value second = sum(text);
     text.expect(")");
-    if (name == "min") return std::min(first, second);
-    if (name == "max") return std::max(first, second);
-    if (name == "ceil_div") return (first + second - 1) / divisor(text, second);
-    text.fail("there is no function " + quote(name));
+    if (name == "ceil_div") {
+      return fitting(text, apply(text, {first.value + second.value - 1}, '/', second).value, false);
+    }
+    const auto [least, most] = std::minmax(first.value, second.value);
+    return {name == "min" ? least : most, first.is_fraction || second.is_fraction};
   }
 
   const definitions& names_;
@@ -169,8 +200,13 @@ class evaluator {
 
 }  // namespace
 
+formula_value evaluate_number(std::string_view formula, const definitions& names, std::uint32_t n) {
+  return evaluator(names, n).whole(formula);
+}
+
 std::uint32_t evaluate(std::string_view formula, const definitions& names, std::uint32_t n) {
-  const std::int64_t value = evaluator(names, n).whole(formula);
+  const any_number value = evaluate_number(formula, names, n).value;
+  if (value > largest_value) cursor(formula).fail("a value does not fit an int");
   if (value < 0) cursor(formula).fail("the value is negative for n = " + std::to_string(n));
   return static_cast<std::uint32_t>(value);
 }
@@ -183,7 +219,9 @@ call parse_call(std::string_view text) {
     parsed.function = rest.word();
   } else if (rest.take("<<<")) {
     parsed.shape = rest.list(">>>");
-    if (parsed.shape.size() != 2) rest.fail("expected <<<blocks, threads>>>");
+    if (parsed.shape.size() < 2 || parsed.shape.size() > 3) {
+      rest.fail("expected <<<blocks, threads>>> or <<<blocks, threads, bytes>>>");
+    }
   }
   rest.expect("(");
   parsed.arguments = rest.list(")");

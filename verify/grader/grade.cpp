@@ -10,7 +10,11 @@
 #include "verify/files/file_guard.hpp"
 #include "verify/grader/compiler.hpp"
 #include "verify/grader/examiner.hpp"
+#include "verify/grader/file_seed.hpp"
+#include "verify/grader/hints.hpp"
+#include "verify/grader/own_text.hpp"
 #include "verify/grader/rules.hpp"
+#include "verify/grader/trials.hpp"
 #include "verify/launcher/compile.hpp"
 
 namespace scanlab::grader {
@@ -47,34 +51,110 @@ void report_gpu(grade_sheet& sheet, const std::string& name, const std::string& 
                                      : "On the GPU, " + quote(name) + " fails. " + trouble;
 }
 
-void mark_parts(const manifest& lab, const fs::path& source, const grade_options& options,
-                grade_sheet& sheet) {
-  lab_compiler compiler(lab);
-  for (std::size_t i = 0; i < lab.parts.size(); ++i) {
-    const part& checked = lab.parts[i];
-    part_mark& mark = sheet.parts[i];
-    const built_program& program = compiler.submission(source, checked);
-    if (!program.problem.empty() && i == 0) return refuse_all(sheet, program.problem);
-    if (const std::string reason = borrowed_code(lab, source, program.ptx); !reason.empty()) {
-      return refuse_all(sheet, reason);
-    }
-    const examiner judge(lab, checked, compiler, program,
-                         options.command + " --part " + emulator::shell_word(checked.name));
-    const std::optional<failure> failed = judge.examine();
-    if (options.watching != nullptr && options.watching->is_wanted() &&
-        (failed || i + 1 == lab.parts.size()) && program.problem.empty()) {
-      judge.replay(failed, *options.watching);
-    }
-    if (failed) {
-      if (failed->kind == failure_kind::unfair) return refuse_all(sheet, failed->cause);
-      mark.explanation = failed->explanation;
-      mark.cause = failed->cause;
-      continue;
-    }
-    mark.passed = true;
-    if (options.also_on_gpu) report_gpu(sheet, checked.name, judge.trouble_on_gpu());
-  }
+/// Everyone reads the remark, so the reason that a hidden part gives stays with that part.
+void refuse_as_unfair(grade_sheet& sheet, part_mark& mark, const std::string& reason) {
+  if (mark.visibility == "visible") return refuse_all(sheet, reason);
+  refuse_all(sheet,
+             "On some input, the work is not done in parallel by your own kernels, so no part "
+             "counts.\n");
+  mark.explanation = reason;
 }
+
+bool calls_the_same(const part& one, const part& other) {
+  return std::ranges::equal(one.calls, other.calls, {}, &call::function, &call::function);
+}
+
+/// Marks the parts of one file, in their order.
+class marker {
+ public:
+  marker(const manifest& lab, const fs::path& source, const grade_options& options)
+      : lab_(lab),
+        source_(source),
+        options_(options),
+        compiler_(lab),
+        seed_of_file_(seed_of_submission(lab, source)) {}
+
+  void mark_parts(grade_sheet& sheet) {
+    for (std::size_t i = 0; i < lab_.parts.size(); ++i) {
+      if (options_.before_part) options_.before_part(sheet, i);
+      part checked = lab_.parts[i];
+      checked.seed += options_.seed;
+      part_mark& mark = sheet.parts[i];
+      const built_program& program = compiler_.submission(source_, checked);
+      if (!program.problem.empty() && i == 0) return refuse_all(sheet, program.problem);
+      if (const std::string reason = borrowed_code(lab_, source_, program.ptx); !reason.empty()) {
+        return refuse_all(sheet, reason);
+      }
+      const std::optional<failure> failed = first_failed_trial(checked);
+      if (failed) {
+        if (failed->kind == failure_kind::unfair)
+          return refuse_as_unfair(sheet, mark, failed->cause);
+        mark.explanation = failed->explanation + hints_on(*failed, checked);
+        mark.cause = failed->cause;
+        if (failed->kind == failure_kind::wrong) wrong_parts_.push_back(checked);
+        continue;
+      }
+      mark.passed = true;
+      if (i + 1 == lab_.parts.size() && is_watched()) {
+        examiner_of(checked).replay({}, *options_.watching);
+      }
+      if (options_.also_on_gpu) {
+        report_gpu(sheet, checked.name, examiner_of(checked).trouble_on_gpu());
+      }
+    }
+  }
+
+ private:
+  [[nodiscard]] bool is_watched() const {
+    return options_.watching != nullptr && options_.watching->is_wanted();
+  }
+
+  examiner examiner_of(const part& trial) {
+    return {lab_, trial, compiler_, compiler_.submission(source_, trial),
+            options_.command + " --part " + emulator::shell_word(trial.name)};
+  }
+
+  std::optional<failure> first_failed_trial(const part& checked) {
+    for (const part& trial : trials_of(checked, seed_of_file_)) {
+      const examiner judge = examiner_of(trial);
+      std::optional<failure> failed;
+      try {
+        failed = judge.examine();
+      } catch (const input_error&) {
+        // A lab that works only with its own seed must not fail for some students.
+        if (trial.trial != trial_kind::drawn) throw;
+      }
+      if (!failed) continue;
+      if (is_watched() && compiler_.submission(source_, trial).problem.empty()) {
+        judge.replay(failed, *options_.watching);
+      }
+      failed->explanation.insert(0, preface_of(trial));
+      return failed;
+    }
+    return std::nullopt;
+  }
+
+  [[nodiscard]] std::string hints_on(const failure& failed, const part& checked) const {
+    // An output's hint is about what this part adds, so it misleads if the code is wrong without.
+    const bool is_output = failed.kind == failure_kind::wrong && !failed.faults.empty() &&
+                           checked.array_named(failed.faults.front()) < checked.arrays.size();
+    const auto is_alike = [&](const part& earlier) { return calls_the_same(earlier, checked); };
+    std::string text;
+    if (!is_output || std::ranges::none_of(wrong_parts_, is_alike)) {
+      text = hints_for(checked, failed.faults);
+    }
+    // The plain hint of a part with limits is about cost, which does not help a wrong answer.
+    const bool applies = checked.at_most.empty() || failed.kind == failure_kind::costly;
+    return checked.hint.empty() || !applies ? text : text + "Hint: " + checked.hint + '\n';
+  }
+
+  const manifest& lab_;
+  const fs::path& source_;
+  const grade_options& options_;
+  lab_compiler compiler_;
+  std::uint64_t seed_of_file_;
+  std::vector<part> wrong_parts_;
+};
 
 }  // namespace
 
@@ -108,7 +188,12 @@ grade_sheet grade(const manifest& lab, const fs::path& work, const grade_options
     return sheet;
   }
   try {
-    mark_parts(lab, source, options, sheet);
+    const fs::path& own = fs::is_directory(work, ignored) ? work : options.own;
+    if (const std::string reason = foreign_text(lab, source, own); !reason.empty()) {
+      refuse_all(sheet, reason);
+      return sheet;
+    }
+    marker(lab, source, options).mark_parts(sheet);
   } catch (const emulator::cannot_run& limit) {
     sheet.status = grade_status::cannot_grade;
     refuse_all(sheet, fmt::format("cannot grade: {}\nThis is a limit of scanlab or of this "

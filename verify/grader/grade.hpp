@@ -1,6 +1,8 @@
 // Grades one file: runs each part, and explains each failure on the smallest input that shows it.
 #pragma once
 
+#include <cstdint>
+#include <functional>
 #include <string>
 #include <vector>
 
@@ -35,6 +37,11 @@ struct grade_options {
   bool also_on_gpu = false;
   std::string command;          ///< What the user typed, for the line that repeats a part.
   watcher* watching = nullptr;  ///< It gets the first part that fails, or else the last.
+  std::uint64_t seed = 0;       ///< Added to each part's own, for other inputs and schedules.
+  /// Gets the marks so far, and the place of the part that is about to be compiled and run.
+  std::function<void(const grade_sheet&, std::size_t)> before_part = {};
+  /// All that the student handed in, which no include may leave. Empty for the file's own folder.
+  fs::path own = {};
 };
 
 /// Tells the file guard of all that grading `work` reads. Throws input_error.

@@ -8,6 +8,7 @@
 #include "verify/files/choice.hpp"
 #include "verify/files/error.hpp"
 #include "verify/files/file_guard.hpp"
+#include "verify/grader/adapter.hpp"
 #include "verify/launcher/toolkit.hpp"
 
 namespace scanlab::grader {
@@ -58,21 +59,36 @@ manifest find_lab(const std::string& name) {
   throw input_error("no lab is named " + quote(name) + " (`scanlab lab list` names them)");
 }
 
-manifest course_lab(const std::string& course, const std::string& entry) {
-  constexpr std::array<std::string_view, 3> courses{"cs149", "cis5650", "leetgpu"};
+manifest course_lab(const std::string& course, const std::string& entry, const std::string& setup) {
+  constexpr std::array<std::string_view, 5> courses{"cs149", "cmu15418", "cis5650", "ece408",
+                                                    "leetgpu"};
   choose("--as", course, courses);
   if (!entry.empty() && !is_name(entry)) throw input_error("--entry takes a function's name");
+  if (!setup.empty() && !is_name(setup)) throw input_error("--setup takes a function's name");
   // A course's second signature has a folder of its own, such as cis5650-compact.
   const fs::path folder = shipped_labs_folder() / "courses";
   const fs::path special = folder / (course + "-" + entry.substr(entry.rfind(':') + 1));
-  manifest lab = read_manifest(is_lab(special) ? special : folder / course);
-  if (!entry.empty()) {
-    for (part& each : lab.parts) each.calls.front().function = entry;
+  const fs::path usual = folder / (course == "cmu15418" ? "cs149" : course);
+  manifest lab = read_manifest(is_lab(special) ? special : usual);
+  lab.setup = setup;
+  lab.is_whole_program = course == "ece408";
+  if (entry.empty()) return lab;
+  if (lab.is_whole_program) throw input_error("--as ece408 runs main, so it takes no --entry");
+  lab.driven_entry = entry;
+  for (part& each : lab.parts) {
+    if (each.calls.front().function != course_driver) each.calls.front().function = entry;
   }
   return lab;
 }
 
+fs::path course_headers(const manifest& lab) {
+  std::error_code ignored;
+  const fs::path courses = shipped_labs_folder() / "courses";
+  return fs::equivalent(lab.folder.parent_path(), courses, ignored) ? courses / "headers" : "";
+}
+
 void guard_lab(const manifest& lab) {
+  for (const std::string& name : lab.files_of_parts(true)) guard_input(lab.folder / name);
   std::vector<std::string> names = lab.given;
   names.insert(names.end(), {handout_name, starter_name, solution_name, reference_name});
   for (const fs::path& folder : {lab.folder, shipped_labs_folder() / "common"}) {

@@ -19,8 +19,12 @@ std::vector<manifest> shipped_labs();
 /// A shipped lab's name or number, or the path of a lab's folder. Throws input_error.
 manifest find_lab(const std::string& name);
 
-/// The lab that checks files in a course's layout. `entry` may be empty. Throws input_error.
-manifest course_lab(const std::string& course, const std::string& entry);
+/// The lab that checks files in a course's layout. `entry` and `setup` name functions, and may be
+/// empty. Throws input_error.
+manifest course_lab(const std::string& course, const std::string& entry, const std::string& setup);
+
+/// What stands in for the courses' own headers. Empty unless `lab` is a course's.
+fs::path course_headers(const manifest& lab);
 
 /// Tells the file guard of the lab's files. Throws input_error.
 void guard_lab(const manifest& lab);

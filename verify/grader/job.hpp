@@ -13,11 +13,37 @@
 
 namespace scanlab::grader {
 
-/// Every item of a lab is 32 bits wide.
-using words = std::vector<std::uint32_t>;
+inline constexpr std::size_t most_array_items = std::size_t{1} << 24U;
+inline constexpr std::size_t most_array_bytes = std::size_t{128} << 20U;
 
-/// Fills an output where no checker can tell that it was never written.
-inline constexpr std::uint32_t poison = 0xCDCDCDCD;
+/// Every byte of an output, where no checker can tell that it was never written.
+inline constexpr char poison = '\xCD';
+
+/// Items of any one type, as their bytes.
+struct item_list {
+  std::uint32_t width = 4;
+  std::string bytes;
+
+  [[nodiscard]] std::size_t size() const { return width == 0 ? 0 : bytes.size() / width; }
+  [[nodiscard]] bool empty() const { return bytes.empty(); }
+  std::string_view operator[](std::size_t i) const { return {&bytes[i * width], width}; }
+  char* address(std::size_t i) { return &bytes[i * width]; }
+  /// An item as an unsigned integer.
+  [[nodiscard]] std::uint64_t whole(std::size_t i) const {
+    std::uint64_t value = 0;
+    (*this)[i].copy(reinterpret_cast<char*>(&value), sizeof value);
+    return value;
+  }
+  /// In an item of under four bytes, the poison is too likely to be a real value.
+  [[nodiscard]] bool is_unset(std::size_t i) const {
+    return width >= 4 && (*this)[i].find_first_not_of(poison) == std::string_view::npos;
+  }
+  void unset(std::size_t i) { bytes.replace(i * width, width, width, poison); }
+  void resize(std::size_t items) { bytes.resize(items * width, poison); }
+
+  bool operator==(const item_list&) const = default;
+  auto fields() { return std::tie(width, bytes); }
+};
 
 /// The function that the grader adds to a file with host code. It takes an array of pointers.
 inline constexpr const char* entry_symbol = "scanlab_lab_entry";
@@ -25,27 +51,46 @@ inline constexpr const char* entry_symbol = "scanlab_lab_entry";
 struct job_array {
   std::string name;
   std::uint64_t allocated = 0;
-  words initial;               ///< The rest is unset.
+  item_list initial;           ///< The rest is unset. Even if empty, it has the items' width.
   std::uint64_t returned = 0;  ///< How many items are a result.
   bool on_host = false;
+  bool is_pinned = false;
+  bool has_padding = false;
+  std::string type = {};  ///< Chooses among overloads. It is not sent to the runner.
 
-  auto fields() { return std::tie(name, allocated, initial, returned, on_host); }
+  auto fields() {
+    return std::tie(name, allocated, initial, returned, on_host, is_pinned, has_padding);
+  }
 };
 
 struct job_argument {
   bool is_array = false;
-  std::uint32_t value = 0;  ///< An int, or the array's number.
+  bool is_fraction = false;
+  /// The array's number, or the bits of a double or an int64_t. Once the call is bound to a kernel,
+  /// a number has its parameter's type.
+  std::uint64_t value = 0;
 
-  auto fields() { return std::tie(is_array, value); }
+  auto fields() { return std::tie(is_array, is_fraction, value); }
+};
+
+/// A dim3. For host code it is all zeros.
+struct extent {
+  std::uint32_t x = 0;
+  std::uint32_t y = 0;
+  std::uint32_t z = 0;
+
+  [[nodiscard]] std::uint64_t count() const { return std::uint64_t{x} * y * z; }
+  auto fields() { return std::tie(x, y, z); }
 };
 
 struct job_call {
   std::string symbol;
-  std::uint32_t grid = 0;
-  std::uint32_t block = 0;
+  extent grid;
+  extent block;
+  std::uint32_t shared_bytes = 0;
   std::vector<job_argument> arguments;
 
-  auto fields() { return std::tie(symbol, grid, block, arguments); }
+  auto fields() { return std::tie(symbol, grid, block, shared_bytes, arguments); }
 };
 
 /// One input.
@@ -66,23 +111,35 @@ struct batch {
   std::string replay;
   std::vector<std::string> schedules;
   std::vector<job> jobs;
+  bool counts_operations = false;
+  std::string held_array = {};  ///< If there is one, the writer of its `held_item` is held back.
+  std::uint32_t held_item = 0;
+  bool allows_unset_padding = false;  ///< After the first array's length, in the code's own arrays.
+  bool is_whole_program = false;      ///< Each run then has a process of its own. It is not sent.
 
   auto fields() {
-    return std::tie(program, has_host_code, checks, seed, step_limit, replay, schedules, jobs);
+    return std::tie(program, has_host_code, checks, seed, step_limit, replay, schedules, jobs,
+                    allows_unset_padding, counts_operations, held_array, held_item);
   }
 };
 
 /// One job under one schedule.
 struct outcome {
-  std::vector<words> arrays;
+  std::vector<item_list> arrays;
   std::vector<std::string> faults;
-  std::string cuda_error;  ///< One that the code left behind.
+  std::string cuda_error;    ///< One that the code left behind.
+  std::string ignored_call;  ///< The finding on it, which alone costs no marks.
   std::vector<std::string> kernels;
   std::vector<std::uint64_t> counters;  ///< Of all kernels, in the order of `counter_fields`.
   bool answer_made_on_host = false;
+  std::uint64_t operations = 0;
+  std::uint64_t thread_operations = 0;
+  std::uint64_t overlap = 0;
+  std::string waits_for_held;  ///< The line at which other blocks waited for a held one.
 
   auto fields() {
-    return std::tie(arrays, faults, cuda_error, kernels, counters, answer_made_on_host);
+    return std::tie(arrays, faults, cuda_error, ignored_call, kernels, counters,
+                    answer_made_on_host, operations, thread_operations, waits_for_held, overlap);
   }
 };
 
@@ -116,6 +173,12 @@ bool decode(std::string_view& bytes, T& value) {
   } else if constexpr (requires { value.fields(); }) {
     return std::apply([&](auto&... field) { return (decode(bytes, field) && ...); },
                       value.fields());
+  } else if constexpr (std::is_same_v<T, std::string>) {
+    std::uint64_t size = 0;
+    if (!decode(bytes, size) || size > bytes.size()) return false;
+    value = bytes.substr(0, size);
+    bytes.remove_prefix(size);
+    return true;
   } else {
     std::uint64_t size = 0;
     if (!decode(bytes, size) || size > bytes.size()) return false;

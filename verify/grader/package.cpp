@@ -23,6 +23,8 @@
 namespace scanlab::grader {
 namespace {
 
+constexpr std::size_t used_of_a_minute = 55;  // The rest is for starting and stopping.
+
 /// The archive is made from a tree of links, which zip follows.
 void link_as(const fs::path& target, const fs::path& place) {
   guard_input(target);
@@ -93,7 +95,8 @@ void write_archive(const fs::path& tree, output_file& archive) {
   archive.write(*bytes);
 }
 
-void write_package(const manifest& lab, output_file& for_students, output_file& for_grading) {
+void write_package(const manifest& lab, output_file& for_students, output_file& for_grading,
+                   std::size_t minutes, std::uint64_t seed) {
   guard_lab(lab);
   const work_folder stage;
   const fs::path student = stage.path() / "student";
@@ -103,16 +106,36 @@ void write_package(const manifest& lab, output_file& for_students, output_file& 
   const fs::path autograder = stage.path() / "autograder";
   stage_lab(lab, autograder / "lab");
   link_into(lab.folder / manifest_name, autograder / "lab");
+  for (const std::string& name : lab.files_of_parts(true)) {
+    link_into(lab.folder / name, autograder / "lab");
+  }
+  for (const std::string& name : lab.files_of_parts(true)) {
+    link_into(lab_file(lab, name), autograder / "lab");
+  }
   link_as(lab_file(lab, starter_name), autograder / "trial" / lab.file);
   stage_tools(autograder);
+  write_text(autograder / "seconds", fmt::format("{}\n", minutes * used_of_a_minute));
+  write_text(autograder / "seed", fmt::format("{}\n", seed));
 
   write_archive(student, for_students);
   write_archive(autograder, for_grading);
 }
 
+/// An answer with an endless loop uses each part's whole limit, and Gradescope gives half a CPU.
+std::string warning_on_time(const manifest& lab, std::size_t minutes) {
+  std::size_t seconds = 0;
+  for (const part& each : lab.parts) seconds += std::size_t{2} * each.seconds;
+  if (seconds <= minutes * used_of_a_minute) return "";
+  return fmt::format(
+      "At half a CPU, this lab's limits let a slow answer take {} s, and its last parts would not "
+      "be run. Lower \"seconds\", or raise Gradescope's timeout and --minutes.\n",
+      seconds);
+}
+
 }  // namespace
 
-std::string write_packages(std::span<const manifest> labs, const fs::path& folder) {
+std::string write_packages(std::span<const manifest> labs, const fs::path& folder,
+                           std::size_t minutes, std::uint64_t seed) {
   for (const manifest& lab : labs) {
     if (std::ranges::count(lab.parts, "visible", &part::visibility) == 0) {
       throw input_error(escape(lab.name) + " has no visible part for the students' copy");
@@ -130,12 +153,13 @@ std::string write_packages(std::span<const manifest> labs, const fs::path& folde
       archives.emplace_back(archive);
       text += "wrote " + escape(archive.string()) + '\n';
     }
+    text += warning_on_time(lab, minutes);
     if (std::ranges::any_of(lab.parts, &part::has_host_code)) {
       text += "This lab has host code, so the autograder's base image must have nvcc 13 and g++.\n";
     }
   }
   for (std::size_t i = 0; i < labs.size(); ++i) {
-    write_package(labs[i], archives[2 * i], archives[2 * i + 1]);
+    write_package(labs[i], archives[2 * i], archives[2 * i + 1], minutes, seed);
   }
   for (output_file& archive : archives) archive.commit();
   return text;

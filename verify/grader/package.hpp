@@ -9,7 +9,9 @@
 namespace scanlab::grader {
 
 /// Writes NAME-autograder.zip and NAME-student.zip for every lab, or for none. Returns what to tell
-/// the user.
-std::string write_packages(std::span<const manifest> labs, const fs::path& folder);
+/// the user. The autograder stops by itself before Gradescope's timeout of `minutes`.
+/// It grades with `seed`, which the students' copy lacks.
+std::string write_packages(std::span<const manifest> labs, const fs::path& folder,
+                           std::size_t minutes, std::uint64_t seed);
 
 }  // namespace scanlab::grader

@@ -4,13 +4,13 @@
 
 #include <algorithm>
 #include <cctype>
-#include <nlohmann/json.hpp>
+
 #include "verify/files/choice.hpp"
+#include "verify/files/error.hpp"
+#include "verify/files/unicode.hpp"
 
 namespace scanlab::grader {
 namespace {
-
-constexpr int results_version = 1;
 
 std::string indented(std::string_view text) {
   std::string lines;
@@ -27,6 +27,29 @@ std::string csv_text(std::string_view text) {
   std::string cell = std::isalpha(first) != 0 || first > '\x7f' ? "\"" : "\"'";
   for (const char letter : text) cell.append(letter == '"' ? 2 : 1, letter);
   return cell + '"';
+}
+
+/// A cell's worth of a message: one line, cut short if long, and with bytes that are not UTF-8
+/// spelled out.
+std::string remark_cell(std::string_view message) {
+  constexpr std::size_t most_bytes = 500;
+  std::string cell;
+  for (const std::string& line : split_at('\n', message)) {
+    const std::string_view words = trim(line);
+    if (words.empty()) continue;
+    if (!cell.empty()) cell += ' ';
+    cell += is_utf8(words) ? std::string(words) : escape(words);
+  }
+  if (cell.size() <= most_bytes) return cell;
+  return cell.substr(0, utf8_length(cell.substr(0, most_bytes))) + "...";
+}
+
+/// What concerns the whole file, or else the first line on the first part that fails.
+std::string main_remark(const grade_sheet& sheet) {
+  const auto failed = std::ranges::find(sheet.parts, false, &part_mark::passed);
+  if (!sheet.remark.empty() || failed == sheet.parts.end()) return sheet.remark;
+  return fmt::format("{}: {}\n", failed->name,
+                     failed->explanation.substr(0, failed->explanation.find('\n')));
 }
 
 double earned(const part_mark& mark) { return mark.passed ? mark.points : 0; }
@@ -53,43 +76,25 @@ std::string text_report(const manifest& lab, const grade_sheet& sheet) {
          sheet.gpu_report;
 }
 
-std::string json_report(const grade_sheet& sheet) {
-  nlohmann::ordered_json results;
-  results["output"] = sheet.remark;
-  results["output_format"] = "text";
-  results["extra_data"]["version"] = results_version;
-  if (sheet.status != grade_status::cannot_grade) {
-    results["score"] = sheet.score();
-    for (const part_mark& mark : sheet.parts) {
-      auto& test = results["tests"].emplace_back();
-      test["name"] = mark.name;
-      test["number"] = std::to_string(results["tests"].size());
-      test["score"] = earned(mark);
-      test["max_score"] = mark.points;
-      test["status"] = mark.passed ? "passed" : "failed";
-      test["output"] = mark.explanation;
-      test["output_format"] = "text";
-      test["visibility"] = mark.visibility;
-    }
-  }
-  return results.dump(2, ' ', false, nlohmann::ordered_json::error_handler_t::replace) + '\n';
+std::string_view name_of(grade_status status) {
+  if (status == grade_status::graded) return "graded";
+  return status == grade_status::missing ? "missing" : "cannot grade";
 }
 
 std::string csv_header(const manifest& lab) {
-  // The byte order mark tells a spreadsheet that names are in UTF-8.
-  std::string row = "\xEF\xBB\xBFname,status,score,out_of";
+  std::string row(csv_start);
   for (const part& each : lab.parts) row += ',' + csv_text(each.name);
-  return row + ",remark\r\n";
+  return row + ",remark,file\r\n";
 }
 
-std::string csv_row(const std::string& name, const grade_sheet& sheet) {
+std::string csv_row(const std::string& name, const submission& work, const grade_sheet& sheet) {
   const bool graded = sheet.status == grade_status::graded;
   const auto number = [&](double value) { return graded ? fmt::format(",{:g}", value) : ","; };
-  std::string row = csv_text(name);
-  row += graded ? ",graded" : sheet.status == grade_status::missing ? ",missing" : ",cannot grade";
+  std::string row = fmt::format("{},{}", csv_text(escape(name)), name_of(sheet.status));
   row += number(sheet.score()) + fmt::format(",{:g}", sheet.full_score());
   for (const part_mark& mark : sheet.parts) row += number(earned(mark));
-  return row + ',' + csv_text(sheet.remark.substr(0, sheet.remark.find('\n'))) + "\r\n";
+  const std::string remark = remark_cell(work.note() + main_remark(sheet) + sheet.gpu_report);
+  return fmt::format("{},{},{}\r\n", row, csv_text(remark), csv_text(escape(work.taken())));
 }
 
 }  // namespace scanlab::grader

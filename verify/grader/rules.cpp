@@ -37,7 +37,7 @@ bool is_same_file(const fs::path& one, const fs::path& other) {
 
 std::string not_your_own(std::string_view evidence, std::string_view library) {
   return fmt::format("{}, which belongs to {}. The algorithm must be your own.\n", evidence,
-                     library);
+                     library.ends_with(".h") ? "a library" : library);
 }
 
 }  // namespace
@@ -74,7 +74,8 @@ std::string borrowed_kernel(const manifest& lab, const outcome& ran) {
   return "";
 }
 
-std::string serial_work(const part& checked, std::uint32_t n, const outcome& ran) {
+std::string serial_work(const part& checked, std::uint32_t n, const outcome& ran,
+                        std::string_view ptx) {
   if (!checked.checks) return "";
   if (checked.has_host_code() && n >= smallest_gpu_input) {
     if (counter_of(ran, "launches") == 0) {
@@ -86,22 +87,16 @@ std::string serial_work(const part& checked, std::uint32_t n, const outcome& ran
   }
   const std::uint64_t longest = counter_of(ran, "longest_warp");
   const std::uint32_t limit = evaluate(checked.serial_above, checked.values, n);
-  if (longest <= limit) return "";
+  // A stride from pow() or log2() costs hundreds of instructions, but every warp pays alike. Both
+  // start from an approximate instruction.
+  constexpr std::uint64_t few = 4;
+  const bool is_shared_out = few * longest <= counter_of(ran, "warp_instructions");
+  const bool has_slow_math = ptx.find(".approx.") != std::string_view::npos;
+  if (longest <= (is_shared_out && has_slow_math ? few * limit : limit)) return "";
   return fmt::format(
       "One thread or one warp does the work alone: for {} items it runs {} instructions, where a "
       "parallel answer stays under {}.\n",
       n, longest, limit);
-}
-
-std::string exceeded_limits(const part& checked, std::uint32_t n, const outcome& ran) {
-  std::string text;
-  for (const auto& [counter, formula] : checked.at_most) {
-    const std::uint32_t limit = evaluate(formula, checked.values, n);
-    if (counter_of(ran, counter) <= limit) continue;
-    text += fmt::format("The answer is right, but {} is {} and the limit is {}.\n", counter,
-                        counter_of(ran, counter), limit);
-  }
-  return text;
 }
 
 }  // namespace scanlab::grader

@@ -1,4 +1,4 @@
-// What a right answer must also be: the student's own, parallel, and within the part's limits.
+// What a right answer must also be: the student's own, and parallel.
 // Each function returns the reason for a refusal, or nothing.
 #pragma once
 
@@ -16,8 +16,7 @@ std::string borrowed_code(const manifest& lab, const fs::path& source, const std
 std::string borrowed_kernel(const manifest& lab, const outcome& ran);
 
 /// Whether the CPU, or a single thread, did the work.
-std::string serial_work(const part& checked, std::uint32_t n, const outcome& ran);
-
-std::string exceeded_limits(const part& checked, std::uint32_t n, const outcome& ran);
+std::string serial_work(const part& checked, std::uint32_t n, const outcome& ran,
+                        std::string_view ptx);
 
 }  // namespace scanlab::grader

@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+
 #include "verify/emulator/host/shell.hpp"
 #include "verify/emulator/host/system.hpp"
 #include "verify/files/error.hpp"
@@ -28,7 +30,11 @@ bool is_taken(const fs::path& file) { return fs::exists(fs::symlink_status(file)
 std::vector<fs::path> reading_matter(const manifest& lab) {
   std::vector<fs::path> files{lab_file(lab, handout_name), lab_file(lab, reference_name)};
   for (const std::string& name : lab.given) files.push_back(lab_file(lab, name));
+  for (const std::string& name : lab.files_of_parts(false)) files.push_back(lab_file(lab, name));
+  for (const std::string& name : lab.files_of_parts(false)) files.push_back(lab.folder / name);
+  const std::vector<std::string> of_parts = lab.files_of_parts(true);
   for (const fs::path& file : fs::directory_iterator(lab.folder)) {
+    if (std::ranges::count(of_parts, file.filename().string()) > 0) continue;
     if (file.extension() == ".svg" || file.extension() == ".png") files.push_back(file);
   }
   return files;

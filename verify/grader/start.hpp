@@ -11,7 +11,8 @@ std::string start_lab(const manifest& lab, const fs::path& folder);
 /// The lab that this folder, or the folder of this file, was started for. Throws input_error.
 manifest lab_of(const fs::path& work);
 
-/// What a student gets besides the starter: handout, pictures, given headers and reference.
+/// What a student gets besides the starter: handout, pictures, given headers, reference, and the
+/// files that visible parts name.
 std::vector<fs::path> reading_matter(const manifest& lab);
 
 }  // namespace scanlab::grader

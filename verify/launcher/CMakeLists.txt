@@ -1,8 +1,8 @@
-add_library(scanlab_launcher STATIC compile.cpp emulate.cpp object_cache.cpp process.cpp
+add_library(scanlab_launcher STATIC compile.cpp emulate.cpp object_cache.cpp process.cpp seeds.cpp
             toolkit.cpp)
 target_compile_options(scanlab_launcher PRIVATE -O1)
 target_link_libraries(scanlab_launcher PUBLIC scanlab_emulator_host
-                      PRIVATE scanlab_options scanlab_files scanlab_checkers)
+                      PRIVATE scanlab_options scanlab_files scanlab_checkers scanlab_search)
 set_target_properties(scanlab_launcher PROPERTIES UNITY_BUILD ON)
 set_property(SOURCE toolkit.cpp PROPERTY COMPILE_DEFINITIONS
   SCANLAB_CUDA_MAJOR="${CUDAToolkit_VERSION_MAJOR}"

@@ -19,6 +19,7 @@
 #include "verify/files/work_folder.hpp"
 #include "verify/launcher/compile.hpp"
 #include "verify/launcher/process.hpp"
+#include "verify/launcher/seeds.hpp"
 
 namespace scanlab::launcher {
 namespace {
@@ -78,12 +79,64 @@ int final_status(const process_end& ending, const std::string& verdicts) {
     return static_cast<int>(exit_status::cannot_run);
   }
   if (ending.status == 0 && !heard(verdict::launched)) {
-    tell("note: no kernel ran on the emulator, so nothing was checked");
+    tell("note: no kernel ran on the emulator, so none was checked");
+  }
+  if (ending.status != 0 && heard(verdict::old_value)) {
+    tell(
+        "note: the emulator gave a load the value from before a store, as a GPU may where no fence "
+        "orders them. If the program passes with --no-stale-reads, it lacks such a fence");
   }
   return ending.status;
 }
 
+/// Runs the compiled program once. `json` is null unless a file is wanted.
+int run_with_seed(const emulate_options& request, const fs::path& program, std::uint64_t seed,
+                  output_file* json) {
+  const scratch_file verdicts;
+  const scratch_file report;
+  emulator::options chosen = request.emulator;
+  chosen.seed = seed;
+  chosen.json = json != nullptr ? report.path() : "";
+  const std::string verdict_path = verdicts.path();
+  const process_end ending = run_process(program, request.arguments, [&] {
+    emulator::preload_in_children(chosen);
+    setenv(emulator::verdict_variable, verdict_path.c_str(), 1);
+    setenv(emulator::command_variable, replay_arguments(request).c_str(), 1);
+  });
+
+  if (json != nullptr) {
+    const std::string written = report.text();
+    json->write(written.empty() ? emulator::to_json({}, {}) : written);
+    json->commit();
+  }
+  return final_status(ending, verdicts.text());
+}
+
+/// Says what came of several seeds, of which the last ended with `status`. Returns the exit status.
+int sum_up_seeds(const emulate_options& request, const chosen_seed& last, int status) {
+  const std::string seed = std::to_string(last.seed);
+  if (status != 0) {
+    emulator::options replay = request.emulator;
+    replay.seed = last.seed;
+    tell("seed " + seed + " is the first that fails. To repeat it: scanlab emulate " +
+         emulator::replay_flags(replay) + " " + replay_arguments(request));
+  } else if (last.has_failed) {
+    tell("inconclusive: the program failed with seed " + seed +
+         ", but passed when that ran again. It depends on more than the seed: perhaps the time, a "
+         "file, or where its output goes");
+    return static_cast<int>(exit_status::cannot_run);
+  } else {
+    tell("seeds " + std::to_string(request.emulator.seed) + " to " + seed +
+         " all pass; the output is that of the last");
+  }
+  return status;
+}
+
 int run(const emulate_options& request) {
+  if (request.seeds == 0) throw input_error("--seeds: expected at least 1, not '0'");
+  if (request.seeds > 1 && request.emulator.schedule == emulator::exhaustive_schedule) {
+    throw input_error("--seeds does not go with --schedule exhaustive, which uses no seed");
+  }
   emulator::find_emulator_library();  // Its absence is no fault of the user's program.
   fs::path program = locate(request.program);
   if (!is_source(program) && !request.compiler_flags.empty()) {
@@ -107,23 +160,11 @@ int run(const emulate_options& request) {
     program = job.output;
   }
 
-  const scratch_file verdicts;
-  const scratch_file report;
-  emulator::options chosen = request.emulator;
-  if (json) chosen.json = report.path();
-  const std::string verdict_path = verdicts.path();
-  const process_end ending = run_process(program, request.arguments, [&] {
-    emulator::preload_in_children(chosen);
-    setenv(emulator::verdict_variable, verdict_path.c_str(), 1);
-    setenv(emulator::command_variable, replay_arguments(request).c_str(), 1);
+  const chosen_seed shown = choose_seed(request.emulator.seed, request.seeds, [&](auto seed) {
+    return run_with_seed(request, program, seed, nullptr);
   });
-
-  if (json) {
-    const std::string written = report.text();
-    json->write(written.empty() ? emulator::to_json({}, {}) : written);
-    json->commit();
-  }
-  return final_status(ending, verdicts.text());
+  const int status = run_with_seed(request, program, shown.seed, json ? &*json : nullptr);
+  return request.seeds > 1 ? sum_up_seeds(request, shown, status) : status;
 }
 
 }  // namespace

@@ -1,12 +1,17 @@
-// The three tiers in three columns, with the steps that they share in the same row.
+// The tiers in columns, with the steps that they share in the same row. Below them, the two look-backs.
 import { byId, html } from "./dom.js";
-import { lineElement, page, textAt } from "./source.js";
+import { lineElement, linesOf, page, textAt } from "./source.js";
 import { helperFiles, sectionsOf, stepOf } from "./steps.js";
 
 /** @typedef {import("./steps.js").Section} Section */
 /** @typedef {{step: string, cells: SourceLine[][]}} StepRow */
 
-const tierNames = ["CPU reference", "Naive", "Optimized"];
+const tierNames = ["CPU reference", "Naive", "Optimized", "On CUB's look-back"];
+const protocols = { "Our look-back": "optimized/lookback.cuh", "CUB's look-back": "optimized/cub_protocol.cuh" };
+/** The members of a protocol that stand in each row. */
+const protocolRows = {
+  Publish: ["publish"], "Look back": ["look_back", "callback"], Search: ["search", "guarded_state"],
+};
 const longestPreamble = 12;
 const boilerplate = /^(#pragma once|#include|namespace|\} {2}\/\/ namespace)/;
 
@@ -45,12 +50,12 @@ function partsOf(file) {
   return { idea, head, steps, tail: before ? loose : [] };
 }
 
-/** @param {Section | undefined} left @param {Section | undefined} right */
+/** @param {StepRow | undefined} left @param {Section | undefined} right */
 const isPair = (left, right) => Boolean(left?.step) && left?.step === right?.step;
 
-/** Merges two lists of steps, keeping the order of each and pairing as many as can be.
- * @param {Section[]} left @param {Section[]} right @returns {StepRow[]} */
-function align(left, right) {
+/** Adds a column of steps, keeping the order on each side and pairing as many as can be.
+ * @param {StepRow[]} left @param {Section[]} right @param {number} column @returns {StepRow[]} */
+function align(left, right, column) {
   const pairs = Array.from({ length: left.length + 1 }, () => Array(right.length + 1).fill(0));
   for (let i = left.length - 1; i >= 0; --i) {
     for (let j = right.length - 1; j >= 0; --j) {
@@ -64,7 +69,8 @@ function align(left, right) {
     const takesRight = same || i === left.length || (j < right.length && pairs[i][j + 1] >= pairs[i + 1][j]);
     const ours = same || !takesRight ? left[i++] : undefined;
     const theirs = takesRight ? right[j++] : undefined;
-    rows.push({ step: (ours ?? theirs)?.step ?? "", cells: [[], ours?.lines ?? [], theirs?.lines ?? []] });
+    const cells = ours?.cells ?? Array.from({ length: column }, () => []);
+    rows.push({ step: (ours ?? theirs)?.step ?? "", cells: [...cells, theirs?.lines ?? []] });
   }
   return rows;
 }
@@ -94,23 +100,48 @@ function codeCell(lines) {
   }));
 }
 
+/** @param {string} name @param {SourceLine[][]} cells */
+const row = (name, cells, attributes = {}) =>
+  html("div", { class: "step", ...attributes }, html("h3", {}, name), ...cells.map(codeCell));
+
+/** The names of some files, and the ideas that they open with. @param {string[]} names @param {string[]} files */
+const headings = (names, files) => [
+  html("div", { class: "step" }, html("h3"),
+    ...files.map((file, i) => html("h3", {}, `${names[i]} `, html("small", {}, file)))),
+  html("div", { class: "step" }, html("h3", {}, "Idea"), ...files.map((file) =>
+    html("p", {}, partsOf(file).idea.map((line) => textAt(line).slice("//".length)).join("")))),
+];
+
+/** A class's member, with its comment and the blank line after it. @param {string} file @param {string} name */
+function memberOf(file, name) {
+  const lines = linesOf(file);
+  const named = lines.findIndex((text) => new RegExp(`^ {2}[^ /].* ${name}(\\(| \\{)`).test(text));
+  if (named < 0) return [];
+  const begin = lines.findLastIndex((text, i) => i < named && /^$|:$/.test(text)) + 1;
+  const end = lines.findIndex((text, i) => i > named && text.startsWith("  }")) + 2;
+  return Array.from({ length: end - begin }, (_, i) => ({ file, line: begin + i + 1 }));
+}
+
+function drawProtocols() {
+  const files = Object.values(protocols);
+  byId("protocols").hidden = files.some((file) => linesOf(file).length === 0);
+  byId("protocols").append(...headings(Object.keys(protocols), files),
+    ...Object.entries(protocolRows).map(([name, members]) =>
+      row(name, files.map((file) => members.flatMap((member) => memberOf(file, member))))));
+}
+
 export function drawColumns() {
-  const tiers = page.columns.map(partsOf);
-  const [cpu, naive, optimized] = tiers;
-  const steps = align(naive.steps, optimized.steps);
-  const setUp = { step: "", cells: [[], naive.head, optimized.head] };
+  const [cpu, ...others] = page.columns.map(partsOf);
+  const steps = others.reduce((rows, tier, i) => align(rows, tier.steps, i + 1), /** @type {StepRow[]} */ ([]));
+  const setUp = { step: "", cells: [[], ...others.map(({ head }) => head)] };
   (rowOfTheLoop(steps) ?? setUp).cells[0] = [...cpu.head, ...cpu.steps.flatMap((s) => s.lines), ...cpu.tail];
-  const row = (/** @type {string} */ name, /** @type {SourceLine[][]} */ cells, attributes = {}) =>
-    html("div", { class: "step", ...attributes }, html("h3", {}, name), ...cells.map(codeCell));
-  byId("columns").append(
-    html("div", { class: "step" }, html("h3"),
-      ...page.columns.map((file, i) => html("h3", {}, `${tierNames[i]} `, html("small", {}, file)))),
-    html("div", { class: "step" }, html("h3", {}, "Idea"), ...tiers.map(({ idea }) =>
-      html("p", {}, idea.map((line) => textAt(line).slice("//".length)).join("")))),
+  byId("columns").style.setProperty("--kernels", `${others.length}`);
+  byId("columns").append(...headings(tierNames, page.columns),
     row("Set-up", setUp.cells),
     ...steps.map(({ step, cells }) => row(step, cells, step ? { "data-step": step } : {})),
-    row("The rest", [[], naive.tail, optimized.tail]));
+    row("The rest", [[], ...others.map(({ tail }) => tail)]));
   for (const empty of byId("columns").querySelectorAll(".step:has(.code):not(:has(.line))")) empty.remove();
+  drawProtocols();
 }
 
 /** Lights the current line, and its step in every tier. @param {SourceLine[]} frames */
@@ -119,7 +150,7 @@ export function lightColumns(frames) {
   for (const row of byId("columns").querySelectorAll(".step")) {
     row.classList.toggle("lit", row.getAttribute("data-step") === step);
   }
-  for (const line of byId("columns").querySelectorAll(".line")) {
+  for (const line of byId("read").querySelectorAll(".line")) {
     line.classList.toggle("now", frames.some((frame) =>
       frame.file === line.getAttribute("data-file") && `${frame.line}` === line.getAttribute("data-line")));
   }

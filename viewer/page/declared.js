@@ -50,9 +50,13 @@ export function pointerAt(launch, argument, member, parameter) {
   const found = page.kernels[launch.symbol]?.arrays
     .find((each) => each.argument === argument && each.member === member);
   if (!found) return undefined;
-  const name = parameter + found.path;
-  const looksBack = found.holder === "lookback" && found.type.name;
-  return { name, type: cellTypeOf(launch, found.type, name), looksBack };
+  const name = parameter + (found.protocol ? "" : found.path);
+  /** @type {Record<string, import("./regions.js").Region["role"] | undefined>} */
+  const roles = {
+    lookback: found.type.name === "tally" ? "tally" : "status",
+    cub_protocol: found.path === ".statuses_" ? "cub status" : "ticket",
+  };
+  return { name, type: cellTypeOf(launch, found.type, name), role: roles[found.protocol] };
 }
 
 /** "pair<int, a<b, c>>" is "pair" of "int" and "a<b, c>". @param {string} text */

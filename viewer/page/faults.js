@@ -1,6 +1,7 @@
 // Finds a checker's fault in the recording, and tells it.
 import { html } from "./dom.js";
 import { badge } from "./listing.js";
+import { drawStreams } from "./streams.js";
 
 /** @typedef {import("./model.js").Model} Model @typedef {import("./model.js").Step} Step */
 /** @typedef {{position: number, step: Step, value?: import("./model.js").Value}} Sighting */
@@ -56,16 +57,16 @@ export function locate(model, finding) {
 export function tell(finding, sightings, goTo) {
   const point = (/** @type {Point} */ at) => (at[1] || at[2] ? `(${at.join(",")})` : `${at[0]}`);
   const buttons = finding.steps.map(({ block, thread, action, line }, i) => {
-    const who = block && thread ? `Thread ${point(thread)} of block ${point(block)}` : "The host";
-    const button = html("button", {}, badge(i), `${who} ${action}${line ? `, at line ${line}` : ""}`);
+    const story = block && thread ? `thread ${point(thread)} of block ${point(block)} ${action}` : action;
+    const button = html("button", {}, badge(i), `${story.replace(/^th/, "Th")}${line ? `, at line ${line}` : ""}`);
     const sighting = sightings[i];
     if (sighting) button.addEventListener("click", () => goTo(sighting.position));
-    else button.append(" (not among the recorded steps)");
+    else if (block) button.append(" (not among the recorded steps)");
     return button;
   });
   const title = finding.title[0].toUpperCase() + finding.title.slice(1);
   return [
-    html("h3", {}, title), ...buttons,
+    html("h3", {}, title), ...(finding.timeline ? [drawStreams(finding.timeline)] : []), ...buttons,
     html("p", {}, html("b", {}, "Why: "), finding.why, " ", html("b", {}, "Mend: "), finding.mend),
   ];
 }

@@ -3,9 +3,9 @@ import { counted } from "./dom.js";
 import { cellsOf } from "./regions.js";
 import { page } from "./source.js";
 
-/** @typedef {import("./model.js").Pass} Pass @typedef {"" | "scan" | "pass" | "idle"} Fold */
+/** @typedef {import("./model.js").Pass} Pass @typedef {"" | "scan" | "pass" | "clear" | "idle"} Fold */
 
-const scanKernels = ["scan_tiles_kernel", "add_carries_kernel", "scan_kernel"];
+const scanKernels = ["scan_tiles_kernel", "add_carries_kernel", "scan_kernel", "cub_scan_kernel"];
 /** These scan again and again, as a part that has a page of its own. */
 const foldsScans = /\/(sort|top_k|mapreduce|group)\./.test(page.columns[0] ?? "");
 
@@ -39,6 +39,7 @@ export function chooseFolds(passes) {
   const firstScatter = passes.findIndex(scatters);
   passes.forEach((pass, i) => {
     if (foldsScans && scanKernels.includes(pass.launch.name)) pass.fold = "scan";
+    else if (pass.launch.name === "clear_statuses_kernel") pass.fold = "clear";
     else if (storesNothing(pass)) pass.fold = "idle";
     if (!scatters(pass) || i === firstScatter || bytesMoved(pass, "in.keys") !== bytesMoved(pass, "out.keys")) return;
     const begin = passes.findLastIndex((each, j) => j < i && scatters(each)) + 1;
@@ -50,6 +51,7 @@ export function chooseFolds(passes) {
 export function foldText(folded, number) {
   const which = folded.length === 1 ? `Launch ${number}` : `Launches ${number}-${number + folded.length - 1}`;
   if (folded[0].fold === "scan") return `${which}, folded: a scan, as on the page of scan`;
+  if (folded[0].fold === "clear") return `${which}, folded: CUB sets each tile's status to "not ready"`;
   const passes = counted(folded.filter(scatters).length, "pass", "passes");
   if (folded[0].fold === "pass") return `${which}, folded: ${passes} that moved no key`;
   return `${which}, folded: ${[...new Set(folded.map(({ launch }) => launch.name))].join(", ")} stored nothing`;

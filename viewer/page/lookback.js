@@ -22,7 +22,7 @@ const chart = { left: 62, width: 640, margin: 70, top: 10, row: 46, bar: 22 };
 function contactsOf(model) {
   const region = model.steps.map((step) => step.region).find(isStatus);
   if (!region) return [];
-  const columns = region.start / region.stride;
+  const columns = region.role === "tally" ? region.start / region.stride : 1;
   const all = model.steps.flatMap((step, i) => {
     if (step.region !== region) return [];
     const tile = step.pass.tickets.get(step.event.block) ?? step.event.block;
@@ -71,7 +71,8 @@ export class Timeline {
     const [mood, why] = model.run.flags.startsWith("stalling") ? moods.stalling : moods.calm;
     const first = model.steps[this.contacts[0]?.position - 1];
     const digit = first?.region?.role === "tally" ? `, for the digit 0x${this.contacts[0].column.toString(16)}` : "";
-    this.element = html("div", { class: "pane" }, html("h3", {}, `${mood}: ${model.run.flags}`),
+    const [method] = model.run.name.split(",");
+    this.element = html("div", { class: "pane" }, html("h3", {}, `${mood}, ${method}: ${model.run.flags}`),
       html("p", {}, `${why} This is ${first?.pass.launch.name}${digit}.`), picture,
       html("ul", {}, ...tiles.map((tile) => html("li", {}, summaryOf(tile, this.contacts)))));
   }

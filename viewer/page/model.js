@@ -1,5 +1,6 @@
 // Replays a recording into a graph. Each value that a cell of memory ever holds is a node, whose
 // sources are the nodes that it was computed from. The nodes of one round of one array are a row.
+import { bytesOf } from "./cell_types.js";
 import { entry } from "./dom.js";
 import { chooseFolds, foldText } from "./folds.js";
 import { Memory } from "./memory.js";
@@ -201,7 +202,11 @@ class Replay {
  * @param {Region} region @param {WarpEvent} event @param {[number, number][]} bytes */
 function detailOf(region, event, bytes) {
   if (event.kind === "atomic") return "atomics";
-  return isStatus(region) ? statusNames[statusIn(region, bytes.map(([, byte]) => byte)).flag] : "";
+  // One thread stores a status of CUB's, and only one of its pieces has the flag.
+  const stored = region.role === "cub status"
+    ? event.pieces.flatMap(([, , bits]) => bytesOf(bits, event.bytes))
+    : bytes.map(([, byte]) => byte);
+  return isStatus(region) ? statusNames[statusIn(region, stored).flag] : "";
 }
 
 /** @param {Model} model */

@@ -9,7 +9,7 @@ import { framesOf, page, parametersOf, textAt } from "./source.js";
 /**
  * @typedef {object} Region An array, as one launch uses it.
  * @property {string} name
- * @property {"cells" | "status" | "tally" | "ticket"} role The last three are look-back's.
+ * @property {"cells" | "status" | "cub status" | "tally" | "ticket"} role All but the first are look-back's.
  * @property {boolean} shared
  * @property {boolean} inTile It is one of the arrays into which dynamic shared memory is cut.
  * @property {boolean} sparse Only the cells that matter are drawn.
@@ -23,6 +23,8 @@ import { framesOf, page, parametersOf, textAt } from "./source.js";
 
 /** The optimized tier cuts its dynamic shared memory into arrays at multiples of this. */
 const tileAlignment = 256;
+/** CUB's fast statuses: their bytes, how many stand before the first tile's, and the flag for "not ready". */
+const cubStatus = { size: 16, padding: 32, firstFlag: 99 };
 
 /** @param {string} name @param {string[]} taken */
 function unusedName(name, taken) {
@@ -33,7 +35,7 @@ function unusedName(name, taken) {
 
 /** The name of each array of a launch, where in its allocation it starts, and its type if that is known.
  * @param {Launch} launch
- * @returns {{name: string, start: number, type?: CellType, looksBack?: string | false}[]} */
+ * @returns {{name: string, start: number, type?: CellType, role?: Region["role"]}[]} */
 function namesOf(launch) {
   const parameters = parametersOf(launch);
   const parameter = (/** @type {number} */ i) =>
@@ -55,10 +57,10 @@ function namesOf(launch) {
   });
 }
 
-/** A look-back's first word counts its tickets, and the statuses follow.
+/** In our look-back, the first word counts the tickets, and the statuses follow.
  * @param {ReturnType<typeof namesOf>[0]} array @param {WarpEvent} event @returns {Region["role"]} */
-function roleOf({ name, start, looksBack }, event) {
-  if (looksBack) return event.pieces[0][1] === start ? "ticket" : looksBack === "tally" ? "tally" : "status";
+function roleOf({ name, start, role }, event) {
+  if (role) return role !== "cub status" && event.pieces[0][1] === start ? "ticket" : role;
   return page.algorithm && name === "ticket" ? "ticket" : "cells";
 }
 
@@ -85,6 +87,9 @@ function layOut(launch, region) {
   region.stride = region.type.size;
   if (region.role === "status") {
     region.start = region.stride = Math.min(...region.events.flatMap((e) => e.pieces.map((piece) => piece[1])));
+  } else if (region.role === "cub status") {
+    region.stride = cubStatus.size;
+    region.start += cubStatus.padding * cubStatus.size;
   } else if (region.role === "tally") {
     region.start = launch.block[0] * sizeOf("u64");
   }
@@ -141,13 +146,21 @@ export function cellsOf(region, [, offset, bits], size) {
 }
 
 /** @param {Region | undefined} region */
-export const isStatus = (region) => region?.role === "status" || region?.role === "tally";
+export const isStatus = (region) => ["status", "cub status", "tally"].includes(region?.role ?? "");
 
 export const statusNames = ["not ready", "aggregate", "prefix"];
 
-/** The layouts of tile_status.cuh and column_lookback.cuh. @param {Region} region @param {Bytes} bytes */
+/** The layouts of tile_status.cuh, column_lookback.cuh and cub_tile_state.cuh.
+ * @param {Region} region @param {Bytes} bytes */
 export function statusIn(region, bytes) {
   if (region.role === "tally") return { flag: countIn(bytes) % 4, value: `${Math.floor(countIn(bytes) / 4)}` };
+  if (region.role === "cub status") {
+    // A number follows its flag. Of a pair, the second word comes first, then the flag and the count.
+    const [flag = cubStatus.firstFlag, ...value] = region.type.size < cubStatus.size
+      ? [bytes[0], ...bytes.slice(8)]
+      : [bytes[8], ...bytes.slice(10), 0, 0, ...bytes.slice(0, 8)];
+    return { flag: flag - cubStatus.firstFlag, value: cellText(region.type, value) };
+  }
   const halves = Array.from(bytes).filter((_, i) => i % 8 < 4);
   return { flag: bytes[4] ?? 0, value: cellText(region.type, halves) };
 }

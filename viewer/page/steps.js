@@ -14,7 +14,8 @@ export const helperFiles = {
 
 /** A kernel of another algorithm is all one step of this one. @type {[RegExp, string][]} */
 const borrowedSteps = [
-  [/\/scan\./, "Scan"], [/\/sort(_records)?\./, "Sort"], [/\/reduce\./, "Reduce"], [/\/fixup\./, "Fix up"],
+  [/\/scan(_cub_lookback)?\./, "Scan"], [/\/sort(_records)?\./, "Sort"], [/\/reduce\./, "Reduce"],
+  [/\/fixup(_cub_lookback)?\./, "Fix up"],
 ];
 
 /** @typedef {{step: string, lines: SourceLine[]}} Section `step` is "" between the steps. */

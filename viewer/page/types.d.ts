@@ -8,7 +8,7 @@ interface PageData {
   types: string[];
   /** The bytes of an input that is text. */
   text: number[];
-  /** The files of the three tiers. None for a user's program. */
+  /** The files of the three tiers, and that of a kernel on CUB's block scan. None for a user's program. */
   columns: string[];
   runs: Run[];
   launches: StoredLaunch[];
@@ -19,8 +19,8 @@ interface PageData {
 
 /** As viewer/describe_kernels.cpp writes it. */
 interface CompiledKernel {
-  /** Each pointer among its arguments: its offset in one, the members that lead there, and the struct that has it. */
-  arrays: { argument: number; member: number; path: string; holder: string; type: CompiledType }[];
+  /** Each pointer among its arguments: its offset in one, the members that lead there, and its look-back's class. */
+  arrays: { argument: number; member: number; path: string; protocol: string; type: CompiledType }[];
   /** Its template parameters. */
   types: Record<string, CompiledType | undefined>;
 }
@@ -113,7 +113,17 @@ interface Finding {
   mend: string;
   memory?: { address: number };
   steps: FindingStep[];
+  timeline?: StreamBar[];
   launches: number;
+}
+
+interface StreamBar {
+  lane: string;
+  label: string;
+  follows: number[];
+  races: boolean;
+  line?: number;
+  text?: string;
 }
 
 interface FindingStep {

@@ -1,8 +1,11 @@
 // Bad addresses, unset values, barriers, masks and hangs. Each kernel is its own silent twin when
 // `how` is `mended`, unless it has a twin by name.
+#include <cooperative_groups.h>
 #include <cuda_pipeline.h>
 
 #include <cassert>
+#include <cstdio>
+#include <cuda/atomic>
 
 #include "tests/emulator/checkers/kernel_interface.hpp"
 
@@ -39,6 +42,40 @@ __global__ void before_shared_array(buffers at, variant how) {
   first[place] = second[place] = 1;
   __syncthreads();
   at.data[place] = first[place] + second[how == mended ? place : place - 1];
+}
+
+// The twin reads the same item, through a pointer that it chose between the two arrays.
+__global__ void jump_between_shared_arrays(buffers at, variant how) {
+  __shared__ int first[threads];
+  __shared__ int second[threads];
+  first[threadIdx.x] = second[threadIdx.x] = 1;
+  __syncthreads();
+  at.flags[threadIdx.x] = static_cast<int>(second - first);
+  const int distance = *static_cast<volatile int*>(at.flags + threadIdx.x);
+  if (how == mended) {
+    at.data[threadIdx.x] = (distance != 0 ? second : first)[threadIdx.x];
+  } else {
+    atomicAdd(at.data, first[distance + threadIdx.x]);
+  }
+}
+
+__global__ void write_at(int* first, int* second, long long index) {
+  first[0] = 1;
+  second[index] = 1;
+}
+
+__global__ void store_byte(unsigned char* bytes, int index) {
+  const cuda::atomic_ref<unsigned char, cuda::thread_scope_device> byte(bytes[index]);
+  byte.store(1);
+  static_cast<void>(byte.load());
+}
+
+__global__ void count_in_shared_byte(buffers at, variant how) {
+  __shared__ __align__(4) unsigned char counts[5];
+  if (threadIdx.x < 5) counts[threadIdx.x] = 0;
+  __syncthreads();
+  unsigned char& count = counts[at.flags[0] + (how == mended ? 4 : 5)];
+  cuda::atomic_ref<unsigned char, cuda::thread_scope_block>(count).fetch_add(1);
 }
 
 __global__ void past_dynamic_shared(buffers at, variant how) {
@@ -130,6 +167,69 @@ __global__ void vote_on_unset(buffers at, variant how) {
   at.out[threadIdx.x] = __popc(votes & (how == mended ? 0xff : 0x1ff));
 }
 
+// The twin divides by zero too, and drops the result.
+__global__ void divide_by_count(buffers at, variant how) {
+  int share = 0;
+  asm volatile("div.s32 %0, 7, %1;" : "=r"(share) : "r"(at.flags[0]));
+  at.data[0] = how == mended ? 0 : share;
+}
+
+__global__ void index_by_remainder(buffers at, variant how) {
+  const unsigned long long buckets = at.flags[0] + (how == mended ? 1 : 0);
+  const auto bucket = static_cast<unsigned long long>(at.flags[1]) % buckets;
+  at.data[bucket & 15] = 1;
+}
+
+// Both formats print nothing for zeros.
+__global__ void print_item(buffers at, variant how) {
+  printf("%.0d", (how == mended ? at.data : at.fresh)[0]);
+}
+
+__global__ void print_text(buffers at, variant how) {
+  printf("%s", reinterpret_cast<char*>(how == mended ? at.data : at.fresh));
+}
+
+__global__ void add_in_place(buffers at, variant how) {
+  int* sums = how == mended ? at.data : at.fresh;
+  sums[threadIdx.x] += at.flags[0] * at.flags[1] + at.flags[2];
+}
+
+__global__ void count_and_forget(buffers at, variant how) {
+  atomicAdd(how == mended ? at.data : at.fresh, 1);
+}
+
+// As kernels do that run over the unused end of a buffer.
+__global__ void work_on_padding(buffers at, variant /*how*/) {
+  int* item = at.fresh + threadIdx.x;
+  item[0] *= 3;
+  item[threads] += item[2 * threads];
+  item[3 * threads] = item[4 * threads] + 1;
+  atomicOr(item + 5 * threads, 1);
+}
+
+/// The first item is the input, and a tree adds it into the padding.
+__global__ void add_into_padding(buffers at, variant /*how*/) {
+  if (threadIdx.x == 0) at.fresh[0] = 1;
+  __syncthreads();
+  if (threadIdx.x == 1) at.fresh[1] += at.fresh[0];
+}
+
+__global__ void test_word(const unsigned* words, int* count, int index) {
+  if (words[index] > 7) atomicAdd(count, 1);
+}
+
+__global__ void test_byte(const unsigned char* bytes, int* count, int index) {
+  if (bytes[index] > 7) atomicAdd(count, 1);
+}
+
+__global__ void test_byte_of_word(const volatile unsigned* words, int* count, int index) {
+  if ((words[index] & 0xffU) > 7) atomicAdd(count, 1);
+}
+
+__global__ void copy_word(unsigned* to, const unsigned* from, int index) {
+  to[index] = from[index];
+}
+
 __global__ void copy_fresh(buffers at, variant /*how*/) { at.out[0] = at.fresh[0]; }
 
 __global__ void fill_padded(buffers at, variant /*how*/) {
@@ -178,6 +278,29 @@ __global__ void mask_in_branch(buffers at, variant how) {
   int item = 1;
   if (threadIdx.x < 16) item = __shfl_xor_sync(how == mended ? 0xffff : whole_warp, item, 1);
   at.data[threadIdx.x] = item;
+}
+
+__global__ void swap_among_active(buffers at, variant how) {
+  if (threadIdx.x < (how == mended ? warpSize : 16)) {
+    at.data[threadIdx.x] = __shfl_xor_sync(__activemask(), threadIdx.x, 1);
+  }
+}
+
+// One atomic for all the lanes that happen to run together, whichever they are.
+__global__ void count_among_active(buffers at, variant /*how*/) {
+  if (threadIdx.x % 3 == 0) return;
+  const unsigned lanes = __activemask();
+  const unsigned leader = __ffs(static_cast<int>(lanes)) - 1;
+  const int first = threadIdx.x == leader ? atomicAdd(at.flags, __popc(lanes)) : 0;
+  at.data[threadIdx.x] = __shfl_sync(__activemask(), first, static_cast<int>(leader));
+}
+
+__global__ void count_in_coalesced_group(buffers at, variant /*how*/) {
+  if (threadIdx.x % 3 == 0) return;
+  const auto group = cooperative_groups::coalesced_threads();
+  const int first =
+      group.thread_rank() == 0 ? atomicAdd(at.flags, static_cast<int>(group.size())) : 0;
+  at.data[threadIdx.x] = group.shfl(first, 0) + group.shfl_down(first, 1);
 }
 
 __global__ void mask_without_self(buffers at, variant how) {

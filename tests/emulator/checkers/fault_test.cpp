@@ -95,6 +95,8 @@ TEST_CASE("bad addresses") {
   check_with_twins({
       {{"past_the_end", 1, 64}, broken, out_of_bounds, "buffer_items - threads"},
       {{"before_shared_array", 1, 64}, broken, out_of_bounds, "place - 1"},
+      {{"jump_between_shared_arrays", 1, 64}, broken, out_of_bounds, "first[distance"},
+      {{"count_in_shared_byte", 1, 8}, broken, out_of_bounds, "fetch_add"},
       {{"past_dynamic_shared", 1, 64}, broken, out_of_bounds, "2 * threadIdx.x"},
       {{"past_local_array"}, broken, out_of_bounds, "7 : 8"},
       {{"wide_load"}, broken, misaligned, "int4*"},
@@ -112,7 +114,31 @@ TEST_CASE("unset values") {
       {{"through_a_copy"}, broken, unset_result, "memcpy_async"},
       {{"move_padding", 1, 64}, broken, unset_branch, "auto word =", "chosen % 3"},
       {{"vote_on_unset", 1, 32}, broken, unset_result, "__ballot_sync"},
+      {{"print_item"}, broken, unset_printed, "printf"},
+      {{"print_text"}, broken, unset_printed, "printf"},
   });
+}
+
+TEST_CASE("a sum that starts unset is a fault on the device, and other work on padding is none") {
+  check_with_twins({
+      {{"add_in_place", 1, 64}, broken, unset_result, "sums[threadIdx.x] +="},
+      {{"count_and_forget", 1, 64}, broken, unset_result, "atomicAdd"},
+  });
+  check_silent({"work_on_padding", 1, 64});
+  check_silent({"add_into_padding", 1, 64});
+}
+
+TEST_CASE("a division by zero is a fault if its result is used") {
+  check_with_twins({
+      {{"divide_by_count"}, broken, division_by_zero, "div.s32", "at.data[0] ="},
+      {{"index_by_remainder"}, broken, division_by_zero, "% buckets", "bucket & 15"},
+  });
+}
+
+TEST_CASE("in a branch, only code that looks at the active mask may shuffle with it") {
+  check_with_twins({{{"swap_among_active", 1, 32}, broken, wrong_warp_mask, "__activemask"}});
+  check_silent({"count_among_active", 1, 32});
+  check_silent({"count_in_coalesced_group", 1, 32});
 }
 
 TEST_CASE("barriers and masks") {

@@ -12,6 +12,10 @@ namespace {
 constexpr const char* own_file = "/project/kernel.cu";
 constexpr const char* run_length = "/cuda/include/cub/agent/agent_rle.cuh";
 constexpr const char* selection = "/cuda/include/cub/agent/agent_select_if.cuh";
+constexpr const char* unique = "/cuda/include/thrust/system/cuda/detail/unique.h";
+constexpr const char* unique_by_key = "/cuda/include/cub/agent/agent_unique_by_key.cuh";
+constexpr const char* set_operations = "/cuda/include/thrust/system/cuda/detail/set_operations.h";
+constexpr const char* other_thrust = "/cuda/include/thrust/system/cuda/detail/transform.h";
 constexpr const char* block_scan = "/cuda/include/cub/block/block_scan.cuh";
 
 struct step {
@@ -76,7 +80,7 @@ TEST_CASE("cooperative groups may race in their scratch, but not in a copy to th
   CHECK_FALSE(run({copy, write}, {reduce, read}, 1, 2).empty());
 }
 
-TEST_CASE("only the selection agent may overwrite what another block has read") {
+TEST_CASE("only the agents that select may overwrite what another block has read") {
   // The second block waits, with no fence, until the first has read.
   const char* read = R"({
     @%is_first ld.global.u16 %value, [%buffer];
@@ -89,8 +93,12 @@ TEST_CASE("only the selection agent may overwrite what another block has read") 
   const auto races = [](const std::vector<finding>& findings) {
     return std::ranges::any_of(findings, is_race, &finding::kind);
   };
-  CHECK_FALSE(races(run({selection, read}, {selection, write}, 2, 1)));
-  CHECK(races(run({selection, read}, {own_file, write}, 2, 1)));
+  for (const char* agent : {selection, unique, unique_by_key}) {
+    CHECK_FALSE(races(run({agent, read}, {agent, write}, 2, 1)));
+    CHECK(races(run({agent, read}, {own_file, write}, 2, 1)));
+    CHECK(races(run({agent, "st.global.u32 [%buffer], %block;"}, {agent, ""}, 2, 1)));
+  }
+  CHECK(races(run({other_thrust, read}, {other_thrust, write}, 2, 1)));
   CHECK(races(run({block_scan, read}, {block_scan, write}, 2, 1)));
 }
 
@@ -102,6 +110,10 @@ TEST_CASE("CUB may branch on its own unset scratch, but not on the user's data")
   CHECK_FALSE(run({block_scan, read_scratch}, {own_file, branch}, 1, 1).empty());
   CHECK_FALSE(run({own_file, read_scratch}, {block_scan, branch}, 1, 1).empty());
   CHECK_FALSE(run({block_scan, read_input}, {block_scan, branch}, 1, 1).empty());
+
+  CHECK(run({set_operations, read_scratch}, {set_operations, branch}, 1, 1).empty());
+  CHECK_FALSE(run({set_operations, read_input}, {set_operations, branch}, 1, 1).empty());
+  CHECK_FALSE(run({other_thrust, read_scratch}, {other_thrust, branch}, 1, 1).empty());
 }
 
 TEST_CASE("cub::DeviceScan depends on launch order") {

@@ -52,6 +52,16 @@ __global__ void reuse_tile(buffers at, variant how) {
   at.data[threadIdx.x] = tile[0];
 }
 
+__global__ void reuse_slot(buffers at, variant /*how*/) {
+  __shared__ int slot;
+  if (threadIdx.x == 0) slot = 1;
+  __syncthreads();
+  at.out[threadIdx.x] = slot;
+  if (threadIdx.x == 0) slot = 2;
+  __syncthreads();
+  at.out[threadIdx.x] += slot;
+}
+
 __global__ void swap_neighbours(buffers at, variant how) {
   __shared__ int tile[threads];
   tile[threadIdx.x] = 1;
@@ -173,6 +183,87 @@ __global__ void atomic_beside_unset_bytes(buffers at, variant /*how*/) {
   cuda::atomic_ref<unsigned char, cuda::thread_scope_device>(bytes[1]).fetch_add(1);
 }
 
+// The plain store is to the other half of the word, or to the half that the atomics update.
+__global__ void atomic_beside_plain_field(buffers at, variant how) {
+  auto* halves = reinterpret_cast<unsigned short*>(at.data);
+  if (blockIdx.x == 0) {
+    halves[how == mended ? 1 : 0] = 0x700;
+  } else {
+    cuda::atomic_ref<unsigned short, cuda::thread_scope_device>(halves[0]).fetch_add(1);
+  }
+}
+
+// The flag is stored by a swap of its word, and loaded as part of the word's upper half.
+__global__ void message_by_a_byte(buffers at, variant how) {
+  auto* bytes = reinterpret_cast<unsigned char*>(at.flags);
+  cuda::atomic_ref<unsigned char, cuda::thread_scope_device> flag(bytes[3]);
+  if (blockIdx.x == 0) {
+    at.data[0] = message;
+    flag.store(1, how == mended ? cuda::memory_order_release : cuda::memory_order_relaxed);
+  } else {
+    bytes[2] = 1;
+    while (flag.load(cuda::memory_order_acquire) == 0) {
+    }
+    at.out[0] = at.data[0];
+  }
+}
+
+__global__ void read_through_cache(buffers at, variant how) {
+  const int next = (threadIdx.x + 1) % threads;
+  // To read an item and then overwrite it is harmless.
+  at.data[threadIdx.x] = __ldg(&at.data[threadIdx.x]) + 1;
+  __syncthreads();
+  at.out[threadIdx.x] = __ldg(how == mended ? &at.flags[next] : &at.data[next]);
+}
+
+__global__ void write_rows(unsigned* items, unsigned width) {
+  items[blockIdx.x * width * width] = blockIdx.x + 1;
+}
+
+// Of the second block, one thread waits and lacks its fence. A bystander reads the flag too.
+__global__ void message_with_bystander(buffers at, variant /*how*/) {
+  if (blockIdx.x == 0 && threadIdx.x == 0) {
+    at.data[0] = message;
+    __threadfence();
+    raise(at.flags[0]);
+  } else if (blockIdx.x == 1 && threadIdx.x == 0) {
+    await(at.flags[0]);
+    at.out[0] = at.data[0];
+  } else if (blockIdx.x == 1 && threadIdx.x == warpSize) {
+    await(at.flags[0]);
+  }
+}
+
+// All scopes are right, but the warp that reads is not the one that waited for the flag.
+__global__ void message_to_wrong_warp(buffers at, variant /*how*/) {
+  if (blockIdx.x == 0 && threadIdx.x == 0) {
+    at.data[0] = message;
+    __threadfence();
+    raise(at.flags[0]);
+  } else if (blockIdx.x == 1 && threadIdx.x == 0) {
+    await(at.flags[0]);
+    raise(at.flags[1]);
+  } else if (blockIdx.x == 1 && threadIdx.x == warpSize) {
+    await(at.flags[1]);
+    at.out[0] = at.data[0];
+  }
+}
+
+// The reads are more than the checker puts off.
+__global__ void reuse_after_many_reads(buffers at, variant how) {
+  __shared__ int tile[threads];
+  tile[threadIdx.x] = 0;
+  __syncthreads();
+  int next = tile[threadIdx.x == 0 ? threads - 1 : 0];
+  if (how == mended) __syncthreads();
+  if (threadIdx.x < warpSize) {
+#pragma unroll 1
+    for (int i = 0; i < 5000; ++i) next = tile[next];
+    if (threadIdx.x == 1) tile[threads - 1] = next + 1;
+  }
+  at.out[threadIdx.x] = next;
+}
+
 __global__ void block_scoped_atomic(buffers at, variant how) {
   atomicAdd_block(&at.data[how == mended ? blockIdx.x : 0], 1);
 }
@@ -213,11 +304,12 @@ __global__ void message_by_volatiles(buffers at, variant how) {
   volatile int* flag = at.flags;
   if (blockIdx.x == 0) {
     data[0] = message;
-    if (how == mended) __threadfence();
+    if (how != broken) __threadfence();
     flag[0] = 1;
   } else {
     while (flag[0] == 0) {
     }
+    if (how != no_acquire) __threadfence();
     at.out[0] = data[0];
   }
 }

@@ -51,7 +51,7 @@ struct outcome {
 };
 
 void add_marks(const example& one, const reported_finding& found, marks& reported) {
-  const std::string place = std::string(one.file) + ":";
+  const std::string place = "\n  " + std::string(one.file) + ":";  // A step, which starts its line.
   std::size_t at = found.text.find(place);
   if (at == std::string::npos) reported.insert(mark(found.kind, 0));
   for (; at != std::string::npos; at = found.text.find(place, at + 1)) {

@@ -21,3 +21,5 @@ scanlab_add_test_program(programs_test SOURCES programs_test.cpp LIBRARIES scanl
 target_compile_definitions(programs_test PRIVATE
   SCANLAB_SOURCES="${CMAKE_CURRENT_SOURCE_DIR}" SCANLAB_EXAMPLES="${folder}")
 add_dependencies(programs_test scanlab_emulator ${examples})
+
+add_subdirectory(sweep)

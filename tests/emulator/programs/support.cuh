@@ -55,5 +55,16 @@ T* upload(const T* items, int count) {
 template <typename T>
 void download(T* items, const T* device_items, int count) {
   check(cudaGetLastError());
-  check(cudaMemcpy(items, device_items, count * sizeof(T), cudaMemcpyDeviceToHost));
+  check(cudaMemcpy(static_cast<void*>(items), static_cast<const void*>(device_items),
+                   count * sizeof(T), cudaMemcpyDeviceToHost));
+}
+
+// CUB is called once to size its scratch memory, and again to do the work.
+template <typename Call>
+void with_scratch(Call call) {
+  size_t bytes = 0;
+  check(call(nullptr, bytes));
+  char* scratch = allocate<char>(static_cast<int>(bytes));
+  check(call(scratch, bytes));
+  check(cudaFree(scratch));
 }

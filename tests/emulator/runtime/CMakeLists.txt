@@ -1,6 +1,7 @@
 # The runtime's interface. On a machine with a GPU, the real runtime answers the same tests.
 scanlab_add_test_program(runtime_test OWN_MAIN
-  SOURCES control_test.cpp launch_test.cpp memory_test.cpp stream_test.cpp kernels.cu per_thread.cu
+  SOURCES control_test.cpp device_test.cpp
+          launch_test.cpp memory_test.cpp stream_test.cpp kernels.cu per_thread.cu
   LIBRARIES scanlab_device_main CUDA::cudart ${CMAKE_DL_LIBS})
 # Separate compilation registers kernels in another way than the example programs do.
 set_target_properties(runtime_test PROPERTIES CUDA_ARCHITECTURES 75 CUDA_SEPARABLE_COMPILATION ON)

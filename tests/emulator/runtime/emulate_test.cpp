@@ -120,8 +120,8 @@ TEST_CASE("a failed launch is explained, even to a program that does not ask") {
              ContainsSubstring("store(int*) did not run") && ContainsSubstring("(2000, 1, 1)"));
 }
 
-TEST_CASE("a hang that a GPU might not have comes with that warning") {
-  CHECK_THAT(run_trouble("waits-for-host").err, ContainsSubstring("waits for the host"));
+TEST_CASE("a kernel may wait for the host") {
+  CHECK_THAT(run_trouble("waits-for-host").err, ContainsSubstring("no fault found in 1 launch"));
 }
 
 TEST_CASE("the emulator's own limits give status 3") {
@@ -244,4 +244,59 @@ TEST_CASE("a limit of zero is refused") {
     CHECK(run.status == 2);
     CHECK_THAT(run.err, ContainsSubstring("_LIMIT: expected a limit of at least 1, not '0'"));
   }
+}
+
+TEST_CASE_METHOD(folder_fixture, "--seeds stops at the first seed that fails, and shows only it") {
+  const std::string script = write("script", R"sh(#!/bin/sh
+    echo $SCANLAB_SEED >> "$0.log"
+    echo seed $SCANLAB_SEED
+    [ $SCANLAB_SEED != 7 ] || "$1" race > /dev/null)sh",
+                                   true);
+  const std::string json = folder / "findings.json";
+  const auto run_seeds = [&](std::uint64_t seeds) {
+    fs::remove(script + ".log");
+    return emulate_captured({.program = script,
+                             .arguments = {SCANLAB_TROUBLES},
+                             .emulator = {.seed = 5, .json = json},
+                             .seeds = seeds});
+  };
+  const captured_run passed = run_seeds(2);
+  CHECK(passed.status == 0);
+  CHECK(passed.out == "seed 6\n");
+  CHECK(contents_of(script + ".log") == "5\n6\n");
+  CHECK_THAT(passed.err, ContainsSubstring("seeds 5 to 6 all pass"));
+
+  for (const std::uint64_t seeds : {3, 100}) {
+    const captured_run failed = run_seeds(seeds);
+    CHECK(failed.status == 1);
+    CHECK(failed.out == "seed 7\n");
+    CHECK(contents_of(script + ".log") == (seeds == 3 ? "5\n6\n7\n" : "5\n6\n7\n7\n"));
+    CHECK_THAT(failed.err, ContainsSubstring("To repeat it: scanlab emulate --seed 7 "));
+    CHECK_THAT(contents_of(json).value_or(""), ContainsSubstring("--seed 7 "));
+  }
+}
+
+TEST_CASE("--seeds gives each run the same standard input") {
+  // NOLINTNEXTLINE(bugprone-command-processor): the command is a constant
+  std::FILE* const source = popen("yes | head -c 100000", "r");
+  const int original = dup(STDIN_FILENO);
+  dup2(fileno(source), STDIN_FILENO);
+  const captured_run run =
+      emulate_captured({.program = SCANLAB_TROUBLES, .arguments = {"count-input"}, .seeds = 3});
+  dup2(original, STDIN_FILENO);
+  close(original);
+  pclose(source);
+  CHECK(run.status == 0);
+  CHECK(run.out == "100000");
+}
+
+TEST_CASE("--seeds refuses what it cannot vouch for") {
+  const captured_run flaky =
+      emulate_captured({.program = SCANLAB_TROUBLES, .arguments = {"flaky"}, .seeds = 2});
+  CHECK(flaky.status == 3);
+  CHECK_THAT(flaky.err, ContainsSubstring("inconclusive: the program failed with seed 0"));
+  CHECK(emulate_captured({.program = SCANLAB_TROUBLES, .seeds = 0}).status == 2);
+  CHECK(emulate_captured(
+            {.program = SCANLAB_TROUBLES, .emulator = {.schedule = "exhaustive"}, .seeds = 2})
+            .status == 2);
 }

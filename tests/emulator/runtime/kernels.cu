@@ -36,4 +36,11 @@ void add_table_to_total() { add_table_kernel<<<1, 4>>>(); }
 void race(int* item) { store_index<<<1, 64>>>(item); }
 void write_through(int* pointer) { store_index<<<1, 1>>>(pointer); }
 
+__global__ void stamp_kernel(unsigned long long* both) {
+  asm volatile("mov.u64 %0, %%gridid;" : "=l"(both[0]));
+  asm volatile("mov.u64 %0, %%globaltimer;" : "=l"(both[1]));
+}
+
+void stamp(unsigned long long* both) { stamp_kernel<<<1, 1>>>(both); }
+
 }  // namespace kernels

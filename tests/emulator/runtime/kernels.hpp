@@ -21,6 +21,9 @@ int& managed_total();
 /// Adds the table's items, times the factor, to the managed total.
 void add_table_to_total();
 
+/// Stores its grid's number, and then the time.
+void stamp(unsigned long long* both);
+
 /// Two threads write one word with nothing between them.
 void race(int* item);
 void write_through(int* pointer);

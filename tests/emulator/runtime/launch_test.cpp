@@ -1,4 +1,5 @@
 // Launches, attributes, occupancy and libraries, as the real runtime has them.
+#include <cuda_occupancy.h>
 #include <dlfcn.h>
 
 #include <array>
@@ -160,13 +161,43 @@ TEST_CASE("error names and texts are the real runtime's") {
       reinterpret_cast<decltype(&cudaGetErrorName)>(dlsym(real, "cudaGetErrorName"));
   const auto real_text =
       reinterpret_cast<decltype(&cudaGetErrorString)>(dlsym(real, "cudaGetErrorString"));
-  int known = 0;
   for (int number = 0; number <= cudaErrorUnknown; ++number) {
     const auto code = static_cast<cudaError_t>(number);
-    if (!std::string(cudaGetErrorName(code)).starts_with("cuda")) continue;
-    ++known;
     CHECK(std::string(cudaGetErrorName(code)) == real_name(code));
     CHECK(std::string(cudaGetErrorString(code)) == real_text(code));
   }
-  CHECK(known >= 40);
+}
+
+TEST_CASE("occupancy is what the toolkit's own calculator gives") {
+  cudaDeviceProp device{};
+  cudaFuncAttributes kernel{};
+  REQUIRE(cudaGetDeviceProperties(&device, 0) == cudaSuccess);
+  REQUIRE(cudaFuncGetAttributes(&kernel, kernels::add_function()) == cudaSuccess);
+  const cudaOccDeviceProp limits(device);
+  const cudaOccFuncAttributes needs(kernel);
+  const cudaOccDeviceState state;
+  for (std::size_t shared = 0; shared <= 48'000; shared += 500) {
+    int blocks = 0;
+    cudaOccResult expected{};
+    cudaOccupancyMaxActiveBlocksPerMultiprocessor(&blocks, kernels::add_function(), 32, shared);
+    cudaOccMaxActiveBlocksPerMultiprocessor(&expected, &limits, &needs, &state, 32, shared);
+    CHECK(blocks == expected.activeBlocksPerMultiprocessor);
+  }
+}
+
+TEST_CASE("a kernel's attributes have the size of its file's constants") {
+  cudaFuncAttributes kernel{};
+  REQUIRE(cudaFuncGetAttributes(&kernel, kernels::add_function()) == cudaSuccess);
+  CHECK(kernel.constSizeBytes == sizeof(int));
+}
+
+TEST_CASE("each launch has a grid number of its own, and time goes on between them") {
+  unsigned long long* stamps = nullptr;
+  REQUIRE(cudaMallocManaged(reinterpret_cast<void**>(&stamps), 4 * sizeof *stamps) == cudaSuccess);
+  kernels::stamp(stamps);
+  kernels::stamp(stamps + 2);
+  REQUIRE(cudaDeviceSynchronize() == cudaSuccess);
+  CHECK(stamps[2] != stamps[0]);
+  CHECK(stamps[3] > stamps[1]);
+  CHECK(cudaFree(stamps) == cudaSuccess);
 }

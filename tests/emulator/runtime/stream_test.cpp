@@ -1,4 +1,6 @@
 // Streams, events and graph capture, as the real runtime has them.
+#include <catch2/generators/catch_generators.hpp>
+
 #include "tests/emulator/runtime/support.hpp"
 
 namespace {
@@ -143,6 +145,67 @@ TEST_CASE_METHOD(capture_fixture, "waiting or allocating spoils a capture") {
   CHECK(end() == cudaErrorStreamCaptureInvalidated);
   CHECK(graph == nullptr);
   CHECK(cudaStreamSynchronize(stream) == cudaSuccess);
+}
+
+TEST_CASE_METHOD(capture_fixture, "a global capture forbids waiting for other work too") {
+  REQUIRE(cudaEventRecord(event, side) == cudaSuccess);
+  begin();
+  SECTION("a query") { CHECK(cudaEventQuery(event) == cudaErrorStreamCaptureUnsupported); }
+  SECTION("a stream") { CHECK(cudaStreamSynchronize(side) == cudaErrorStreamCaptureUnsupported); }
+  CHECK(end() == cudaErrorStreamCaptureInvalidated);
+}
+
+TEST_CASE_METHOD(capture_fixture, "a graph's allocation is freed before the graph runs again") {
+  void* scratch = nullptr;
+  begin();
+  CHECK(cudaMallocAsync(&scratch, bytes, stream) == cudaSuccess);
+  REQUIRE(end() == cudaSuccess);
+  const unsigned long long flags = GENERATE(0, int{cudaGraphInstantiateFlagAutoFreeOnLaunch});
+  cudaGraphExec_t executable = nullptr;
+  cudaGraphExec_t second = nullptr;
+  REQUIRE(cudaGraphInstantiate(&executable, graph, flags) == cudaSuccess);
+  CHECK(cudaGraphInstantiate(&second, graph) != cudaSuccess);
+  CHECK(cudaGraphLaunch(executable, stream) == cudaSuccess);
+  CHECK(cudaGraphLaunch(executable, stream) == (flags == 0 ? cudaErrorInvalidValue : cudaSuccess));
+  CHECK(cudaFreeAsync(scratch, stream) == cudaSuccess);
+  CHECK(cudaStreamSynchronize(stream) == cudaSuccess);
+  CHECK(cudaGraphExecDestroy(executable) == cudaSuccess);
+  CHECK(cudaGraphDestroy(graph) == cudaSuccess);
+}
+
+TEST_CASE_METHOD(capture_fixture, "managed memory keeps its hints, and is attached whole") {
+  constexpr std::size_t size = std::size_t{4} << 20;
+  constexpr cudaMemLocation gpu{cudaMemLocationTypeDevice, 0};
+  void* managed = nullptr;
+  REQUIRE(cudaMallocManaged(&managed, size) == cudaSuccess);
+  const auto attribute = [&](cudaMemRangeAttribute which, std::size_t part) {
+    int value = 9;
+    CHECK(cudaMemRangeGetAttribute(&value, sizeof value, which, managed, part) == cudaSuccess);
+    return value;
+  };
+  CHECK(cudaMemAdvise(managed, size / 2, cudaMemAdviseSetPreferredLocation, gpu) == cudaSuccess);
+  CHECK(attribute(cudaMemRangeAttributePreferredLocation, size / 2) == 0);
+  CHECK(attribute(cudaMemRangeAttributePreferredLocation, size) == cudaInvalidDeviceId);
+  CHECK(cudaMemAdvise(managed, size, cudaMemAdviseSetReadMostly, gpu) == cudaSuccess);
+  CHECK(attribute(cudaMemRangeAttributeReadMostly, size) == 1);
+  CHECK(cudaMemAdvise(managed, size, cudaMemAdviseUnsetReadMostly, gpu) == cudaSuccess);
+  CHECK(attribute(cudaMemRangeAttributeReadMostly, size) == 0);
+  CHECK(cudaStreamAttachMemAsync(stream, managed) == cudaSuccess);
+  CHECK(cudaStreamAttachMemAsync(nullptr, managed) != cudaSuccess);
+  CHECK(cudaFree(managed) == cudaSuccess);
+}
+
+TEST_CASE_METHOD(capture_fixture, "pinned memory keeps its flags, and a device its pool") {
+  void* pinned = nullptr;
+  unsigned flags = 0;
+  REQUIRE(cudaHostAlloc(&pinned, 4, cudaHostAllocWriteCombined) == cudaSuccess);
+  CHECK(cudaHostGetFlags(&flags, pinned) == cudaSuccess);
+  CHECK(flags == (cudaHostAllocWriteCombined | cudaHostAllocMapped));
+  CHECK(cudaHostGetFlags(&flags, &flags) == cudaErrorInvalidValue);
+  CHECK(cudaFreeHost(pinned) == cudaSuccess);
+  cudaMemPool_t pool = nullptr;
+  CHECK(cudaDeviceGetDefaultMemPool(&pool, 0) == cudaSuccess);
+  CHECK(cudaDeviceSetMemPool(0, pool) == cudaSuccess);
 }
 
 TEST_CASE_METHOD(capture_fixture, "the relaxed mode allows allocation during a capture") {

@@ -59,6 +59,7 @@ int main(int argc, char** argv) {
   }
   if (trouble.starts_with("race")) {
     for (int round = 0; round < 3; ++round) store<<<1, 64>>>(item);
+    cudaDeviceSynchronize();
     if (trouble == "race-and-abort") std::abort();
   }
   if (trouble == "null") store<<<1, 1>>>(nullptr);

@@ -39,8 +39,9 @@ options with_flag(std::string_view flag, const std::string& value, options chose
   return chosen;
 }
 
-void check_every_schedule(const std::string& program, int tiles, int window) {
-  const captured_run result = run(exhaustive, program, tiles, window);
+void check_every_schedule(const std::string& program, int tiles, int window,
+                          const options& chosen = exhaustive) {
+  const captured_run result = run(chosen, program, tiles, window);
   INFO(program << " with a window of " << window << '\n' << result.err);
   CHECK(result.status == 0);
   CHECK(result.out == "right\n");
@@ -58,7 +59,7 @@ TEST_CASE("the shipped look-back is right under every schedule of three tiles") 
 }
 
 TEST_CASE("the shipped look-back is right in the searches that take longer", "[.long]") {
-  check_every_schedule("wide-scan", 3, 32);
+  check_every_schedule("wide-scan", 3, 32, with_flag("--no-stale-reads", ""));
   check_every_schedule("scan", 4, 1);
 }
 
@@ -76,6 +77,21 @@ TEST_CASE("the search finds a fault that 100 seeds of each schedule miss") {
   const captured_run again = run(with_flag("--order", word_after("--order ", found.err)), "ring");
   CHECK(again.status == wrong_result);
   CHECK_THAT(again.err, !ContainsSubstring("the search ran"));
+}
+
+TEST_CASE("the search finds a result that only an old value can give") {
+  const captured_run found = run(exhaustive, "relaxed-message");
+  CHECK(found.status == wrong_result);
+  CHECK(word_after("--order ", found.err) == "v2.0.0.1.1s");
+  CHECK_THAT(found.err, ContainsSubstring("--no-stale-reads"));
+  CHECK(run(with_flag("--no-stale-reads", ""), "relaxed-message").status == 0);
+
+  CHECK(run(with_flag("--order", "v2.0.0.1.1s"), "relaxed-message").status == wrong_result);
+  CHECK(run(with_flag("--order", "v1.0.0.1.1"), "relaxed-message").status == 0);
+  CHECK(run(with_flag("--order", "v1.0"), "relaxed-message").status == 0);
+  const captured_run misfit = run(with_flag("--order", "v2.0s"), "relaxed-message");
+  CHECK(misfit.status == cannot_run);
+  CHECK_THAT(misfit.err, ContainsSubstring("step 1 cannot get an old value"));
 }
 
 TEST_CASE("a checker's report from a search names the order that repeats it") {
@@ -102,7 +118,8 @@ TEST_CASE("a search that cannot cover everything is inconclusive") {
 }
 
 TEST_CASE("an order that is damaged is refused") {
-  const std::string damaged = GENERATE("v1", "v1.", "v1.0..1", "v1.x", "v2.0", "0.1");
+  const std::string damaged = GENERATE("v1", "v1.", "v1.0..1", "v1.x", "v3.0", "0.1", "v1.0s",
+                                       "v2.s", "v2.0ss", "v1.9223372036854775808");
   CHECK_THROWS_AS(with_flag("--order", damaged), std::invalid_argument);
 }
 

@@ -1,6 +1,7 @@
 // The programs that the search is tried on. Each checks its own result, and exits with 0 only if
 // that is right. Usage: searched NAME TILES WINDOW
 #include <cstdio>
+#include <cuda/atomic>
 #include <map>
 #include <string>
 #include <vector>
@@ -69,12 +70,13 @@ bool compacts_in_place(const optimized_policy& policy, unsigned tiles) {
   return kept == std::vector(numbers.begin() + 1, numbers.end());
 }
 
+constexpr int slots = 128;  // A round takes several of the longest turns that a warp can get.
+
 /// The planted fault. Each block claims the next slot and marks it, and then checks that its mark
 /// is still there. The counter wraps, so slots are reused, and the marks are meant to be gone by
 /// then. That fails only if one block stands still between its two accesses while the other goes
 /// round all the slots, which a random schedule almost never lets it do.
 __global__ void ring(unsigned* next, volatile int* marks, int* overwritten) {
-  constexpr int slots = 24;
   const int turns = blockIdx.x == 0 ? 1 : slots;
   for (int turn = 0; turn < turns; ++turn) {
     const unsigned slot = atomicInc(next, slots - 1);
@@ -85,10 +87,29 @@ __global__ void ring(unsigned* next, volatile int* marks, int* overwritten) {
 
 bool keeps_its_marks(const optimized_policy& /*policy*/, unsigned /*tiles*/) {
   device_array<unsigned> next(std::vector<unsigned>{0});
-  device_array<int> marks(std::vector<int>(32));
+  device_array<int> marks(std::vector<int>(slots, 0));
   device_array<int> overwritten(std::vector<int>{0});
   ring<<<2, 1>>>(next.data(), marks.data(), overwritten.data());
   return overwritten.to_host()[0] == 0;
+}
+
+/// No checker objects, since all accesses are atomic. But nothing orders the message and its flag.
+__global__ void hand_over(int* words) {
+  using word = cuda::atomic_ref<int, cuda::thread_scope_device>;
+  const word message(words[0]), flag(words[1]);
+  if (blockIdx.x == 0) {
+    message.store(1, cuda::memory_order_relaxed);
+    flag.store(1, cuda::memory_order_relaxed);
+  } else {
+    while (flag.load(cuda::memory_order_relaxed) == 0) continue;
+    words[2] = message.load(cuda::memory_order_relaxed);
+  }
+}
+
+bool gets_its_message(const optimized_policy& /*policy*/, unsigned /*tiles*/) {
+  device_array<int> words(std::vector<int>(3));
+  hand_over<<<2, 1>>>(words.data());
+  return words.to_host()[2] == 1;
 }
 
 }  // namespace
@@ -99,6 +120,7 @@ int main(int argc, char** argv) try {
       {"scan", scans<unsigned, concatenate>},
       {"wide-scan", scans<wide, concatenate_each>},
       {"compact-in-place", compacts_in_place},
+      {"relaxed-message", gets_its_message},
       {"ring", keeps_its_marks}};
   const std::vector<std::string> words(argv + 1, argv + argc);
   const scanlab::tiling one_item_a_tile{1, 1, std::stoi(words.at(2))};

@@ -3,7 +3,7 @@
 # The host side of these files only launches kernels, and is not worth optimising.
 string(REGEX REPLACE "-O[0-9s]" "" CMAKE_CUDA_FLAGS_RELEASE "${CMAKE_CUDA_FLAGS_RELEASE}")
 
-set(scans scan_naive.cu scan_optimized.cu cub_lookback.cu)
+set(scans scan_naive.cu scan_optimized.cu)
 set(gathers reduce.cu compact.cu run_length.cu reduce_by_key.cu)
 set(segments segmented_scan.cu fixup.cu spmv.cu huge.cu)
 file(GLOB sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *.cu)

@@ -1,6 +1,6 @@
 // Compaction and partition.
 #include "naive/compact.cuh"
-#include "optimized/compact.cuh"
+#include "optimized/cub_lookback.cuh"
 #include "reference_cpu/compact.hpp"
 #include "tests/properties/kit/instance.hpp"
 #include "verify/algorithms/compact.hpp"
@@ -9,7 +9,8 @@ namespace scanlab::testing {
 namespace {
 
 const instantiate<compact_call> compactions(
-    list_of<i8_sum, i32_sum, triples, sealed_maps, kilobytes>{}, cpu, naive, optimized);
+    list_of<i8_sum, i32_sum, triples, sealed_maps, kilobytes>{}, cpu, naive, optimized,
+    cub_lookback);
 
 }  // namespace
 }  // namespace scanlab::testing

@@ -1,6 +1,6 @@
 // Reduce, transform-reduce and inner product.
 #include "naive/reduce.cuh"
-#include "optimized/reduce.cuh"
+#include "optimized/cub_lookback.cuh"
 #include "reference_cpu/reduce.hpp"
 #include "tests/properties/kit/instance.hpp"
 #include "verify/algorithms/reduce.hpp"
@@ -28,6 +28,7 @@ const instantiate<reduce_call> reductions(list_of<i8_into_i32, i32_sum, f32_sum,
 const instantiate<transform_reduce_call> transformed(list_of<sealed_maps>{}, cpu, naive, optimized);
 const instantiate<inner_product_call> inner_products(list_of<i8_into_i32, f32_sum, sealed_maps>{},
                                                      cpu, naive, optimized);
+const instantiate<reduce_call> same_kernel(list_of<i32_sum>{}, cub_lookback);
 
 }  // namespace
 }  // namespace scanlab::testing

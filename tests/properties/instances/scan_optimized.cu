@@ -1,5 +1,5 @@
-// The optimized scan, for every algebra.
-#include "optimized/scan.cuh"
+// The optimized scan, for every algebra, and on CUB's look-back, for each way to pack a status.
+#include "optimized/cub_lookback.cuh"
 #include "tests/properties/kit/instance.hpp"
 #include "verify/algorithms/scan.hpp"
 
@@ -7,6 +7,10 @@ namespace scanlab::testing {
 namespace {
 
 const instantiate<scan_call> optimized_scans(every_algebra{}, optimized);
+const instantiate<scan_call> cub_scans(
+    list_of<i8_sum, i8_into_i32, i32_sum, f32_sum, f32_min, f64_into_i32, triples, sealed_maps,
+            intervals_4, intervals_8, intervals_16>{},
+    cub_lookback);
 
 }  // namespace
 }  // namespace scanlab::testing

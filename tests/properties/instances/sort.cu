@@ -2,9 +2,7 @@
 #include "naive/gather_records.cuh"
 #include "naive/group.cuh"
 #include "naive/top_k.cuh"
-#include "optimized/gather_records.cuh"
-#include "optimized/group.cuh"
-#include "optimized/top_k.cuh"
+#include "optimized/cub_lookback.cuh"
 #include "reference_cpu/gather_records.hpp"
 #include "reference_cpu/group.hpp"
 #include "reference_cpu/sort.hpp"
@@ -21,16 +19,21 @@ const instantiate<sort_keys_call> keys(list_of<i32_sum, f64_sum, sealed_maps>{},
                                        optimized);
 const instantiate<sort_pairs_call> pairs(list_of<i8_sum, f64_into_i32, triples, kilobytes>{}, cpu,
                                          naive, optimized);
-const instantiate<top_k_call> tops(list_of<i8_sum, i32_sum, f64_sum>{}, cpu, naive, optimized);
+const instantiate<top_k_call> tops(list_of<i8_sum, i32_sum, f64_sum>{}, cpu, naive, optimized,
+                                   cub_lookback);
 const instantiate<group_pairs_call> grouped_pairs(list_of<i8_into_i32, f64_into_i32>{}, cpu, naive,
-                                                  optimized);
+                                                  optimized, cub_lookback);
+// These are the same kernels as under `optimized`.
+const instantiate<sort_keys_call> same_keys(list_of<i32_sum>{}, cub_lookback);
+const instantiate<sort_pairs_call> same_pairs(list_of<i8_sum>{}, cub_lookback);
 
 // Records have no item type, so any one algebra stands for them.
 const instantiate<by_any_comparator<sort_records_call>> record_sorts(list_of<i32_sum>{}, cpu, naive,
-                                                                     optimized, cub);
-const instantiate<gather_records_call> gathers(list_of<i32_sum>{}, cpu, naive, optimized);
+                                                                     optimized, cub_lookback, cub);
+const instantiate<gather_records_call> gathers(list_of<i32_sum>{}, cpu, naive, optimized,
+                                               cub_lookback);
 const instantiate<by_any_comparator<group_records_call>> groups(list_of<i32_sum>{}, cpu, naive,
-                                                                optimized);
+                                                                optimized, cub_lookback);
 
 // All three have ranks of 32 bits, and so share one of CUB's kernels, which are slow to compile.
 const instantiate<sort_keys_call> stock_keys(list_of<i32_sum>{}, cub);

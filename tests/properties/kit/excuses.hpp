@@ -15,7 +15,7 @@ enum class demand {
   any_launch_order,     ///< The shuffled schedule.
   real_operands_only,   ///< An operator that traps on padding.
   any_constructor,      ///< Items with no default constructor.
-  large_items,          ///< Items of over 64 bytes.
+  large_items,          ///< Items of over 80 bytes.
   any_operator,         ///< Operators that do not commute.
   short_outputs,        ///< Outputs with less room than the input has items.
   exact_outputs,        ///< The item after an output is left alone.
@@ -35,19 +35,16 @@ struct excuse {
 // clang-format off
 inline constexpr std::array excuses{
     excuse{method::cub_lookback, "", demand::reproducible_floats, "CUB folds whichever window of aggregates it happens to find"},
-    excuse{method::cub_lookback, "", demand::any_launch_order,    "CUB's look-back takes its tile from blockIdx"},
-    excuse{method::cub_lookback, "", demand::real_operands_only,  "CUB's look-back reduces whole windows, unset lanes included"},
-    excuse{method::cub_lookback, "", demand::any_constructor,     "CUB's collectives declare plain variables of the item's type"},
-    excuse{method::cub_lookback, "", demand::large_items,         "BlockScan keeps a tile in registers and static shared memory"},
+    excuse{method::cub_lookback, "", demand::large_items,         "where tiles pass items on, each lane of CUB's search holds one in registers"},
 
     excuse{method::atomics,      "", demand::reproducible_floats, "atomic additions land in any order"},
     excuse{method::atomics,      "", demand::any_operator,        "the hardware's atomics add, or take the least or greatest"},
 
     excuse{method::cub,          "", demand::reproducible_floats, "as for cub_lookback"},
-    excuse{method::cub,          "", demand::any_launch_order,    "as for cub_lookback"},
-    excuse{method::cub,          "", demand::real_operands_only,  "as for cub_lookback"},
-    excuse{method::cub,          "", demand::any_constructor,     "as for cub_lookback"},
-    excuse{method::cub,          "", demand::large_items,         "as for cub_lookback"},
+    excuse{method::cub,          "", demand::any_launch_order,    "CUB's kernels take their tiles from blockIdx"},
+    excuse{method::cub,          "", demand::real_operands_only,  "CUB folds whole tiles and windows, padding included"},
+    excuse{method::cub,          "", demand::any_constructor,     "CUB's collectives declare plain variables of the item's type"},
+    excuse{method::cub,          "", demand::large_items,         "CUB keeps a tile in registers and static shared memory"},
     excuse{method::cub,          "", demand::bounded_rounding,    "the stock libraries document no order of summation"},
     excuse{method::cub,          "", demand::short_outputs,       "CUB is not told where an output ends"},
     excuse{method::cub,    "reduce", demand::any_operator,        "cub::DeviceReduce needs an operator that commutes"},

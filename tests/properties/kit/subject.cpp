@@ -22,7 +22,7 @@ const instance* find_instance(const subject& wanted) {
   return nullptr;
 }
 
-bool subject::takes_tiling() const { return tier != method::cub_lookback && tier != method::cub; }
+bool subject::takes_tiling() const { return tier != method::cub; }
 
 tiling subject::tiling_used(std::optional<tiling> shape) const {
   const int item_bytes = static_cast<int>(std::max(algebra->in.size, algebra->out.size));
@@ -31,11 +31,10 @@ tiling subject::tiling_used(std::optional<tiling> shape) const {
     case method::naive:
     case method::blelloch:
       return {std::max(shape.value_or(tiling{}).threads, 2), 1};
-    case method::cub_lookback:
-      return {128, algorithm == "fixup" ? 4 : std::clamp(92 / item_bytes, 1, 23)};
     case method::cub:
       return {256, 32};
     case method::optimized:
+    case method::cub_lookback:  // It takes a tiling's threads and items. CUB's window is always 32.
     case method::atomics:
       break;
   }

@@ -3,9 +3,10 @@
 
 # These run on every access.
 add_library(scanlab_checkers STATIC
-  access_history.cpp bounds_checker.cpp clock.cpp flag_traffic.cpp happens_before.cpp
-  kernel_counter.cpp race_checker.cpp stale_reads.cpp sync_checker.cpp unset_bytes.cpp
-  unset_checker.cpp unset_rules.cpp $<TARGET_OBJECTS:scanlab_reports>)
+  access_backlog.cpp access_history.cpp access_sites.cpp bounds_checker.cpp clock.cpp
+  fence_order.cpp flag_traffic.cpp happens_before.cpp kernel_counter.cpp race_checker.cpp
+  race_copies.cpp race_volatile.cpp stale_reads.cpp sync_checker.cpp unset_bytes.cpp
+  unset_checker.cpp unset_pattern.cpp unset_rules.cpp $<TARGET_OBJECTS:scanlab_reports>)
 # The emulator is loaded into any program, so it takes fmt as headers and not as a library.
 target_link_libraries(scanlab_checkers PUBLIC scanlab_machine
                       PRIVATE scanlab_options fmt::fmt-header-only)
@@ -13,9 +14,9 @@ target_compile_options(scanlab_checkers PRIVATE -O2)
 
 # These run once for each finding or launch.
 add_library(scanlab_reports OBJECT
-  code_flow.cpp describe.cpp failure_reporter.cpp finding.cpp finding_log.cpp
-  library_exceptions.cpp race_report.cpp report_json.cpp report_text.cpp source_text.cpp suite.cpp
-  unset_host.cpp unset_origins.cpp)
+  code_flow.cpp describe.cpp failure_reporter.cpp finding.cpp finding_log.cpp library_exceptions.cpp
+  race_index.cpp race_report.cpp report_json.cpp report_text.cpp source_text.cpp stale_notes.cpp
+  suite.cpp unset_host.cpp unset_origins.cpp)
 target_link_libraries(scanlab_reports
   PRIVATE scanlab_options fmt::fmt-header-only nlohmann_json::nlohmann_json)
 target_compile_options(scanlab_reports PRIVATE -O1)

@@ -27,9 +27,11 @@ struct history_cell {
   std::array<access_stamp, 2> others;
 };
 
+inline constexpr std::uint64_t shared_tag = std::uint64_t{1} << 63U;
+constexpr bool is_shared_location(std::uint64_t location) { return (location & shared_tag) != 0; }
+
 /// One number for a place in global memory or in a resident block's shared memory.
 inline std::uint64_t location_base(const warp_view& warp, state_space space) {
-  constexpr std::uint64_t shared_tag = std::uint64_t{1} << 63U;
   return space == state_space::shared ? shared_tag | std::uint64_t{warp.block->slot} << 32U : 0;
 }
 
@@ -59,21 +61,38 @@ class access_history {
  private:
   static constexpr std::uint32_t page_bytes = 1024;
   static constexpr std::uint64_t no_page = ~std::uint64_t{0};
+  static constexpr std::uint64_t pages_in_region = 256;
+  static constexpr unsigned recent_bits = 9;
 
   struct page {
-    std::uint64_t number = no_page;
     unsigned shift = 0;  ///< A cell stands for 2^shift bytes.
     std::vector<history_cell> cells;
   };
 
-  void select(std::uint64_t number, unsigned shift);
-  page& take_page(std::uint64_t number, unsigned shift);
+  /// Neighbouring pages share an entry of the hash table, so that the table stays in the cache.
+  struct region {
+    std::uint64_t number = 0;
+    std::array<page*, pages_in_region> pages{};
+  };
+
+  void select(std::uint64_t number, unsigned shift) {
+    constexpr std::uint64_t golden_ratio = 0x9e3779b97f4a7c15;
+    const std::uint64_t wanted = number / pages_in_region;
+    region*& recent = recent_[wanted * golden_ratio >> (64 - recent_bits)];
+    if (recent == nullptr || recent->number != wanted) recent = &find_region(wanted);
+    page*& listed = recent->pages[number % pages_in_region];
+    if (listed == nullptr) listed = &take_page(shift);
+    current_ = listed;
+    current_number_ = number;
+  }
+  region& find_region(std::uint64_t number);
+  page& take_page(unsigned shift);
   void split(unsigned shift);
 
   std::deque<page> pool_;
   std::size_t pages_in_use_ = 0;
-  std::unordered_map<std::uint64_t, page*> pages_;
-  std::array<page*, 256> recent_{};  ///< A cache in front of `pages_`.
+  std::unordered_map<std::uint64_t, region> regions_;
+  std::array<region*, 1U << recent_bits> recent_{};  ///< A cache in front of `regions_`.
   page* current_ = nullptr;
   std::uint64_t current_number_ = no_page;
 };

@@ -8,6 +8,7 @@
 #include "verify/emulator/checkers/code_flow.hpp"
 #include "verify/emulator/checkers/describe.hpp"
 #include "verify/emulator/checkers/text.hpp"
+#include "verify/emulator/machine/address_map.hpp"
 
 namespace scanlab::emulator {
 namespace {
@@ -18,11 +19,19 @@ bool is_host_address(std::uint64_t address) {
   return ::msync(reinterpret_cast<void*>(address - address % page), 1, MS_ASYNC) == 0;
 }
 
+/// The offset of the shared array that the instruction indexes, if its code shows that.
+std::optional<std::uint64_t> shared_array_of(const ptx_instruction& instruction) {
+  if (address_map::space_of(instruction.array) != state_space::shared) return std::nullopt;
+  return instruction.array - address_map::shared;
+}
+
 std::optional<memory_place> place_at_fault(const warp_view& warp, const fault_info& fault) {
   const launch_view& launch = *warp.block->launch;
   const unsigned element = size_of(fault.instruction->type);
-  const std::uint32_t item = element != 0 ? element : fault.size;
-  if (fault.space == state_space::shared) return shared_place(launch, fault.address, item);
+  const std::uint32_t item = element != 0 ? std::min(element, fault.size) : fault.size;
+  if (fault.space == state_space::shared) {
+    return shared_place(launch, fault.address, item, shared_array_of(*fault.instruction));
+  }
   if (fault.space == state_space::local) {
     return local_place(warp, first_lane(fault.lanes), *fault.instruction, fault.address, item);
   }
@@ -30,7 +39,7 @@ std::optional<memory_place> place_at_fault(const warp_view& warp, const fault_in
   return global_place(*fault.nearest, fault.address, item, &launch);
 }
 
-void explain_bounds(finding& found, const launch_view& launch) {
+void explain_bounds(finding& found, const launch_view& launch, const fault_info& fault) {
   found.kind = finding_kind::out_of_bounds;
   found.why = "The address lies outside the memory that the pointer came from.";
   found.mend =
@@ -39,10 +48,21 @@ void explain_bounds(finding& found, const launch_view& launch) {
   if (!found.memory) return;
   const memory_place& place = *found.memory;
   const std::uint64_t items = place.array_bytes / std::max(place.item_bytes, 1U);
-  found.why = formatted(
-      "Index {} is outside {}, which has room for {} such item{}. A GPU would most likely go on "
-      "with whatever lies there.",
-      place.index, place.array, items, items == 1 ? "" : "s");
+  found.why = formatted("Index {} is outside {}, which has room for {} such item{}. {}",
+                        place.index, place.array, items, items == 1 ? "" : "s",
+                        fault.kind == fault_kind::wild_pointer
+                            ? "It is so far off that the kernel ends."
+                            : "A GPU would most likely go on with whatever lies there.");
+  const auto as_signed = static_cast<std::int32_t>(place.index);
+  if (as_signed < 0 && place.index == static_cast<std::uint32_t>(as_signed)) {
+    found.steps.front().action =
+        formatted("{} {}[{}]", fault.writes ? "writes" : "reads", place.array, as_signed);
+    found.mend = formatted(
+        "The index is {} in unsigned arithmetic, which wraps around below zero; threadIdx and "
+        "blockIdx are unsigned. Test the index before you subtract from it.",
+        as_signed);
+    return;
+  }
   if (place.space == "shared" && place.array_bytes == launch.shape.dynamic_shared_bytes &&
       !launch.kernel->dynamic_shared_name.empty()) {
     found.mend =
@@ -97,10 +117,13 @@ finding explain(const warp_view& warp, const fault_info& fault) {
       found.mend = "Keep what a kernel changes in global or shared memory.";
       break;
     case fault_kind::wild_pointer:
-      explain_stray_pointer(found, fault, verb);
-      break;
+      if (!found.memory) {
+        explain_stray_pointer(found, fault, verb);
+        break;
+      }
+      [[fallthrough]];
     default:
-      explain_bounds(found, *warp.block->launch);
+      explain_bounds(found, *warp.block->launch, fault);
   }
   return found;
 }
@@ -133,9 +156,12 @@ void bounds_checker::on_launch_begin(const launch_view& launch) {
 }
 
 lane_mask bounds_checker::outside_shared_arrays(const memory_access& access) const {
+  const std::optional<std::uint64_t> start = shared_array_of(*access.instruction);
+  const std::uint32_t bytes_meant = access.instruction->on_enclosing_word ? 1 : access.size;
   const auto in_an_array = [&](device_address lowest, device_address highest) {
     return std::ranges::any_of(shared_arrays_, [&](const byte_range& array) {
-      return lowest >= array.first && highest + access.size <= array.end;
+      return lowest >= array.first && highest + bytes_meant <= array.end &&
+             start.value_or(array.first) == array.first;
     });
   };
   // Nearly always one array holds all lanes.
@@ -154,7 +180,31 @@ lane_mask bounds_checker::outside_shared_arrays(const memory_access& access) con
   return outside;
 }
 
+/// The word around an array's last byte may reach past its end. An atomic must leave that part as
+/// it found it.
+void bounds_checker::check_enclosing_word(const warp_view& warp, const memory_access& atomic) {
+  for (const unsigned lane : each_lane(atomic.writing)) {
+    const device_address word = atomic.addresses[lane];
+    std::uint64_t end = word + atomic.size;
+    if (atomic.allocation != nullptr) end = atomic.allocation->address + atomic.allocation->size;
+    for (const byte_range& array : shared_arrays_) {
+      if (atomic.space == state_space::shared && word >= array.first && word < array.end) {
+        end = array.end;
+      }
+    }
+    for (std::uint64_t byte = end - word; byte < atomic.size; ++byte) {
+      if (atomic.data[lane][byte] == atomic.found[lane * atomic.size + byte]) continue;
+      on_fault(warp, {fault_kind::out_of_bounds, atomic.instruction, thread_of(warp, lane),
+                      lane_bit(lane), atomic.space, word + byte, 1, true, atomic.allocation});
+      return;
+    }
+  }
+}
+
 void bounds_checker::on_access(const warp_view& warp, const memory_access& access) {
+  if (access.kind == access_kind::atomic && access.instruction->on_enclosing_word) {
+    check_enclosing_word(warp, access);
+  }
   lane_mask outside = 0;
   if (access.space == state_space::shared) outside = outside_shared_arrays(access);
   if (access.space == state_space::local) outside = past_the_stack(warp, access);

@@ -1,6 +1,6 @@
 // Bad addresses. The machine itself catches those that leave an allocation or a state space, and
 // this puts them into words. It also catches what the machine lets through: an access to the gap
-// between two shared arrays, or past the end of a thread's stack.
+// between two shared arrays, from one shared array into another, or past the end of a stack.
 #pragma once
 
 #include "verify/emulator/checkers/finding_log.hpp"
@@ -27,6 +27,7 @@ class bounds_checker final : public observer {
   };
 
   [[nodiscard]] lane_mask outside_shared_arrays(const memory_access& access) const;
+  void check_enclosing_word(const warp_view& warp, const memory_access& atomic);
 
   finding_log& log_;
   bool enabled_ = false;

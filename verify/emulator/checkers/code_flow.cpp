@@ -117,12 +117,59 @@ std::optional<std::uint64_t> slot_of(const ptx_instruction& instruction, ptx_opc
 /// With -G, atomicCAS() is two calls away from its instruction, and a user's helper adds a third.
 constexpr int calls_followed = 3;
 
+/// Whether one side of a branch leads straight to a failed assertion.
+bool guards_assertion(const ptx_kernel& kernel, std::size_t branch) {
+  bool fails = false;
+  for_each_successor(kernel, branch, [&](std::size_t at) {
+    // The side may start with a jump to the code that fails.
+    if (kernel.code[at].opcode == ptx_opcode::bra && !is_guarded(kernel.code[at])) {
+      at = kernel.code[at].target;
+    }
+    while (at + 1 < kernel.code.size() && kernel.code[at].opcode < ptx_opcode::bra) ++at;
+    fails = fails || has_modifier(kernel.code[at], "__assertfail");
+  });
+  return fails;
+}
+
+bool is_volatile(const ptx_instruction& instruction, ptx_opcode access) {
+  return instruction.opcode == access && instruction.order == memory_order::volatile_;
+}
+
+/// Where a value goes.
+struct value_trail {
+  value_use use;
+  bool computed = false;  ///< Arithmetic was done on it.
+  bool staged = false;    ///< It is put in shared memory as it is.
+  std::vector<std::size_t> volatile_stores;
+  /// Where it is compared for size, and with which register.
+  std::vector<std::pair<std::size_t, ptx_operand>> comparisons;
+
+  /// The instruction at `at` has one of the held values among its sources.
+  void note_reader(const ptx_instruction& reader, std::size_t at, const holder_set& held) {
+    const ptx_opcode opcode = reader.opcode;
+    computed = computed || opcode <= ptx_opcode::tanh;
+    staged =
+        staged || (opcode == ptx_opcode::st && reader.space == state_space::shared && !computed);
+    const bool only_chooses =
+        opcode == ptx_opcode::selp && !held.holds_any(reader.sources.first(2));
+    use.is_flag = use.is_flag || only_chooses || stores_to_stack(reader);
+    if (is_volatile(reader, ptx_opcode::st)) volatile_stores.push_back(at);
+    if (opcode != ptx_opcode::setp || has_modifier(reader, ".eq") || has_modifier(reader, ".ne")) {
+      return;
+    }
+    for (const ptx_operand& other : reader.sources.first(2)) {
+      if (other.is_register() && !held.holds(other)) comparisons.emplace_back(at, other);
+    }
+  }
+};
+
 /// What becomes of the held values, from the instruction `start` on.
-value_use follow(const ptx_kernel& kernel, std::size_t start, holder_set first, int calls_left) {
+value_trail follow(const ptx_kernel& kernel, std::size_t start, holder_set first, int calls_left) {
   std::vector<std::pair<std::size_t, holder_set>> open;
   open.emplace_back(start, std::move(first));
   std::vector<bool> visited(kernel.code.size());
-  value_use use;
+  value_trail trail;
+  value_use& use = trail.use;
   while (!open.empty()) {
     auto [at, held] = std::move(open.back());
     open.pop_back();
@@ -135,6 +182,9 @@ value_use follow(const ptx_kernel& kernel, std::size_t start, holder_set first, 
     use.used = use.used || use.tested || reads || held.holds_any(instruction.addresses);
     use.guess = use.guess || (reads && has_modifier(instruction, ".cas") &&
                               held.holds(instruction.sources.front()));
+    use.is_flag = use.is_flag || instruction.opcode == ptx_opcode::brx ||
+                  (held.holds(instruction.guard) && !guards_assertion(kernel, at));
+    if (reads) trail.note_reader(instruction, at, held);
     if (reads || !is_guarded(instruction)) held.assign(instruction.destinations, reads);
     if (const auto stored = slot_of(instruction, ptx_opcode::st)) held.assign_slot(*stored, reads);
     if (instruction.opcode == ptx_opcode::call) {
@@ -142,14 +192,57 @@ value_use follow(const ptx_kernel& kernel, std::size_t start, holder_set first, 
       const holder_set arguments = held.take_arguments(result_slot);
       held.assign_slot(result_slot, !arguments.empty());
       if (!use.guess && !arguments.empty() && instruction.callee != nullptr && calls_left > 0) {
-        use.guess = follow(kernel, instruction.callee->entry, arguments, calls_left - 1).guess;
+        use.guess = follow(kernel, instruction.callee->entry, arguments, calls_left - 1).use.guess;
       }
     }
     for_each_successor(kernel, at, [&](std::size_t next) {
       if (!visited[next] && !held.empty()) open.emplace_back(next, held);
     });
   }
-  return use;
+  return trail;
+}
+
+bool has_address_of(const ptx_instruction& access, const ptx_instruction& other) {
+  const ptx_operand& a = access.addresses.front();
+  const ptx_operand& b = other.addresses.front();
+  return a.kind == b.kind && a.index == b.index && a.value == b.value;
+}
+
+/// Whether the thread may read the same place again before it stores anything, as a wait does.
+bool polls(const ptx_kernel& kernel, const ptx_instruction& load) {
+  const std::vector<bool> reached =
+      reachable(kernel, kernel.index_of(load) + 1,
+                [&](std::size_t at) { return is_volatile(kernel.code[at], ptx_opcode::st); });
+  return std::ranges::any_of(kernel.code, [&](const ptx_instruction& again) {
+    return reached[kernel.index_of(again)] && is_volatile(again, ptx_opcode::ld) &&
+           has_address_of(again, load);
+  });
+}
+
+const ptx_instruction* update_after(const ptx_kernel& kernel, const ptx_instruction& load,
+                                    const value_trail& trail) {
+  const auto while_unchanged = [&](std::size_t from, const ptx_operand& operand) {
+    return reachable(kernel, from,
+                     [&](std::size_t at) { return overwrites(kernel.code[at], operand); });
+  };
+  const std::vector<bool> in_reach = while_unchanged(kernel.index_of(load), load.addresses.front());
+  for (std::size_t at = 0; at < in_reach.size(); ++at) {
+    const ptx_instruction& store = kernel.code[at];
+    if (!in_reach[at] || !is_volatile(store, ptx_opcode::st) || !has_address_of(store, load))
+      continue;
+    // A thread that waits for its turn, and then passes the turn on, loses no update.
+    if (std::ranges::count(trail.volatile_stores, at) != 0) {
+      return trail.use.is_flag && polls(kernel, load) ? nullptr : &store;
+    }
+    const ptx_operand& stored = store.sources.front();
+    for (const auto& [comparison, other] : trail.comparisons) {
+      if (stored.is_register() && stored.index == other.index && comparison + 1 < in_reach.size() &&
+          while_unchanged(comparison + 1, other)[at]) {
+        return &store;
+      }
+    }
+  }
+  return nullptr;
 }
 
 }  // namespace
@@ -165,7 +258,13 @@ value_use code_flow::follow_result(const ptx_instruction& load) const {
   result.assign(load.destinations, true);
   const std::size_t next = kernel_->index_of(load) + 1;
   if (result.empty() || next == kernel_->code.size()) return {};
-  return follow(*kernel_, next, std::move(result), calls_followed);
+  const value_trail trail = follow(*kernel_, next, std::move(result), calls_followed);
+  value_use use = trail.use;
+  if (is_volatile(load, ptx_opcode::ld)) use.update = update_after(*kernel_, load, trail);
+  // One thread often reads a flag for its whole block.
+  const bool for_block = trail.staged && load.space != state_space::shared;
+  use.is_flag = (use.is_flag || use.guess || for_block) && use.update == nullptr;
+  return use;
 }
 
 bool code_flow::went_around(const ptx_instruction* seen, const ptx_instruction& meeting) {

@@ -2,6 +2,7 @@
 // ways a thread may have taken. Each is worked out when first asked.
 #pragma once
 
+#include <algorithm>
 #include <map>
 #include <utility>
 #include <vector>
@@ -15,11 +16,23 @@ inline bool has_modifier(const ptx_instruction& instruction, std::string_view mo
   return instruction.text.find(modifier) != std::string_view::npos;
 }
 
+/// Whether the instruction gives the operand's register a new value.
+inline bool overwrites(const ptx_instruction& instruction, const ptx_operand& operand) {
+  return std::ranges::any_of(instruction.destinations, [&](const ptx_operand& destination) {
+    return destination.is_register() && operand.is_register() && destination.index == operand.index;
+  });
+}
+
 /// What becomes of the result of a load or an atomic. In doubt, it counts as used and tested.
 struct value_use {
   bool used = false;
   bool tested = false;  ///< A branch depends on it, as on a flag.
   bool guess = false;   ///< It is what a compare-and-swap expects to find.
+  /// Of a volatile load: the store that then gives its place a value that depends on it, as in
+  /// `*p = *p + 1` or `if (v > *p) *p = v`.
+  const ptx_instruction* update = nullptr;
+  /// It decides what threads do next, and so is no data. An assertion decides nothing.
+  bool is_flag = false;
 };
 
 class code_flow {

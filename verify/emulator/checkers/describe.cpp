@@ -116,18 +116,20 @@ memory_place global_place(const device_allocation& allocation, device_address ad
                   item_bytes);
 }
 
-memory_place shared_place(const launch_view& launch, std::uint64_t offset,
-                          std::uint32_t item_bytes) {
+memory_place shared_place(const launch_view& launch, std::uint64_t offset, std::uint32_t item_bytes,
+                          std::optional<std::uint64_t> start) {
   const ptx_kernel& kernel = *launch.kernel;
   offset = unwrapped(offset);
   const bool has_dynamic = !kernel.dynamic_shared_name.empty();
   ptx_variable closest{has_dynamic ? kernel.dynamic_shared_name : "shared",
                        kernel.dynamic_shared_offset, launch.shape.dynamic_shared_bytes};
-  std::int64_t least =
-      has_dynamic ? distance_to(closest, offset) : std::numeric_limits<std::int64_t>::max();
+  const auto distance = [&](const ptx_variable& array) {
+    return distance_to(array, start.value_or(offset));
+  };
+  std::int64_t least = has_dynamic ? distance(closest) : std::numeric_limits<std::int64_t>::max();
   for (const ptx_variable& variable : kernel.shared_variables) {
-    if (distance_to(variable, offset) >= least) continue;
-    least = distance_to(variable, offset);
+    if (distance(variable) >= least) continue;
+    least = distance(variable);
     closest = variable;
   }
   return place_in(state_space::shared, variable_name(closest.name), closest.offset, closest.size,

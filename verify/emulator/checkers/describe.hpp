@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <string>
 
 #include "verify/emulator/checkers/finding.hpp"
@@ -22,9 +23,9 @@ finding_step step_of(const warp_view& warp, unsigned lane, const ptx_instruction
 /// A place in or near an allocation. In a launch, it is named after the argument that points to it.
 memory_place global_place(const device_allocation& allocation, device_address address,
                           std::uint32_t item_bytes, const launch_view* launch = nullptr);
-/// A place in or near the closest shared array.
-memory_place shared_place(const launch_view& launch, std::uint64_t offset,
-                          std::uint32_t item_bytes);
+/// A place in or near the closest shared array, or else in the array that starts at `start`.
+memory_place shared_place(const launch_view& launch, std::uint64_t offset, std::uint32_t item_bytes,
+                          std::optional<std::uint64_t> start = {});
 /// A place in or near the local variables of the function that a lane is running.
 memory_place local_place(const warp_view& warp, unsigned lane, const ptx_instruction& instruction,
                          std::uint64_t offset, std::uint32_t item_bytes);

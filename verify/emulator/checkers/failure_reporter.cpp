@@ -105,8 +105,11 @@ bool failure_reporter::on_fault(const warp_view& /*warp*/, const fault_info& fau
           "Find out why this thread took the branch that leads here.");
       break;
     case fault_kind::stack_overflow:
-      add(finding_kind::trap, "overflows its stack", "Calls are nested too deeply.",
-          "Check that the recursion ends. If it does, raise cudaLimitStackSize.");
+      add(finding_kind::trap, "overflows its stack",
+          "Its recursive calls need more stack than a thread has: 1024 bytes, unless the program "
+          "asks for more.",
+          "Check that the recursion ends. If it does, call cudaDeviceSetLimit(cudaLimitStackSize, "
+          "bytes) before the launch.");
       break;
     case fault_kind::illegal_instruction:
       if (is_call_of_free(*fault.instruction)) {

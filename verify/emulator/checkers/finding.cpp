@@ -25,6 +25,14 @@ kind_words words_of(finding_kind kind) {
       return {"scope-too-small", "race: a scope is too small"};
     case missing_wait:
       return {"missing-wait", "race with an asynchronous copy"};
+    case missing_proxy_fence:
+      return {"missing-proxy-fence", "race: a bulk copy lacks its proxy fence"};
+    case read_only_data_written:
+      return {"read-only-data-written", "data that is read as read-only is also written"};
+    case race_between_streams:
+      return {"race-between-streams", "race between streams"};
+    case race_with_host:
+      return {"race-with-host", "race between the host and the GPU"};
     case conflicting_writes:
       return {"conflicting-writes", "race: threads write to one place"};
     case mixed_atomic_access:
@@ -45,6 +53,10 @@ kind_words words_of(finding_kind kind) {
       return {"unset-address", "an unset value forms an address"};
     case unset_result:
       return {"unset-result", "an unset value reaches the result"};
+    case unset_printed:
+      return {"unset-printed", "an unset value is printed"};
+    case division_by_zero:
+      return {"division-by-zero", "the result of a division by zero is used"};
     case divergent_barrier:
       return {"divergent-barrier", "a barrier that not all threads reach"};
     case wrong_warp_mask:
@@ -57,8 +69,14 @@ kind_words words_of(finding_kind kind) {
       return {"failed-assertion", "an assertion fails"};
     case trap:
       return {"trap", "the kernel aborts"};
+    case ignored_error:
+      return {"ignored-error", "a call fails, and the program never asks"};
+    case leak:
+      return {"leak", "memory is never freed"};
     case same_value_writes:
       return {"same-value-writes", "threads write one value to one place"};
+    case stale_read:
+      return {"stale-read", "the emulator gave a load an old value"};
     case unset_copied:
       return {"unset-copied", "unset bytes are copied to the host"};
   }
@@ -71,8 +89,6 @@ std::string_view name_of(finding_kind kind) { return words_of(kind).name; }
 
 std::string_view title_of(finding_kind kind) { return words_of(kind).title; }
 
-bool is_fault(finding_kind kind) {
-  return kind != finding_kind::same_value_writes && kind != finding_kind::unset_copied;
-}
+bool is_fault(finding_kind kind) { return kind < finding_kind::same_value_writes; }
 
 }  // namespace scanlab::emulator

@@ -21,7 +21,12 @@ enum class finding_kind {
   missing_acquire,
   missing_release,
   scope_too_small,
+  missing_proxy_fence,
+  read_only_data_written,
   missing_wait,
+  // Races between the operations of a program: its launches, copies, fills and frees, and the host.
+  race_between_streams,
+  race_with_host,
   // Addresses.
   out_of_bounds,
   misaligned,
@@ -32,6 +37,8 @@ enum class finding_kind {
   unset_branch,
   unset_address,
   unset_result,
+  unset_printed,
+  division_by_zero,
   // Control.
   divergent_barrier,
   wrong_warp_mask,
@@ -39,9 +46,12 @@ enum class finding_kind {
   launch_order,
   failed_assertion,
   trap,
+  ignored_error,
   // Notes: worth a look, but no fault.
   same_value_writes,
   unset_copied,
+  stale_read,
+  leak,
 };
 
 /// The kind's stable name in JSON, such as "missing-barrier".
@@ -81,13 +91,25 @@ struct memory_place {
   std::uint32_t item_bytes = 1;
   std::uint64_t array_bytes = 0;
   std::uint64_t address = 0;
+  source_place allocated;  ///< The host's line that allocated it, if that is known.
+};
+
+/// One operation in the picture of a race between streams.
+struct timeline_bar {
+  std::string lane;  ///< "the host", or a stream.
+  std::string label;
+  source_place place;
+  std::vector<std::size_t> follows;  ///< The earlier bars, in other lanes, that it waits for.
+  bool races = false;                ///< True of two bars.
 };
 
 struct finding {
   finding_kind kind{};
   std::string kernel;
   std::optional<memory_place> memory;
-  std::vector<finding_step> steps;  ///< In the order in which they happened.
+  std::vector<finding_step> steps;        ///< In the order in which they happened.
+  std::optional<source_place> host_call;  ///< The launch, where no step has a line of the user's.
+  std::vector<timeline_bar> timeline;     ///< In the order of the host's calls.
   std::string why;
   std::string mend;
   std::string replay;

@@ -52,12 +52,13 @@ void finding_log::drop_contradicted_notes() {
   if (kept_end == findings_.end()) return;
   findings_.erase(kept_end, findings_.end());
   by_lines_.clear();
-  for (std::size_t i = 0; i < findings_.size(); ++i) by_lines_.emplace(fold_key(findings_[i]), i);
+  for (std::size_t i = 0; i < findings_.size(); ++i) by_lines_[fold_key(findings_[i])] = i;
 }
 
 std::size_t finding_log::add(finding found) {
   if (kernel_ != nullptr) found.kernel = short_name(kernel_->name);
   found.replay = replay_;
+  if (annotate_) annotate_(found);
   for (finding_step& step : found.steps) {
     source_place& place = step.place;
     if (place.file.empty()) continue;
@@ -65,7 +66,9 @@ std::size_t finding_log::add(finding found) {
     place.file = std::filesystem::path(place.file).lexically_normal();
   }
   const auto [entry, is_new] = by_lines_.try_emplace(fold_key(found), findings_.size());
-  if (is_new) {
+  // What an earlier launch found may have been printed, so a worse kind cannot take its place.
+  if (is_new || (entry->second < before_launch_ && found.kind > findings_[entry->second].kind)) {
+    entry->second = findings_.size();
     findings_.push_back(std::move(found));
     return entry->second;
   }
@@ -79,6 +82,7 @@ std::size_t finding_log::add(finding found) {
 std::vector<finding> finding_log::take() {
   by_site_.clear();
   by_lines_.clear();
+  before_launch_ = 0;
   return std::exchange(findings_, {});
 }
 

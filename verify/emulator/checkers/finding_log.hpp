@@ -3,6 +3,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <functional>
 #include <map>
 #include <string>
 #include <tuple>
@@ -29,6 +30,9 @@ class finding_log final : public observer {
  public:
   void set_replay(std::string command) { replay_ = std::move(command); }
 
+  /// It adds to each finding what only the runtime knows: the lines of the host's calls.
+  void set_annotator(std::function<void(finding&)> annotate) { annotate_ = std::move(annotate); }
+
   /// Findings at the same source lines fold. Returns the index of the entry.
   std::size_t add(finding found);
 
@@ -44,7 +48,13 @@ class finding_log final : public observer {
   [[nodiscard]] bool follows_threads() const override { return false; }
   // Findings during a launch name its kernel.
   void on_launch_begin(const launch_view& launch) override;
+  void on_launch_resume(const launch_view& launch) override {
+    on_launch_begin(launch);
+    by_site_.clear();
+  }
   void on_launch_end(const launch_view& launch, bool completed) override;
+  /// Until a launch begins or resumes, findings name no kernel.
+  void leave_launch() { kernel_ = nullptr; }
 
  private:
   bool count_repeat(const fault_site& site);
@@ -56,6 +66,7 @@ class finding_log final : public observer {
   std::size_t before_launch_ = 0;  ///< How many findings there were.
   const ptx_kernel* kernel_ = nullptr;
   std::string replay_;
+  std::function<void(finding&)> annotate_;
 };
 
 }  // namespace scanlab::emulator

@@ -49,8 +49,17 @@ logical_time happens_before::tick(const block_view& block) {
   return now;
 }
 
+copy_landing happens_before::land_copies(const block_view& block) {
+  has_clocks_ = true;
+  const logical_time time = take_chunk(block);
+  owners_.back() |= copies_bit;
+  copy_landing landing{time, vector_clock::of_block(owners_.back(), time + 1)};
+  blocks_[block.slot].now = take_chunk(block);
+  return landing;
+}
+
 bool happens_before::covers(const vector_clock& clock, access_stamp earlier) const {
-  return clock.covers(block_at(earlier.time()), earlier.thread(), earlier.time());
+  return clock.covers(owner_at(earlier.time()), earlier.thread(), earlier.time());
 }
 
 bool happens_before::is_known(access_stamp earlier, const warp_view& warp, unsigned lane) const {
@@ -121,7 +130,10 @@ void happens_before::acquire(const warp_view& warp, unsigned lane, const memory_
   if (acquires(read.order)) {
     state.teach(lane_bit(lane), from_others);
   } else {
+    const vector_clock before = state.common.pending.device;
     state.common.pending.device.join(from_others);
+    // A narrow fence that came before this news was not meant for it.
+    if (!before.is_same(state.common.pending.device)) state.acquired_narrowly = false;
   }
 }
 
@@ -133,6 +145,7 @@ void happens_before::on_launch_begin(const launch_view& /*launch*/) {
   owners_.clear();
   blocks_.clear();
   warps_.clear();
+  proxy_fenced_shared_ = proxy_fenced_global_ = {};
   has_clocks_ = false;
 }
 
@@ -159,6 +172,13 @@ void happens_before::on_fence(const warp_view& warp, const ptx_instruction& fenc
   if (releases(fence.order)) {
     (wide ? state.common.fenced.device : state.common.fenced.block).join(past_of(warp, lanes));
   }
+}
+
+void happens_before::on_proxy_fence(const warp_view& warp, const ptx_instruction& fence,
+                                    lane_mask lanes) {
+  const vector_clock past = past_of(warp, lanes);
+  if (fence.space != state_space::global) proxy_fenced_shared_.join(past);
+  if (fence.space != state_space::shared) proxy_fenced_global_.join(past);
 }
 
 void happens_before::on_barrier_arrive(const warp_view& warp, const barrier_arrival& arrival) {

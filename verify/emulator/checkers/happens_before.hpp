@@ -40,6 +40,12 @@ constexpr std::uint32_t block_number(const warp_view& warp) {
 /// The smallest group that holds two threads.
 enum class kinship : std::uint8_t { thread, warp, block, grid };
 
+/// A time at which copies that signal an mbarrier are complete, and a clock that knows of them.
+struct copy_landing {
+  logical_time time = 0;
+  vector_clock clock;
+};
+
 class happens_before final : public observer {
  public:
   /// The time of the accesses that a block makes now.
@@ -48,7 +54,7 @@ class happens_before final : public observer {
   logical_time tick(const block_view& block);
   /// The block that had this time, which must be of the current launch.
   [[nodiscard]] std::uint32_t block_at(logical_time time) const {
-    return owners_[(time - launch_start_) / times_in_chunk];
+    return owner_at(time) & ~copies_bit;
   }
 
   [[nodiscard]] kinship kinship_of(access_stamp a, access_stamp b) const {
@@ -70,11 +76,10 @@ class happens_before final : public observer {
   /// Whether an access of this launch is ordered before whatever the lane does next.
   [[nodiscard]] bool precedes(access_stamp earlier, const warp_view& warp, unsigned lane) const {
     if (earlier.in_flight()) return false;
-    const std::uint32_t block = block_at(earlier.time());
-    if (block == block_number(warp)) {
-      if (earlier.thread() == thread_in_block(warp, lane) || earlier < last_barrier(warp)) {
-        return true;
-      }
+    const std::uint32_t owner = owner_at(earlier.time());
+    if ((owner & ~copies_bit) == block_number(warp) && earlier < last_barrier(warp)) return true;
+    if (owner == block_number(warp)) {
+      if (earlier.thread() == thread_in_block(warp, lane)) return true;
       const bool same_warp = earlier.thread() / warp_size == warp.index;
       if (same_warp && earlier.time() < warps_[warp.slot].sync_time) return true;
     }
@@ -87,7 +92,25 @@ class happens_before final : public observer {
   void acquire(const warp_view& warp, unsigned lane, const memory_access& read,
                const vector_clock& from_own_block, const vector_clock& from_others);
 
+  /// Accesses that get this time are no thread's own. They come before the block's next barrier,
+  /// and before the lanes that `learn` the clock.
+  copy_landing land_copies(const block_view& block);
+  void learn(const warp_view& warp, lane_mask lanes, const vector_clock& news) {
+    warps_[warp.slot].teach(lanes, news);
+  }
+  /// Whether some `fence.proxy.async` for the space has come after the access.
+  [[nodiscard]] bool is_proxy_fenced(access_stamp earlier, state_space space) const {
+    return covers(space == state_space::shared ? proxy_fenced_shared_ : proxy_fenced_global_,
+                  earlier);
+  }
+  /// If not, only barriers have ordered threads so far.
+  [[nodiscard]] bool has_clocks() const { return has_clocks_; }
+
   // For explaining a race.
+  /// The access got its time from `land_copies`.
+  [[nodiscard]] bool landed_at_mbarrier(access_stamp earlier) const {
+    return (owner_at(earlier.time()) & copies_bit) != 0;
+  }
   /// A flag that the warp has read would order the access, if only a fence followed.
   [[nodiscard]] bool awaits_fence(access_stamp earlier, const warp_view& warp) const;
   /// Some thread of the warp's block is ordered after the access.
@@ -100,6 +123,8 @@ class happens_before final : public observer {
   void on_launch_begin(const launch_view& launch) override;
   void on_block_begin(const block_view& block) override;
   void on_fence(const warp_view& warp, const ptx_instruction& fence, lane_mask lanes) override;
+  void on_proxy_fence(const warp_view& warp, const ptx_instruction& fence,
+                      lane_mask lanes) override;
   void on_barrier_arrive(const warp_view& warp, const barrier_arrival& arrival) override;
   void on_barrier_release(const block_view& block, const barrier_release& release) override;
   void on_collective(const warp_view& warp, const warp_collective& collective) override;
@@ -108,6 +133,8 @@ class happens_before final : public observer {
   /// Blocks take times in chunks of this many, which keeps the table of their owners small.
   static constexpr logical_time times_in_chunk = 16;
   static constexpr std::size_t barriers_in_block = 16;
+  /// To a clock, the copies of block b that landed at an mbarrier are the block b | copies_bit.
+  static constexpr std::uint32_t copies_bit = 1U << 31U;
 
   /// What a whole warp or block has learned. The model wants a flag and its fence in one thread,
   /// but GPUs also honour a barrier between them, and much code relies on that. So barriers pass
@@ -140,6 +167,9 @@ class happens_before final : public observer {
   [[nodiscard]] const block_order& block_state(const warp_view& warp) const {
     return blocks_[warp.block->slot];
   }
+  [[nodiscard]] std::uint32_t owner_at(logical_time time) const {
+    return owners_[(time - launch_start_) / times_in_chunk];
+  }
   [[nodiscard]] bool covers(const vector_clock& clock, access_stamp earlier) const;
   [[nodiscard]] bool is_known(access_stamp earlier, const warp_view& warp, unsigned lane) const;
   logical_time take_chunk(const block_view& block);
@@ -149,6 +179,8 @@ class happens_before final : public observer {
   std::vector<std::uint32_t> owners_;  ///< The block that took each chunk of this launch.
   std::vector<block_order> blocks_;
   std::vector<warp_order> warps_;
+  vector_clock proxy_fenced_shared_;
+  vector_clock proxy_fenced_global_;
   bool has_clocks_ = false;
 };
 

@@ -6,7 +6,8 @@
 namespace scanlab::emulator {
 namespace {
 
-/// Some of CUB's code: by its header, or without line information by the kernel that holds it.
+/// Some of CUB's or Thrust's code: by its header, or without line information by the kernel that
+/// holds it.
 struct library_part {
   std::string_view header;
   std::string_view kernel;
@@ -16,6 +17,11 @@ constexpr library_part any_of_cub{"/cub/", "_ZN3cub"};
 constexpr library_part look_back{"/cub/agent/single_pass_scan_operators.cuh", "_ZN3cub"};
 constexpr library_part run_length{"/cub/agent/agent_rle.cuh", "DeviceRleSweepKernel"};
 constexpr library_part selection{"/cub/agent/agent_select_if.cuh", "DeviceSelectSweepKernel"};
+constexpr library_part unique{"/thrust/system/cuda/detail/unique.h", "8__unique11UniqueAgent"};
+constexpr library_part unique_by_key{"/cub/agent/agent_unique_by_key.cuh",
+                                     "DeviceUniqueByKeySweepKernel"};
+constexpr library_part set_operations{"/thrust/system/cuda/detail/set_operations.h",
+                                      "16__set_operations10SetOpAgent"};
 
 bool contains(std::string_view text, std::string_view part) {
   return text.find(part) != std::string_view::npos;
@@ -64,16 +70,27 @@ bool is_excused_race(const ptx_kernel& kernel, state_space space, std::uint64_t 
            both_in(run_length);
   }
   // In place, a tile's items are in shared memory before it sets its flag, so a relaxed flag does.
-  return first.kind == access_kind::load && second.kind == access_kind::store && both_in(selection);
+  if (first.kind == access_kind::load && second.kind == access_kind::store && both_in(selection)) {
+    return true;
+  }
+  // The same holds for these. They also read the last key of the tile before, which that tile
+  // writes only if nothing has been dropped, and so with the value that it has already.
+  return first.kind != second.kind && (both_in(unique) || both_in(unique_by_key));
 }
 
 bool reads_library_scratch(const ptx_kernel& kernel, const ptx_instruction& read,
                            state_space space) {
-  return belongs_to(space == state_space::global ? look_back : any_of_cub, kernel, read);
+  if (space != state_space::global) return is_library_code(kernel, read);
+  // A tile that is too large for shared memory lies in global memory. The input is read by CUB.
+  const bool reads_large_tile = contains(kernel.name, "_kernel_agent_vshmem") &&
+                                belongs_to(set_operations, kernel, read) &&
+                                !comes_from(any_of_cub.header, read);
+  return reads_large_tile || belongs_to(look_back, kernel, read);
 }
 
 bool is_library_code(const ptx_kernel& kernel, const ptx_instruction& instruction) {
-  return belongs_to(any_of_cub, kernel, instruction);
+  return belongs_to(any_of_cub, kernel, instruction) ||
+         belongs_to(set_operations, kernel, instruction);
 }
 
 }  // namespace scanlab::emulator

@@ -11,7 +11,8 @@ bool is_excused_race(const ptx_kernel& kernel, state_space space, std::uint64_t 
 
 // CUB applies operators to the idle lanes of a partial tile and then drops the results. So a branch
 // on an unset value is excused if CUB's code read the value from its own scratch, and if the branch
-// is in CUB's code or in an operator that it called.
+// is in CUB's code or in an operator that it called. Thrust's set operations count as CUB's
+// code here: they compare keys past the end of a tile, and drop those results too.
 bool reads_library_scratch(const ptx_kernel& kernel, const ptx_instruction& read,
                            state_space space);
 bool is_library_code(const ptx_kernel& kernel, const ptx_instruction& instruction);

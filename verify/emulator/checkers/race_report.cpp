@@ -3,6 +3,9 @@
 #include "verify/emulator/checkers/access_history.hpp"
 #include "verify/emulator/checkers/code_flow.hpp"
 #include "verify/emulator/checkers/describe.hpp"
+#include "verify/emulator/checkers/library_exceptions.hpp"
+#include "verify/emulator/checkers/race_copies.hpp"
+#include "verify/emulator/checkers/race_index.hpp"
 #include "verify/emulator/checkers/text.hpp"
 
 namespace scanlab::emulator {
@@ -46,7 +49,8 @@ constexpr diagnosis two_writers{
     "Several threads write this place from the same line, and nothing orders them. One write "
     "survives and the others are lost.",
     "Combine the values with an atomic such as atomicAdd(), or give each thread a place of its "
-    "own. If the threads are meant to take turns, put a barrier between the turns."};
+    "own; if they were meant to have one, check that the index does not overflow. If the threads "
+    "are meant to take turns, put a barrier between the turns."};
 constexpr diagnosis one_side_plain{
     finding_kind::mixed_atomic_access,
     "An atomic is safe only against other atomics. One of these accesses is plain, and nothing "
@@ -84,7 +88,43 @@ constexpr diagnosis no_wait{
     "The copy runs on its own until the thread that started it waits for it. A barrier does not "
     "wait for a copy.",
     "Call __pipeline_commit() and __pipeline_wait_prior(0) before the access. If another thread "
-    "makes the access, put __syncthreads() after the wait."};
+    "makes the access, put __syncthreads() after the wait. For a copy that was given a "
+    "cuda::barrier, call its arrive_and_wait(). cp.async.bulk.wait_group waits only for bulk "
+    "copies."};
+constexpr diagnosis no_mbarrier_wait{
+    finding_kind::missing_wait,
+    "The copy signals a barrier in shared memory, and is complete only for threads that have "
+    "waited "
+    "on that barrier. __syncthreads() does not wait for a copy.",
+    "Wait on the copy's barrier before the access: arrive_and_wait() of a cuda::barrier, or "
+    "mbarrier.try_wait in a loop, for the right phase. Or let one thread wait, and put "
+    "__syncthreads() after that."};
+constexpr diagnosis no_bulk_wait{
+    finding_kind::missing_wait,
+    "A bulk copy runs on its own until its thread waits for its bulk group. cp.async.wait_all does "
+    "not do that, and cp.async.bulk.wait_group.read waits only until the source has been read.",
+    "Run cp.async.bulk.commit_group and cp.async.bulk.wait_group 0 before the access. If another "
+    "thread makes the access, put __syncthreads() after the wait."};
+constexpr diagnosis no_proxy_fence{
+    finding_kind::missing_proxy_fence,
+    "A bulk copy reaches memory by another path than ordinary stores do. Barriers and "
+    "__threadfence() do not order the two paths, so the copy may read the old bytes.",
+    "After the write, and before the barrier, let each writing thread run fence.proxy.async: "
+    "cuda::ptx::fence_proxy_async()."};
+constexpr diagnosis read_only_cache{
+    finding_kind::read_only_data_written,
+    "The read goes through the read-only cache, as __ldg() and a const __restrict__ pointer do. No "
+    "barrier or fence refreshes that cache, so it may miss a write from the same launch.",
+    "Read it without __ldg(), through a pointer that is not __restrict__. Or write to a second "
+    "array."};
+constexpr const char* wrapped_why =
+    "The two threads mean different places, but the index is computed in 32 bits. It wraps around "
+    "at 2^32, and so comes out the same for both.";
+constexpr const char* wrapped_mend =
+    "Compute the index in 64 bits: cast one factor to std::size_t before multiplying. Then check "
+    "it against the length of the array.";
+constexpr const char* volatile_why =
+    " volatile only makes each access happen: it orders nothing, and makes no update atomic.";
 constexpr diagnosis one_value{
     finding_kind::same_value_writes,
     "Nothing orders the two writes, but here they stored the same value, so either order gives the "
@@ -97,6 +137,12 @@ bool on_one_line(const race& found) {
 }
 
 bool has_two_writers(const race& found) {
+  // A volatile `*count += 1` shows as a race between its load and its store.
+  const ptx_instruction* first = found.sites[found.first].instruction;
+  const ptx_instruction* second = found.access.instruction;
+  if (found.flow.use_of(*first).update == second || found.flow.use_of(*second).update == first) {
+    return true;
+  }
   if (found.access.kind != access_kind::store || !on_one_line(found)) return false;
   if (found.first.writes()) return true;
   // In `*count += 1` the race that shows first is one lane's read against another's write.
@@ -106,10 +152,36 @@ bool has_two_writers(const race& found) {
   return false;
 }
 
+bool is_unfinished_copy(const race& found) {
+  return found.first.in_flight() ||
+         (found.order.landed_at_mbarrier(found.first) &&
+          found.order.kinship_of(found.first, found.second) != kinship::grid);
+}
+
+const diagnosis& wait_that_is_missing(const race& found) {
+  const copy_kind kind = kind_of_copy(*found.sites[found.first].instruction);
+  if (kind == copy_kind::bulk_out) return no_bulk_wait;
+  return kind == copy_kind::bulk_in || !found.first.in_flight() ? no_mbarrier_wait : no_wait;
+}
+
+/// What a flag between two blocks lacks, if its scope or its release is at fault.
+const diagnosis* fault_of_flag(const race& found, const flag_signal& signal) {
+  if (signal.had_wide_release) {
+    if (found.sites[signal.read].scope == thread_scope::block) return &narrow_fence;
+    const bool others_wait = signal.read.thread() / warp_size != found.warp.index;
+    return others_wait ? &not_passed_on : nullptr;
+  }
+  // CUB's flags have device scope. Its __threadfence_block() is a pause, not a release.
+  const bool is_cubs =
+      is_library_code(*found.warp.block->launch->kernel, *found.sites[signal.write].instruction);
+  return is_cubs ? &no_release : &narrow_fence;
+}
+
 /// A flag between the two accesses that was probably meant to order them.
 std::optional<flag_signal> signal_between(const race& found) {
-  const std::optional<flag_signal> signal = found.flags.signal_after(found.first, found.warp);
-  if (!signal || found.first.in_flight()) return std::nullopt;
+  const std::optional<flag_signal> signal =
+      found.flags.signal_after(found.first, found.warp, found.lane);
+  if (!signal || is_unfinished_copy(found)) return std::nullopt;
   if (found.order.kinship_of(found.first, found.second) == kinship::grid) return signal;
   // Within a block a barrier is the usual mend: a volatile word that nobody tests is data, and an
   // atomic is far more often a counter than a flag.
@@ -126,7 +198,7 @@ std::optional<flag_signal> signal_between(const race& found) {
 }
 
 const diagnosis& diagnose(const race& found, const std::optional<flag_signal>& signal) {
-  if (found.first.in_flight()) return no_wait;
+  if (is_unfinished_copy(found)) return wait_that_is_missing(found);
   const access_site& first = found.sites[found.first];
   const access_site& second = found.sites[found.second];
   const kinship kin = found.order.kinship_of(found.first, found.second);
@@ -141,7 +213,9 @@ const diagnosis& diagnose(const race& found, const std::optional<flag_signal>& s
     return found.order.acquired_narrowly(found.warp) ? narrow_fence : no_acquire;
   }
   if (signal && !signal->had_release) return no_release;
-  if (signal && kin == kinship::grid) return narrow_fence;
+  if (signal && kin == kinship::grid) {
+    if (const diagnosis* fault = fault_of_flag(found, *signal)) return *fault;
+  }
   if (has_two_writers(found)) return two_writers;
   if (kin == kinship::grid) {
     return found.first.strong() != found.second.strong() ? one_side_plain : between_blocks;
@@ -150,10 +224,7 @@ const diagnosis& diagnose(const race& found, const std::optional<flag_signal>& s
 }
 
 finding_step step_at(const race& found, access_stamp stamp, std::string action) {
-  const launch_shape& shape = found.warp.block->launch->shape;
-  const thread_id who{shape.grid.point(found.order.block_at(stamp.time())),
-                      shape.block.point(stamp.thread())};
-  return step_of(who, *found.sites[stamp].instruction, std::move(action));
+  return step_of(thread_of(found, stamp), *found.sites[stamp].instruction, std::move(action));
 }
 
 finding_step access_step(const race& found, access_stamp stamp, const memory_place& place) {
@@ -163,6 +234,7 @@ finding_step access_step(const race& found, access_stamp stamp, const memory_pla
   if (site.kind == access_kind::atomic) verb = "updates";
   const char* manner = site.order == memory_order::weak ? "" : " atomically";
   if (site.order == memory_order::volatile_) manner = " (volatile)";
+  if (site.read_only) manner = " through the read-only cache";
   return step_at(found, stamp, formatted("{} {}{}", verb, item_name(place), manner));
 }
 
@@ -178,13 +250,32 @@ finding tell(const race& found, const diagnosis& cause, const std::optional<flag
   return told;
 }
 
-}  // namespace
-
-finding explain(const race& found) {
+finding explain_unordered(const race& found) {
   const std::optional<flag_signal> signal = signal_between(found);
-  return tell(found, diagnose(found, signal), signal);
+  const diagnosis& cause = diagnose(found, signal);
+  finding told = tell(found, cause, signal);
+  if (index_wrapped(found)) {
+    told.why = wrapped_why;
+    told.mend = wrapped_mend;
+  } else if (&cause != &lockstep &&
+             (found.sites[found.first].is_volatile() || found.sites[found.second].is_volatile())) {
+    told.why += volatile_why;
+  }
+  return told;
 }
 
-finding explain_same_value(const race& found) { return tell(found, one_value, std::nullopt); }
+}  // namespace
+
+thread_id thread_of(const race& found, access_stamp stamp) {
+  const launch_shape& shape = found.warp.block->launch->shape;
+  return {shape.grid.point(found.order.block_at(stamp.time())), shape.block.point(stamp.thread())};
+}
+
+finding explain(const race& found, race_cause cause) {
+  if (cause == race_cause::same_value) return tell(found, one_value, std::nullopt);
+  if (cause == race_cause::read_only_cache) return tell(found, read_only_cache, std::nullopt);
+  if (cause == race_cause::no_proxy_fence) return tell(found, no_proxy_fence, std::nullopt);
+  return explain_unordered(found);
+}
 
 }  // namespace scanlab::emulator

@@ -21,7 +21,11 @@ struct race {
   code_flow& flow;
 };
 
-finding explain(const race& found);
-finding explain_same_value(const race& found);
+/// Most faults are accesses that nothing orders. The last two are ordered, and still go wrong.
+enum class race_cause : std::uint8_t { unordered, same_value, read_only_cache, no_proxy_fence };
+
+/// The thread that made one of the two accesses.
+thread_id thread_of(const race& found, access_stamp stamp);
+finding explain(const race& found, race_cause cause);
 
 }  // namespace scanlab::emulator

@@ -9,6 +9,17 @@ namespace {
 
 using json = nlohmann::ordered_json;
 
+/// Adds its fields to an object.
+json with_place(const source_place& place, json object = json::object()) {
+  if (!place.file.empty()) {
+    object["file"] = place.file;
+    object["line"] = place.line;
+    object["text"] = place.text;
+  }
+  if (!place.library.empty()) object["library"] = place.library;
+  return object;
+}
+
 json json_of(const finding_step& step) {
   json object;
   object["action"] = step.action;
@@ -16,13 +27,16 @@ json json_of(const finding_step& step) {
     object["block"] = step.who->block;
     object["thread"] = step.who->thread;
   }
-  if (!step.place.file.empty()) {
-    object["file"] = step.place.file;
-    object["line"] = step.place.line;
-    object["text"] = step.place.text;
-  }
-  if (!step.place.library.empty()) object["library"] = step.place.library;
-  return object;
+  return with_place(step.place, std::move(object));
+}
+
+json json_of(const timeline_bar& bar) {
+  json object;
+  object["lane"] = bar.lane;
+  object["label"] = bar.label;
+  object["follows"] = bar.follows;
+  object["races"] = bar.races;
+  return with_place(bar.place, std::move(object));
 }
 
 json json_of(const memory_place& memory) {
@@ -33,6 +47,7 @@ json json_of(const memory_place& memory) {
   object["item_bytes"] = memory.item_bytes;
   object["array_bytes"] = memory.array_bytes;
   object["address"] = memory.address;
+  if (!memory.allocated.file.empty()) object["allocated"] = with_place(memory.allocated);
   return object;
 }
 
@@ -45,6 +60,8 @@ json json_of(const finding& found) {
   if (found.memory) object["memory"] = json_of(*found.memory);
   object["steps"] = json::array();
   for (const finding_step& step : found.steps) object["steps"].push_back(json_of(step));
+  if (found.host_call) object["called"] = with_place(*found.host_call);
+  for (const timeline_bar& bar : found.timeline) object["timeline"].push_back(json_of(bar));
   object["why"] = found.why;
   object["mend"] = found.mend;
   object["replay"] = found.replay;

@@ -43,6 +43,16 @@ std::string step_text(const finding_step& step) {
   return text;
 }
 
+std::string host_line(std::string_view label, const source_place& place) {
+  return formatted("  {:<{}}at {}:{}\n{:{}}| {}\n", label, label_width - 2, place.file, place.line,
+                   "", label_width, place.text);
+}
+
+bool lacks_host_lines(const finding& found) {
+  const bool is_hosts = !found.timeline.empty() || found.kind == finding_kind::ignored_error;
+  return is_hosts && found.steps.front().place.file.empty();
+}
+
 bool lacks_lines(const finding& found) {
   for (const finding_step& step : found.steps) {
     if (step.who && step.place.file.empty()) return true;
@@ -61,16 +71,19 @@ std::string to_text(const finding& found) {
                                title_of(found.kind), name_of(found.kind));
   for (const finding_step& step : found.steps) text += step_text(step);
   text += paragraph("kernel", found.kernel);
+  if (found.host_call) text += host_line("called", *found.host_call);
   if (const auto& memory = found.memory) {
     text += paragraph(
         "memory", formatted("{}: {} bytes of {} memory, indexed in {}-byte items", memory->array,
                             memory->array_bytes, memory->space, memory->item_bytes));
+    if (!memory->allocated.file.empty()) text += host_line("made", memory->allocated);
   }
   text += paragraph("why", found.why);
   text += paragraph("mend", found.mend);
   if (found.count > 1) text += paragraph("seen", formatted("{} times", found.count));
   if (lacks_lines(found))
     text += paragraph("hint", "For source lines, compile with -lineinfo and without -G.");
+  if (lacks_host_lines(found)) text += paragraph("hint", "For the host's lines, compile with -g.");
   // Not wrapped, so that it can be pasted.
   if (!found.replay.empty()) text += formatted("  replay  {}\n", found.replay);
   return text;

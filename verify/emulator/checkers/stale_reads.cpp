@@ -14,120 +14,178 @@ std::uint64_t filter_bit(const device_allocation& allocation) {
 }  // namespace
 
 void stale_reads::mark_first_store(device_address address) {
-  if (enabled_) slot(address).is_first = true;
+  if (enabled_) stores_[slot_of(address)].is_first = true;
 }
 
 void stale_reads::on_launch_begin(const launch_view& launch) {
   if (order_.restarted()) stores_.clear();
-  if (enabled_) stores_.resize(remembered_words);
-  unfenced_.clear();
+  if (!enabled_) return;
+  stores_.resize(remembered_words);
   written_ = 0;
-  random_ = random_bits(launch.options.seed);
+  holding_flags_.clear();
+  fences_.begin_launch(*launch.kernel);
+  notes_.begin_launch();
+  random_ = random_bits(launch.options.seed ^ random_bits(launches_++).next());
+}
+
+/// The host, or another launch, may have seen the stores or written over them.
+void stale_reads::on_launch_resume(const launch_view& /*launch*/) {
+  std::ranges::fill(stores_, recent_store{});
+}
+
+void stale_reads::on_launch_end(const launch_view& launch, bool /*completed*/) {
+  if (enabled_ && notes_.end_launch(launch) && hooks_.kept_old_value) hooks_.kept_old_value();
+}
+
+void stale_reads::on_block_begin(const block_view& block) {
+  if (enabled_) fences_.begin_block(block);
+}
+
+void stale_reads::on_fence(const warp_view& warp, const ptx_instruction& fence, lane_mask lanes) {
+  if (enabled_) fences_.add_fence(warp, fence, lanes);
 }
 
 void stale_reads::on_access(const warp_view& warp, const memory_access& access) {
   stale_lanes_ = unset_lanes_ = 0;
   if (!enabled_ || access.space != state_space::global) return;
-  if (access.kind == access_kind::store) return remember(warp, access);
-  if ((written_ & filter_bit(*access.allocation)) == 0) return;
-  if (access.kind == access_kind::load && !access.asynchronous) {
-    return choose_stale_lanes(warp, access);
+  if (access.kind != access_kind::load && access.order != memory_order::weak) {
+    holding_flags_.insert(access.allocation->serial);
   }
-  for (const unsigned lane : each_lane(access.lanes)) reveal(access.addresses[lane], access.size);
+  if (access.kind == access_kind::store) {
+    remember(warp, access);
+  } else if ((written_ & filter_bit(*access.allocation)) != 0) {
+    notes_.read_again(warp, access);
+    access.kind == access_kind::load && !access.asynchronous ? serve(warp, access) : reveal(access);
+  }
+  fences_.add_access(warp, access);
 }
 
 void stale_reads::remember(const warp_view& warp, const memory_access& store) {
   written_ |= filter_bit(*store.allocation);
-  const bool strong = store.order != memory_order::weak;
-  const access_stamp now(order_.now(warp), 0, true, strong);
+  const access_stamp now(order_.now(warp), 0, true, store.order != memory_order::weak);
+  const access_stamp first = now.by(thread_in_block(warp, 0));
   const auto piece = static_cast<std::uint8_t>(std::min(store.size, word_bytes));
   for (const unsigned lane : each_lane(store.lanes)) {
     const access_stamp stamp = now.by(thread_in_block(warp, lane));
     for (std::uint32_t offset = 0; offset < store.size; offset += word_bytes) {
       const device_address address = store.addresses[lane] + offset;
+      recent_store& slot = stores_[slot_of(address)];
+      // If a lower lane stores here too, memory still holds the value from before both stores.
+      const bool is_second = slot.address == address && slot.stamp >= first && slot.stamp < stamp;
       const auto before = static_cast<std::uint32_t>(load_bytes(store.data[lane] + offset, piece));
-      slot(address) = {address, stamp, before, piece};
-      if (strong) unfenced_.push_back({address, stamp});
+      // Field by field: to copy a whole struct that was just put together stalls the processor.
+      slot.address = address;
+      slot.stamp = stamp;
+      slot.before = before;
+      slot.size = is_second ? std::uint8_t{0} : piece;
+      slot.readers = 0;
+      slot.is_first = false;
     }
-  }
-  for (; unfenced_.size() > remembered_strong_stores; unfenced_.pop_front()) {
-    recent_store& oldest = slot(unfenced_.front().address);
-    if (oldest.stamp == unfenced_.front().stamp) oldest = {};
   }
 }
 
-void stale_reads::choose_stale_lanes(const warp_view& warp, const memory_access& load) {
-  lane_mask candidates = 0;
-  for (const unsigned lane : each_lane(load.lanes)) {
-    if (may_miss(warp, load, lane)) candidates |= lane_bit(lane);
-  }
-  // One toss for all, so that lanes which read one place agree, as they do on a GPU.
-  if (candidates != 0 && random_.below(2) != 0) stale_lanes_ = candidates;
-  for (const unsigned lane : each_lane(stale_lanes_)) {
-    if (slot(load.addresses[lane]).is_first) unset_lanes_ |= lane_bit(lane);
-  }
+/// Whether this launch has stored to the word, and some thread may not have seen that yet.
+bool stale_reads::is_missable(device_address address) const {
+  const recent_store& store = stores_[slot_of(address)];
+  return store.address / word_bytes == address / word_bytes && store.size != 0 &&
+         store.stamp >= order_.launch_start();
+}
+
+bool stale_reads::must_see(std::size_t slot, const warp_view& warp, unsigned lane) const {
+  const auto precedes = [&](access_stamp earlier) {
+    return order_.precedes(earlier, warp, lane) || fences_.precedes(earlier, warp);
+  };
+  const recent_store& store = stores_[slot];
+  return precedes(store.stamp) ||
+         (store.readers != 0 &&
+          std::ranges::any_of(std::span(readers_[slot]).first(store.readers), precedes));
 }
 
 /// Whether one store wrote all the bytes, and the lane need not see it.
-bool stale_reads::may_miss(const warp_view& warp, const memory_access& load, unsigned lane) {
-  const device_address first = load.addresses[lane];
-  const recent_store& store = slot(first);
-  if (store.stamp < order_.launch_start()) return false;
+bool stale_reads::may_miss(const warp_view& warp, const memory_access& load, unsigned lane) const {
+  const access_stamp stamp = stores_[slot_of(load.addresses[lane])].stamp;
   for (std::uint32_t offset = 0; offset < load.size; offset += word_bytes) {
-    const recent_store& word = slot(first + offset);
-    if (word.address != first + offset || word.stamp != store.stamp ||
-        word.size != std::min(load.size, word_bytes)) {
+    const device_address address = load.addresses[lane] + offset;
+    const recent_store& word = stores_[slot_of(address)];
+    if (!is_missable(address) || word.address != address || word.stamp != stamp ||
+        word.size != std::min(load.size, word_bytes) || must_see(slot_of(address), warp, lane)) {
       return false;
     }
   }
-  if (order_.precedes(store.stamp, warp, lane)) return false;
-  if (load.order == memory_order::weak) return true;  // A race, whatever the writer did next.
-  const bool same_block = order_.block_at(store.stamp.time()) == block_number(warp);
-  return store.fenced < (same_block ? visible_to::block : visible_to::device);
+  // A plain store over a flag erases what the flag had published, so the old flag cannot be given.
+  return load.order == memory_order::weak || stamp.strong() ||
+         !holding_flags_.contains(load.allocation->serial);
 }
 
-void stale_reads::substitute_load(const warp_view& warp, const memory_access& access,
-                                  std::span<std::byte> values) {
-  if (access.space != state_space::global || (written_ & filter_bit(*access.allocation)) == 0) {
-    return;
+/// Decides for each lane whether it sees the last store.
+void stale_reads::serve(const warp_view& warp, const memory_access& load) {
+  lane_mask unordered = 0;
+  for (const unsigned lane : each_lane(load.lanes)) {
+    for (std::uint32_t offset = 0; offset < load.size; offset += word_bytes) {
+      const device_address address = load.addresses[lane] + offset;
+      if (is_missable(address) && !order_.precedes(stores_[slot_of(address)].stamp, warp, lane)) {
+        unordered |= lane_bit(lane);
+      }
+    }
   }
+  lane_mask candidates = 0;
+  for (const unsigned lane : each_lane(unordered)) {
+    if (may_miss(warp, load, lane)) candidates |= lane_bit(lane);
+  }
+  // One choice for all, so that lanes which read one place agree, as they do on a GPU.
+  if (candidates != 0 &&
+      (hooks_.takes_old_value ? hooks_.takes_old_value(warp, load) : random_.below(2) != 0)) {
+    miss(warp, load, candidates);
+  }
+  for (const unsigned lane : each_lane(unordered & ~stale_lanes_)) {
+    for (std::uint32_t offset = 0; offset < load.size; offset += word_bytes) {
+      const device_address address = load.addresses[lane] + offset;
+      if (is_missable(address)) add_reader(slot_of(address), warp, lane);
+    }
+  }
+}
+
+void stale_reads::miss(const warp_view& warp, const memory_access& load, lane_mask lanes) {
+  stale_lanes_ = lanes;
+  for (const unsigned lane : each_lane(lanes)) {
+    if (stores_[slot_of(load.addresses[lane])].is_first) unset_lanes_ |= lane_bit(lane);
+  }
+  fences_.add_miss(warp);
+  notes_.add(warp, load, first_lane(lanes));
+}
+
+void stale_reads::add_reader(std::size_t slot, const warp_view& warp, unsigned lane) {
+  readers_.resize(remembered_words);
+  recent_store& store = stores_[slot];
+  const auto is_earlier = [&](access_stamp read) { return order_.precedes(read, warp, lane); };
+  if (std::ranges::any_of(std::span(readers_[slot]).first(store.readers), is_earlier)) return;
+  if (store.readers == remembered_readers) {
+    store.size = 0;
+  } else {
+    readers_[slot][store.readers++] =
+        access_stamp(order_.now(warp)).by(thread_in_block(warp, lane));
+  }
+}
+
+/// An atomic, or a copy, sees the last store, and from then on every thread does.
+void stale_reads::reveal(const memory_access& access) {
+  for (const unsigned lane : each_lane(access.lanes)) {
+    for (std::uint32_t offset = 0; offset < access.size; offset += word_bytes) {
+      const device_address address = access.addresses[lane] + offset;
+      if (is_missable(address)) stores_[slot_of(address)].size = 0;
+    }
+  }
+}
+
+void stale_reads::substitute_load(const warp_view& /*warp*/, const memory_access& access,
+                                  std::span<std::byte> values) {
   for (const unsigned lane : each_lane(stale_lanes_)) {
     for (std::uint32_t offset = 0; offset < access.size; offset += word_bytes) {
-      const recent_store& store = slot(access.addresses[lane] + offset);
-      store_bytes(&values[lane * access.size + offset], store.before, store.size);
+      store_bytes(&values[lane * access.size + offset],
+                  stores_[slot_of(access.addresses[lane] + offset)].before,
+                  std::min(access.size, word_bytes));
     }
   }
-  // Having seen a store, no thread may see the value before it again. Its own thread sees it early.
-  for (const unsigned lane : each_lane(access.lanes & ~stale_lanes_)) {
-    const access_stamp last = slot(access.addresses[lane]).stamp;
-    const bool is_own = last >= order_.launch_start() && access.size <= word_bytes &&
-                        last.thread() == thread_in_block(warp, lane) &&
-                        order_.block_at(last.time()) == block_number(warp);
-    if (!is_own) reveal(access.addresses[lane], access.size);
-  }
-}
-
-void stale_reads::reveal(device_address address, std::uint32_t size) {
-  for (std::uint32_t offset = 0; offset < size; offset += word_bytes) {
-    recent_store& store = slot(address + offset);
-    if (store.address / word_bytes == (address + offset) / word_bytes) store = {};
-  }
-}
-
-void stale_reads::on_fence(const warp_view& warp, const ptx_instruction& fence, lane_mask lanes) {
-  if (fence.order != memory_order::seq_cst) return;
-  const bool wide = fence.scope != thread_scope::block;
-  std::erase_if(unfenced_, [&](const strong_store& listed) {
-    recent_store& store = slot(listed.address);
-    if (store.stamp != listed.stamp) return true;
-    for (const unsigned lane : each_lane(lanes)) {
-      if (!order_.precedes(store.stamp, warp, lane)) continue;
-      const bool same_block = order_.block_at(store.stamp.time()) == block_number(warp);
-      store.fenced = wide || !same_block ? visible_to::device : visible_to::block;
-      break;
-    }
-    return store.fenced == visible_to::device;
-  });
 }
 
 }  // namespace scanlab::emulator

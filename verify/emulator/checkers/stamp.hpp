@@ -47,6 +47,10 @@ class access_stamp {
   /// Atomic or volatile.
   [[nodiscard]] constexpr bool strong() const { return (bits_ & strong_bit) != 0; }
 
+  [[nodiscard]] constexpr bool is_plain_read() const {
+    return (bits_ & (writes_bit | strong_bit | flight_bit)) == 0;
+  }
+
   /// Whether one thread made both, with no synchronisation in its block between them.
   [[nodiscard]] constexpr bool is_beside(access_stamp other) const {
     return (bits_ ^ other.bits_) >> thread_shift == 0;

@@ -1,6 +1,8 @@
 #include "verify/emulator/checkers/suite.hpp"
 
 #include <algorithm>
+#include <deque>
+#include <iterator>
 #include <utility>
 
 #include "verify/emulator/checkers/bounds_checker.hpp"
@@ -14,8 +16,28 @@
 
 namespace scanlab::emulator {
 
+/// The checkers that follow one launch. Launches that overlap need a set each.
+struct launch_checkers final : observer {
+  launch_checkers(finding_log& findings, unset_memory& memory)
+      : log(findings), unset(log, stale, memory) {}
+
+  [[nodiscard]] bool follows_threads() const override { return false; }
+  void on_launch_begin(const launch_view& /*launch*/) override { in_use = true; }
+  void on_launch_end(const launch_view& /*launch*/, bool /*completed*/) override { in_use = false; }
+
+  bool in_use = false;
+  finding_log& log;
+  bounds_checker bounds{log};
+  happens_before order;
+  stale_reads stale{log, order};
+  race_checker races{log, order, stale};
+  unset_checker unset;
+  sync_checker syncs{log};
+  kernel_counter counter;
+};
+
 struct checker_suite::parts {
-  explicit parts(machine& observed) : device(observed) {}
+  explicit parts(machine& observed) : device(observed) { sets.emplace_back(log, unset); }
 
   void attach(std::vector<observer*> wanted) {
     if (wanted == attached) return;
@@ -30,13 +52,8 @@ struct checker_suite::parts {
 
   finding_log log;
   failure_reporter failures{log, device.memory()};
-  bounds_checker bounds{log};
-  happens_before order;
-  stale_reads stale{order};
-  race_checker races{log, order, stale};
-  unset_checker unset{log, stale};
-  sync_checker syncs{log};
-  kernel_counter counter;
+  unset_memory unset;
+  std::deque<launch_checkers> sets;
 };
 
 checker_suite::checker_suite(machine& device, check_settings settings)
@@ -47,23 +64,33 @@ checker_suite::checker_suite(machine& device, check_settings settings)
 checker_suite::~checker_suite() { parts_->attach({}); }
 
 void checker_suite::configure(check_settings settings) {
+  parts_->log.set_replay(settings.replay);
+  if (!settings.checks) parts_->sets.front().unset.forget_memory();
+  for (launch_checkers& set : parts_->sets) set.stale.restart_draws();
+  parts_->settings = std::move(settings);
+  attach_idle_checkers();
+}
+
+void checker_suite::attach_idle_checkers() {
   parts& all = *parts_;
-  std::vector<observer*> wanted{&all.log, &all.failures, &all.bounds};
+  const check_settings& settings = all.settings;
+  const auto idle = std::ranges::find(all.sets, false, &launch_checkers::in_use);
+  launch_checkers& set = idle != all.sets.end() ? *idle : all.sets.emplace_back(all.log, all.unset);
+  std::vector<observer*> wanted{&set, &all.log, &all.failures, &set.bounds};
   if (settings.checks) {
     // The order matters: each of the first four asks those before it about the current event.
-    wanted.insert(wanted.end(), {&all.order, &all.stale, &all.races, &all.unset, &all.syncs});
-  } else {
-    all.unset.forget_memory();
+    wanted.insert(wanted.end(), {&set.order, &set.stale, &set.races, &set.unset, &set.syncs});
   }
-  if (settings.counters) wanted.push_back(&all.counter);
+  if (settings.counters) wanted.push_back(&set.counter);
   all.attach(std::move(wanted));
+  all.log.leave_launch();
 
-  all.bounds.enable(settings.checks);
-  all.stale.enable(settings.stale_reads);
-  all.races.set_strict_volatile(settings.strict_volatile);
-  all.log.set_replay(settings.replay);
-  all.settings = std::move(settings);
+  set.bounds.enable(settings.checks);
+  set.stale.enable(settings.stale_reads, settings.stale);
+  set.races.set_strict_volatile(settings.strict_volatile);
 }
+
+finding_log& checker_suite::log() { return parts_->log; }
 
 const check_settings& checker_suite::settings() const { return parts_->settings; }
 
@@ -76,7 +103,8 @@ void checker_suite::require_set(std::uint64_t address, std::size_t bytes, std::s
                                     name, bytes, address));
   }
   if (!parts_->settings.checks) return;
-  parts_->unset.require_set(*allocation, address - allocation->address, bytes, name, items);
+  parts_->sets.front().unset.require_set(*allocation, address - allocation->address, bytes, name,
+                                         items);
 }
 
 std::span<const finding> checker_suite::findings() const { return parts_->log.findings(); }
@@ -87,6 +115,12 @@ std::size_t checker_suite::fault_count() const {
 
 std::vector<finding> checker_suite::take_findings() { return parts_->log.take(); }
 
-std::vector<kernel_counters> checker_suite::take_counters() { return parts_->counter.take(); }
+std::vector<kernel_counters> checker_suite::take_counters() {
+  std::vector<kernel_counters> all;
+  for (launch_checkers& set : parts_->sets) {
+    std::ranges::move(set.counter.take(), std::back_inserter(all));
+  }
+  return all;
+}
 
 }  // namespace scanlab::emulator

@@ -12,9 +12,11 @@
 
 #include "verify/emulator/checkers/counters.hpp"
 #include "verify/emulator/checkers/finding.hpp"
+#include "verify/emulator/checkers/stale_hooks.hpp"
 
 namespace scanlab::emulator {
 
+class finding_log;
 class machine;
 
 struct check_settings {
@@ -25,6 +27,7 @@ struct check_settings {
   bool strict_volatile = false;
   /// With `checks`: a load may return an older value where the memory model allows it.
   bool stale_reads = true;
+  stale_hooks stale;
   /// The command that repeats the run. Each finding carries it.
   std::string replay;
 };
@@ -46,6 +49,10 @@ class checker_suite {
   /// Call between launches. Memory allocated while the checks were off counts as set.
   void configure(check_settings settings);
   [[nodiscard]] const check_settings& settings() const;
+  /// Call when a launch has paused. It keeps its checkers, and the next launch gets others.
+  void attach_idle_checkers();
+  /// For the checkers that watch a whole program, and not one launch.
+  finding_log& log();
 
   /// Call after the kernels that should have filled this range: an unset item in it is a fault.
   /// Throws invalid_address unless the range is empty or lies in one allocation.

@@ -5,6 +5,7 @@
 
 #include "verify/emulator/checkers/describe.hpp"
 #include "verify/emulator/checkers/text.hpp"
+#include "verify/emulator/machine/support.hpp"
 
 namespace scanlab::emulator {
 namespace {
@@ -124,7 +125,31 @@ void sync_checker::on_barrier_release(const block_view& block, const barrier_rel
   }
 }
 
+/// A whole warp is taken to run together, as much published code assumes. Part of one is not.
+void sync_checker::check_active_mask(const warp_view& warp, const warp_collective& shuffle) {
+  const std::uint64_t threads = warp.block->launch->shape.block.count() - warp.index * warp_size;
+  if (shuffle.members == static_cast<lane_mask>(low_bits(threads))) return;
+  for (const unsigned lane : each_lane(shuffle.lanes)) {
+    const ptx_instruction& call = *shuffle.instructions[lane];
+    const unsigned source = shuffle.source_lanes[lane];
+    if (!call.trusts_active_mask || source == lane || !has_lane(shuffle.lanes, source)) continue;
+    return log_.report({&call, 0, 1}, [&] {
+      return finding{
+          .kind = finding_kind::wrong_warp_mask,
+          .steps = {step_of(warp, lane, call,
+                            formatted("reads lane {}, with a mask from __activemask()", source))},
+          .why = formatted("__activemask() names the lanes that happen to run together, here {}. "
+                           "Lanes that take the same branch need not, so lane {} may be missing.",
+                           lane_list(shuffle.members), source),
+          .mend = "Compute the mask before the branch, with __ballot_sync(0xffffffff, condition)."};
+    });
+  }
+}
+
 void sync_checker::on_collective(const warp_view& warp, const warp_collective& collective) {
+  if (collective.instructions[first_lane(collective.lanes)]->trusts_active_mask) {
+    check_active_mask(warp, collective);
+  }
   const lane_mask strangers = collective.lanes & ~collective.members;
   const unsigned lane = first_lane(strangers != 0 ? strangers : collective.lanes);
   const ptx_instruction& call = *collective.instructions[lane];

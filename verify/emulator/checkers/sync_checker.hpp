@@ -42,6 +42,7 @@ class sync_checker final : public observer {
   };
 
   void mark(const warp_view& warp, const ptx_instruction& instruction, lane_mask lanes);
+  void check_active_mask(const warp_view& warp, const warp_collective& shuffle);
   lane_mask lanes_that_went_around(const warp_view& warp, lane_mask gone,
                                    const ptx_instruction& meeting);
 

@@ -19,6 +19,8 @@ struct unset_part {
   std::uint64_t bits = 0;
   std::uint16_t origin = 0;  ///< The read that brought it in; 0 if nothing has read it yet.
   bool computed = false;     ///< Arithmetic was done on it. Otherwise it was only copied.
+  /// Set values were added to it, and nothing else was done. Only registers keep this.
+  bool added_to = false;
 
   explicit operator bool() const { return bits != 0; }
 };
@@ -27,9 +29,14 @@ constexpr std::uint64_t bits_of_bytes(std::size_t bytes) { return low_bits(8 * b
 
 class unset_bytes {
  public:
+  static constexpr std::uint32_t page_bytes = 4096;
+
   /// Makes room for `size` bytes. Those that are new start as `unset`.
   void grow(std::size_t size, bool unset);
   void clear() { pages_.clear(); }
+
+  /// Some of its bytes count as unset only because they held the pattern of unset_pattern.hpp.
+  bool rests_on_pattern = false;
 
   /// Makes a range set, or never written.
   void assign(std::size_t first, std::size_t size, bool unset);
@@ -52,7 +59,6 @@ class unset_bytes {
   [[nodiscard]] std::size_t find_computed(std::size_t first, std::size_t end) const;
 
  private:
-  static constexpr std::uint32_t page_bytes = 4096;
   static constexpr std::uint32_t page_bits = 8 * page_bytes;
   static constexpr std::uint32_t word_bytes = 4;
 

@@ -2,10 +2,13 @@
 #include "verify/emulator/checkers/unset_checker.hpp"
 
 #include <algorithm>
+#include <utility>
 
 #include "verify/emulator/checkers/code_flow.hpp"
 #include "verify/emulator/checkers/describe.hpp"
 #include "verify/emulator/checkers/library_exceptions.hpp"
+#include "verify/emulator/checkers/text.hpp"
+#include "verify/emulator/checkers/unset_pattern.hpp"
 #include "verify/emulator/checkers/unset_rules.hpp"
 
 namespace scanlab::emulator {
@@ -29,6 +32,11 @@ bool has_effect(const ptx_instruction& instruction) {
          instruction.opcode == ptx_opcode::atom;
 }
 
+bool is_bitwise(const ptx_instruction& atomic) {
+  return has_modifier(atomic, ".and") || has_modifier(atomic, ".or") ||
+         has_modifier(atomic, ".xor");
+}
+
 /// The bits of a place that stay unset after an atomic whose operand is set.
 std::uint64_t left_unset(const warp_view& warp, const ptx_instruction& atomic, unsigned lane,
                          std::uint64_t unset) {
@@ -42,6 +50,7 @@ std::uint64_t left_unset(const warp_view& warp, const ptx_instruction& atomic, u
 void unset_checker::on_launch_begin(const launch_view& launch) {
   origins_.begin_launch(*launch.kernel);
   flow_ = code_flow(*launch.kernel);
+  starts_unset_.clear();
 }
 
 void unset_checker::on_block_begin(const block_view& block) {
@@ -91,8 +100,47 @@ void unset_checker::on_instruction(const warp_view& warp, const ptx_instruction&
   }
   for (const unsigned lane : each_lane(affected & ~undecided)) {
     propagate(registers, warp, instruction, lane);
+    drop_doubtful_results(warp, instruction, lane);
   }
   registers.make_set(warp, instruction.destinations, active & ~affected & ~undecided);
+}
+
+void unset_checker::drop_doubtful_results(const warp_view& warp, const ptx_instruction& instruction,
+                                          unsigned lane) {
+  unset_registers& registers = warps_[warp.slot].registers;
+  for (const ptx_operand& result : instruction.destinations) {
+    const unset_part value = registers.read(result, lane);
+    if (result.kind == operand_kind::reg && origins_.rests_on_pattern(value) &&
+        is_doubtful(value.bits)) {
+      registers.write(warp, result, lane, {});
+    }
+  }
+}
+
+void unset_checker::on_division_by_zero(const warp_view& warp, const ptx_instruction& division,
+                                        lane_mask lanes) {
+  unset_registers& registers = warps_[warp.slot].registers;
+  const ptx_operand& result = division.destinations.front();
+  // Where an operand was unset, that is the first fault.
+  for (const unsigned lane : each_lane(lanes & ~registers.lanes(result))) {
+    registers.write(warp, result, lane,
+                    {~std::uint64_t{0}, origins_.of_division(warp, division, lane), true});
+  }
+}
+
+void unset_checker::on_print(const warp_view& warp, const memory_access& printed) {
+  if (printed.space == state_space::param || printed.space == state_space::constant) return;
+  per_lane<std::size_t> offsets;
+  const shadowed_access at = shadow(warp, printed, offsets);
+  for (const unsigned lane : each_lane(at.unset_lanes)) {
+    const unset_part value = read(at, lane, 0, printed.size);
+    if (!value) continue;
+    constexpr finding_kind kind = finding_kind::unset_printed;
+    log_.report({printed.instruction, value.origin, -static_cast<int>(kind)}, [&] {
+      return origins_.explain(kind, value,
+                              step_of(warp, lane, *printed.instruction, "prints that value"));
+    });
+  }
 }
 
 void unset_checker::check_use(finding_kind kind, const warp_view& warp,
@@ -167,19 +215,26 @@ unset_bytes& unset_checker::locate(const warp_view& warp, const memory_access& a
   return is_shared ? shared_[warp.block->slot] : shadow_of(*access.allocation);
 }
 
-void unset_checker::on_access(const warp_view& warp, const memory_access& access) {
-  if (access.space == state_space::param || access.space == state_space::constant) return;
-  per_lane<std::size_t> offsets;
+unset_checker::shadowed_access unset_checker::shadow(const warp_view& warp,
+                                                     const memory_access& access,
+                                                     per_lane<std::size_t>& offsets) {
   unset_bytes& memory = locate(warp, access, offsets);
   shadowed_access at{warp, access, warps_[warp.slot].registers, memory, offsets};
   for (const unsigned lane : each_lane(access.lanes)) {
     if (!memory.is_set(offsets[lane], access.size)) at.unset_lanes |= lane_bit(lane);
   }
+  return at;
+}
+
+void unset_checker::on_access(const warp_view& warp, const memory_access& access) {
+  if (access.space == state_space::param || access.space == state_space::constant) return;
+  per_lane<std::size_t> offsets;
+  const shadowed_access at = shadow(warp, access, offsets);
   if (access.asynchronous) return copy(at);
   if (access.instruction->opcode > ptx_opcode::red) {
     // The machine's own writes: to a barrier object, or the result of malloc or printf.
     for (const unsigned lane : each_lane(at.unset_lanes))
-      memory.assign(offsets[lane], access.size, false);
+      at.memory.assign(offsets[lane], access.size, false);
     return;
   }
   switch (access.kind) {
@@ -192,15 +247,78 @@ void unset_checker::on_access(const warp_view& warp, const memory_access& access
   }
 }
 
+/// Of bytes that no kernel or copy has written. The host mostly sets many at once, so one that it
+/// has set is a reason to look at the whole page.
+bool unset_checker::was_set_by_host(const shadowed_access& at, unsigned lane, std::uint32_t skip,
+                                    std::uint32_t size) {
+  const memory_access& access = at.access;
+  if (access.allocation == nullptr || !access.allocation->host_visible()) return false;
+  if (access.kind == access_kind::atomic) {  // It has changed the memory already.
+    return !holds_pattern(access.found + lane * access.size + skip, size);
+  }
+  const std::size_t offset = at.offsets[lane] + skip;
+  if (is_left_by_host(*access.allocation, offset) &&
+      is_left_by_host(*access.allocation, offset + size - 1)) {
+    return false;
+  }
+  const std::size_t page = offset - offset % unset_bytes::page_bytes;
+  find_host_writes(*access.allocation, at.memory, page, page + unset_bytes::page_bytes);
+  return true;
+}
+
 /// Some of the bytes that a lane reads. If they were never written, this read is their origin.
 unset_part unset_checker::read(const shadowed_access& at, unsigned lane, std::uint32_t skip,
                                std::uint32_t size) {
-  const bool stale = has_lane(stale_.unset_lanes(), lane);
+  const bool stale =
+      at.access.instruction->opcode != ptx_opcode::call && has_lane(stale_.unset_lanes(), lane);
   unset_part value =
       stale ? unset_part{bits_of_bytes(size)} : at.memory.load(at.offsets[lane] + skip, size);
-  if (!value || value.origin != 0) return value;
-  value.origin = origins_.of_read(at.warp, at.access, lane, stale);
-  return value;
+  if (value && value.origin == 0) {
+    if (was_set_by_host(at, lane, skip, size)) return {};
+    value.origin = origins_.of_read(at.warp, at.access, lane, stale, at.memory.rests_on_pattern);
+    if (at.access.allocation != nullptr && !stale) {
+      warps_[at.warp.slot].unwritten_reads[value.origin][lane] = at.access.addresses[lane];
+    }
+  }
+  return value && origins_.rests_on_pattern(value) && is_doubtful(value.bits) ? unset_part{}
+                                                                              : value;
+}
+
+/// `total += item`: the value is a sum that started from the very place that it goes back to.
+bool unset_checker::adds_in_place(const shadowed_access& at, unsigned lane,
+                                  const unset_part& value) {
+  if (!value.added_to) return false;
+  const auto& reads = warps_[at.warp.slot].unwritten_reads;
+  const auto start = reads.find(value.origin);
+  if (start == reads.end() || start->second[lane] != at.access.addresses[lane] ||
+      is_library_code(*at.warp.block->launch->kernel, *at.access.instruction)) {
+    return false;
+  }
+  // An array whose start is set holds items and then padding, over which a tree may add at will.
+  return starts_unset_.try_emplace(at.access.allocation->serial, !at.memory.is_set(0, 1))
+      .first->second;
+}
+
+void unset_checker::report_stored(const shadowed_access& at, unsigned lane,
+                                  const unset_part& value) {
+  constexpr finding_kind kind = finding_kind::unset_result;
+  const ptx_instruction& instruction = *at.access.instruction;
+  log_.report({&instruction, value.origin, -static_cast<int>(kind)}, [&] {
+    const std::string action = formatted("leaves a value computed from that in {}",
+                                         item_name(place_of(at.warp, at.access, lane)));
+    return origins_.explain(kind, value, step_of(at.warp, lane, instruction, action));
+  });
+}
+
+/// Two values are faults once they are in global memory, even if the host never reads them: a sum
+/// that started unset, and the result of a division by zero. They are reported, and count as set.
+unset_part unset_checker::value_to_store(const shadowed_access& at, unsigned lane,
+                                         const ptx_operand& source) {
+  const unset_part value = at.registers.read(source, lane);
+  if (!value || at.access.allocation == nullptr) return value;
+  if (!origins_.is_from_division(value) && !adds_in_place(at, lane, value)) return value;
+  report_stored(at, lane, value);
+  return {};
 }
 
 void unset_checker::load(const shadowed_access& at) {
@@ -225,13 +343,15 @@ void unset_checker::store(const shadowed_access& at) {
   const std::span<const ptx_operand> sources = access.instruction->sources;
   const std::uint32_t element = access.size / sources.size();
   const lane_mask unset_sources = at.registers.lanes(sources) & access.lanes;
-  const bool is_strong = access.allocation != nullptr && access.order != memory_order::weak;
+  const bool is_strong = access.allocation != nullptr && access.order != memory_order::weak &&
+                         !at.memory.rests_on_pattern;
   for (const unsigned lane : each_lane(at.unset_lanes | unset_sources)) {
     if (is_strong && at.memory.load(at.offsets[lane], element).bits == bits_of_bytes(element)) {
       stale_.mark_first_store(access.addresses[lane]);
     }
     for (std::size_t i = 0; i < sources.size(); ++i) {
-      at.memory.store(at.offsets[lane] + i * element, element, at.registers.read(sources[i], lane));
+      at.memory.store(at.offsets[lane] + i * element, element,
+                      value_to_store(at, lane, sources[i]));
     }
   }
   if (unset_sources != 0) note_exposure(access.allocation);
@@ -246,27 +366,36 @@ void unset_checker::update(const shadowed_access& at) {
   }
   const bool swaps = has_modifier(instruction, ".cas");
   const bool replaces = swaps || has_modifier(instruction, ".exch");
+  const bool makes_total = at.access.allocation != nullptr && !replaces && !is_bitwise(instruction);
   const std::size_t count = instruction.sources.size() / (swaps ? 2 : 1);
   const std::uint32_t element = at.access.size / count;
   for (const unsigned lane : each_lane(at.access.lanes)) {
     for (std::size_t i = 0; i < count; ++i) {
-      const unset_part found = read(at, lane, i * element, element);
-      unset_part stored = at.registers.read(instruction.sources.last(count)[i], lane);
+      const std::size_t offset = at.offsets[lane] + i * element;
+      const unset_part before = at.memory.load(offset, element);
+      unset_part found = read(at, lane, i * element, element);
+      if (found && makes_total && before.bits == bits_of_bytes(element) && before.origin == 0) {
+        report_stored(at, lane, std::exchange(found, {}));  // One report is enough.
+      }
+      unset_part stored = value_to_store(at, lane, instruction.sources.last(count)[i]);
       if (!replaces && (found || stored)) {
         const std::uint64_t bits =
             stored ? ~std::uint64_t{0} : left_unset(at.warp, instruction, lane, found.bits);
         stored = {bits, found ? found.origin : stored.origin, true};
       }
-      if (has_lane(at.access.writing, lane)) {
-        at.memory.store(at.offsets[lane] + i * element, element, stored);
-      }
+      if (has_lane(at.access.writing, lane)) at.memory.store(offset, element, stored);
       // Atomics on small types swap a whole word, and compare the neighbours along with them.
-      const bool counts = !swaps || found.bits == bits_of_bytes(element);
+      const bool counts =
+          !swaps || (found.bits == bits_of_bytes(element) && !instruction.on_enclosing_word);
       if (i < instruction.destinations.size()) {
         at.registers.write(at.warp, instruction.destinations[i], lane,
                            counts ? found : unset_part{});
       }
     }
+  }
+  // The word that was expected is about to be compared with the one that was found.
+  if (swaps && instruction.on_enclosing_word) {
+    at.registers.make_set(at.warp, instruction.sources.first(1), at.access.lanes);
   }
 }
 

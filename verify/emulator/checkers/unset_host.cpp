@@ -4,6 +4,7 @@
 #include "verify/emulator/checkers/describe.hpp"
 #include "verify/emulator/checkers/text.hpp"
 #include "verify/emulator/checkers/unset_checker.hpp"
+#include "verify/emulator/checkers/unset_pattern.hpp"
 
 namespace scanlab::emulator {
 namespace {
@@ -34,9 +35,12 @@ unset_bytes& unset_checker::shadow_of(const device_allocation& allocation) {
 }
 
 void unset_checker::on_allocate(const device_allocation& allocation) {
-  // Variables start as zeros, and the host's writes to memory that it shares go unseen.
-  if (allocation.kind == allocation_kind::device || allocation.kind == allocation_kind::heap) {
+  // Variables start as zeros, and registered memory keeps what the host has put there.
+  const allocation_kind kind = allocation.kind;
+  if (kind == allocation_kind::device || kind == allocation_kind::heap) {
     shadow_of(allocation).assign(0, allocation.size, true);
+  } else if (kind == allocation_kind::pinned || kind == allocation_kind::managed) {
+    fill_with_pattern(allocation, shadow_of(allocation));
   }
 }
 
@@ -52,12 +56,22 @@ void unset_checker::on_host_write(const device_allocation& to, std::size_t offse
 void unset_checker::on_host_copy(const device_allocation& to, std::size_t to_offset,
                                  const device_allocation& from, std::size_t from_offset,
                                  std::size_t size) {
-  if (to.host_visible()) return on_host_read(from, from_offset, size);
-  shadow_of(to).copy(to_offset, shadow_of(from), from_offset, size);
+  if (to.host_visible()) {
+    on_host_read(from, from_offset, size);
+    return on_host_write(to, to_offset, size);
+  }
+  unset_bytes& source = shadow_of(from);
+  const std::size_t end = from_offset + size;
+  if (from.host_visible()) find_host_writes(from, source, from_offset, end);
+  if (source.rests_on_pattern && source.find_unset(from_offset, end) != end) {
+    shadow_of(to).rests_on_pattern = true;
+  }
+  shadow_of(to).copy(to_offset, source, from_offset, size);
 }
 
 void unset_checker::on_host_read(const device_allocation& from, std::size_t offset,
                                  std::size_t size) {
+  if (from.host_visible()) return;  // The host has these bytes already.
   const unset_bytes& shadow = shadow_of(from);
   const std::size_t end = offset + size;
   const std::size_t unset = shadow.find_unset(offset, end);
@@ -107,7 +121,8 @@ void unset_checker::on_launch_end(const launch_view& /*launch*/, bool completed)
 void unset_checker::require_set(const device_allocation& allocation, std::size_t offset,
                                 std::size_t size, std::string_view name, item_layout items) {
   items.bytes = std::max<std::size_t>(items.bytes, 1);
-  const unset_bytes& shadow = shadow_of(allocation);
+  unset_bytes& shadow = shadow_of(allocation);
+  if (allocation.host_visible()) find_host_writes(allocation, shadow, offset, offset + size);
   const std::size_t unset = find_unset_item(shadow, offset, offset + size, items);
   if (unset == offset + size) return;
   const memory_place place{.space = "global",

@@ -33,12 +33,14 @@ std::uint16_t unset_origins::enter(const ptx_instruction& instruction, origin de
 }
 
 std::uint16_t unset_origins::of_read(const warp_view& warp, const memory_access& access,
-                                     unsigned lane, bool stale) {
+                                     unsigned lane, bool stale, bool rests_on_pattern) {
   const ptx_instruction& read = *access.instruction;
   if (const auto known = in_this_launch_.find(&read); known != in_this_launch_.end()) {
+    if (rests_on_pattern) origins_[known->second].rests_on_pattern = true;
     return known->second;
   }
   cause why = stale ? cause::stale : cause::global;
+  if (access.allocation != nullptr && access.allocation->host_visible()) why = cause::host_visible;
   if (access.space == state_space::shared) why = cause::shared;
   if (access.space == state_space::local) why = cause::local;
   const memory_place place = place_of(warp, access, lane);
@@ -48,7 +50,18 @@ std::uint16_t unset_origins::of_read(const warp_view& warp, const memory_access&
                       .read = step_of(warp, lane, read,
                                       formatted("{} {}, {}", verb, item_name(place), state)),
                       .memory = place,
-                      .library_scratch = reads_library_scratch(*kernel_, read, access.space)});
+                      .library_scratch = reads_library_scratch(*kernel_, read, access.space),
+                      .rests_on_pattern = rests_on_pattern});
+}
+
+std::uint16_t unset_origins::of_division(const warp_view& warp, const ptx_instruction& division,
+                                         unsigned lane) {
+  if (const auto known = in_this_launch_.find(&division); known != in_this_launch_.end()) {
+    return known->second;
+  }
+  const char* action = division.opcode == ptx_opcode::rem ? "takes the remainder of a division by 0"
+                                                          : "divides an integer by 0";
+  return enter(division, {.why = cause::division, .read = step_of(warp, lane, division, action)});
 }
 
 std::uint16_t unset_origins::of_shuffle(const warp_view& warp, const warp_collective& shuffle,
@@ -87,6 +100,19 @@ finding unset_origins::explain(finding_kind kind, const unset_part& value,
       found.mend =
           "Fill it first, with cudaMemset(), cudaMemcpy() or a kernel, or do not read past the "
           "items that were filled.";
+      break;
+    case cause::host_visible:
+      found.why =
+          "Neither the host nor a kernel had written the place that was read. cudaMallocManaged() "
+          "and cudaMallocHost() do not promise to clear memory.";
+      found.mend =
+          "Give it a value before the launch, or do not read past the items that were filled.";
+      break;
+    case cause::division:
+      found.kind = finding_kind::division_by_zero;
+      found.why =
+          "An integer division by zero does not stop a GPU. It gives a value that means nothing.";
+      found.mend = "Test the divisor first. A count may be 0: of an empty row or group, say.";
       break;
     case cause::shared:
       found.why =

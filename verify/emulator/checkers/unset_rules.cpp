@@ -51,10 +51,22 @@ class lane_operation {
     for (std::size_t i = 0; i < instruction_.sources.size(); ++i) {
       if (!blamed || (part(i).computed && !blamed.computed)) blamed = part(i);
     }
-    return {made.unset, blamed.origin, made.computed || blamed.computed};
+    return {made.unset, blamed.origin, made.computed || blamed.computed, is_added_to(made)};
   }
 
  private:
+  /// Whether the result is one unset value plus set ones, or a copy of such a sum.
+  [[nodiscard]] bool is_added_to(const outcome& made) const {
+    using enum ptx_opcode;
+    const ptx_opcode opcode = instruction_.opcode;
+    const auto is_term = [&](std::size_t i) { return !part(i).computed || part(i).added_to; };
+    if (opcode == mov || opcode == cvt) return part(0).added_to;
+    if (!made.computed) return false;
+    if (opcode == fma || opcode == mad) return !part(0) && !part(1) && is_term(2);
+    if (opcode == add && !part(0)) return is_term(1);
+    return (opcode == add || opcode == sub) && !part(1) && is_term(0);
+  }
+
   [[nodiscard]] unset_part part(std::size_t source) const {
     return registers_.read(instruction_.sources[source], lane_);
   }

@@ -6,13 +6,17 @@
 #include <cstdlib>
 #include <stdexcept>
 
+#include "verify/emulator/host/search_order.hpp"
+
 namespace scanlab::emulator {
 namespace {
 
 using namespace std::string_view_literals;
 
 constexpr std::array schedules{"rising"sv, "shuffled"sv, "stalling"sv, exhaustive_schedule};
-constexpr std::string_view order_version = "v1";
+// Only the second version of an order may have steps that get an old value.
+constexpr std::string_view plain_order = "v1";
+constexpr std::string_view order_with_stale_steps = "v2";
 constexpr std::array architectures{"75"sv, "80"sv, "86"sv, "89"sv, "90"sv};
 
 [[noreturn]] void refuse(std::string_view value, const std::string& expected) {
@@ -50,24 +54,38 @@ void parse(std::string_view value, std::uint64_t& number) {
   if (error != std::errc{} || stop != end) refuse(value, "a whole number from 0 to 2^64 - 1");
 }
 
-/// "v1.0.2.1", or nothing.
+/// "v1.0.2.1", "v2.0.2s.1", or nothing.
 void parse(std::string_view value, std::vector<std::uint64_t>& order) {
   order.clear();
   if (value.empty()) return;
+  const std::string expected = "an order that a search printed, such as v1.0.2.1";
   std::size_t dot = value.find('.');
-  if (value.substr(0, dot) != order_version || dot == std::string_view::npos) {
-    refuse(value, "an order that a search printed, such as v1.0.2.1");
+  const std::string_view version = value.substr(0, dot);
+  if ((version != plain_order && version != order_with_stale_steps) ||
+      dot == std::string_view::npos) {
+    refuse(value, expected);
   }
-  while (dot != std::string_view::npos) {
-    value.remove_prefix(dot + 1);
-    dot = value.find('.');
-    parse(value.substr(0, dot), order.emplace_back());
+  for (std::string_view rest = value; dot != std::string_view::npos;) {
+    rest.remove_prefix(dot + 1);
+    dot = rest.find('.');
+    std::string_view step = rest.substr(0, dot);
+    const bool is_stale = version == order_with_stale_steps && step.ends_with('s');
+    if (is_stale) step.remove_suffix(1);
+    std::uint64_t warp = 0;
+    parse(step, warp);
+    if (warp >= stale_step) refuse(value, expected);
+    order.push_back(is_stale ? warp + stale_step : warp);
   }
 }
 
 std::string print(const std::vector<std::uint64_t>& order) {
-  std::string text(order.empty() ? "" : order_version);
-  for (const std::uint64_t warp : order) text.append(".").append(std::to_string(warp));
+  if (order.empty()) return "";
+  std::string text(std::ranges::max(order) >= stale_step ? order_with_stale_steps : plain_order);
+  for (const std::uint64_t step : order) {
+    text.append(".")
+        .append(std::to_string(step % stale_step))
+        .append(step >= stale_step ? "s" : "");
+  }
   return text;
 }
 

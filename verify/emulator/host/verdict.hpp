@@ -20,6 +20,7 @@ enum class verdict : char {
   cannot_run = '3',
   memory_limit = 'm',      ///< An allocation failed that a large GPU would have granted.
   failed_in_search = 's',  ///< The run repeats a schedule that failed.
+  old_value = 'o',         ///< A thread kept the result of a stale read.
 };
 
 /// For such a run that passes after all.

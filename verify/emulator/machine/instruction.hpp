@@ -38,14 +38,14 @@ enum class ptx_opcode : std::uint8_t {
 
 enum class ptx_type : std::uint8_t {
   none, pred, b8, b16, b32, b64, b128, u8, u16, u32, u64, s8, s16, s32, s64, u16x2, s16x2,
-  f16, f16x2, bf16, bf16x2, tf32, f32, f64,
+  f16, f16x2, bf16, bf16x2, tf32, f32, f64, f32x2,
 };
 // clang-format on
 
 /// The bytes in one value; a predicate counts as one.
 constexpr unsigned size_of(ptx_type type) {
-  constexpr std::array<std::uint8_t, 24> sizes{0, 1, 1, 2, 4, 8, 16, 1, 2, 4, 8, 1,
-                                               2, 4, 8, 4, 4, 2, 4,  2, 4, 4, 4, 8};
+  constexpr std::array<std::uint8_t, 25> sizes{0, 1, 1, 2, 4, 8, 16, 1, 2, 4, 8, 1, 2,
+                                               4, 8, 4, 4, 2, 4, 2,  4, 4, 4, 8, 8};
   return sizes[static_cast<std::size_t>(type)];
 }
 
@@ -146,6 +146,15 @@ struct ptx_instruction {
   std::uint32_t target = 0;
   const ptx_function* function = nullptr;  ///< The one that it is part of.
   const ptx_function* callee = nullptr;    ///< Of a direct call; null for printf and the like.
+
+  // Where its operands come from, if the code shows it; see decode/provenance.hpp.
+  /// The generic address of the variable that its address was computed from, or of the kernel's
+  /// parameter that held the pointer. 0 if that is not known.
+  std::uint64_t array = 0;
+  /// It loads or updates the word around a smaller item, as an atomic on 1 or 2 bytes must.
+  bool on_enclosing_word = false;
+  /// A shuffle whose mask is from `activemask`, in code that never looks at the lanes in it.
+  bool trusts_active_mask = false;
 
   const source_location* location = nullptr;  ///< Null without `-lineinfo`.
   std::uint32_t ptx_line = 0;

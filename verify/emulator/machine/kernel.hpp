@@ -76,6 +76,8 @@ struct ptx_kernel {
   std::uint32_t dynamic_shared_offset = 0;
   std::string dynamic_shared_name;  ///< Of an `extern __shared__` array, if one is used.
 
+  std::uint32_t constant_bytes = 0;  ///< Of all the `__constant__` variables of its module.
+
   std::uint32_t max_threads = 0;       ///< From `__launch_bounds__`; 0 if there are none.
   dimensions required_block{0, 0, 0};  ///< From `.reqntid`; zeros if there is none.
   std::uint32_t local_bytes = 0;       ///< The kernel's own local variables, for each thread.

@@ -30,6 +30,14 @@ struct launch_shape {
   bool cooperative = false;  ///< Every block is resident at once, under any schedule.
 };
 
+/// How far a launch got before it gave the host's thread back.
+enum class launch_progress : std::uint8_t {
+  finished,
+  waiting,  ///< It ran, and now every thread waits for something outside it, or for nothing.
+  stuck,    ///< The same, and it could not run at all.
+  busy,     ///< It runs on and on, and may be polling.
+};
+
 struct launch_view {
   const ptx_kernel* kernel = nullptr;
   launch_shape shape;

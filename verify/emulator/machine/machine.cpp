@@ -7,6 +7,7 @@
 
 #include "verify/emulator/machine/decode/image.hpp"
 #include "verify/emulator/machine/execute/scheduler.hpp"
+#include "verify/emulator/machine/execute/spins.hpp"
 #include "verify/emulator/ptx/fat_binary.hpp"
 
 namespace scanlab::emulator {
@@ -55,28 +56,84 @@ void check_launch(const ptx_kernel& kernel, const launch_shape& shape,
   require(parameter_bytes >= kernel.parameter_bytes, "some of its parameters are missing");
 }
 
-void run_and_notify(launch_state& run, schedule_strategy& strategy) {
-  const default_float_environment floats;
-  if (run.shape.cooperative) run.grid_workspace = allocate_grid_workspace(*run.memory);
-  const auto end = [&](bool completed) {
-    notify_all(run, &observer::on_launch_end, run, completed);
-    if (run.shape.cooperative) run.memory->free(run.grid_workspace);
-  };
-  notify_all(run, &observer::on_launch_begin, run);
-  std::ranges::copy_if(run.observers, std::back_inserter(run.followers),
-                       &observer::follows_threads);
-  run.traces_all_warps = std::ranges::any_of(run.followers, &observer::wants_instructions);
-  run.substitutes_loads = std::ranges::any_of(run.followers, &observer::substitutes_loads);
-  try {
-    run_grid(run, strategy);
-  } catch (...) {
-    end(false);
-    throw;
-  }
-  end(true);
-}
-
 }  // namespace
+
+/// While it is set aside it observes the machine, to hear if memory that it points to is freed.
+class machine::launch_run final : public running_launch, public observer {
+ public:
+  launch_run(machine& device, const launch_view& view, std::span<observer* const> own)
+      : device_(device),
+        observers_(device.observers_),
+        blocks_(device.blocks_ ? std::move(device.blocks_) : std::make_unique<block_pool>()),
+        named_(device.strategy_ == nullptr ? make_strategy(view.options.schedule) : nullptr) {
+    std::erase_if(observers_, [](observer* one) { return dynamic_cast<launch_run*>(one); });
+    observers_.insert(observers_.end(), own.begin(), own.end());
+    static_cast<launch_view&>(run_) = view;
+    run_.memory = &device.memory_;
+    run_.pool = blocks_.get();
+    run_.printer = &device.printer_;
+    run_.observers = observers_;
+    run_.grid_id = ++device.launches_;
+    run_.idle_time = device.clock_;
+  }
+
+  ~launch_run() override {
+    if (grid_ && !has_ended_) {
+      resume();
+      end(false);
+    }
+    device_.blocks_ = std::move(blocks_);
+  }
+
+  launch_progress advance(bool may_pause) override {
+    const default_float_environment floats;
+    launch_progress progress{};
+    grid_ ? resume() : begin();
+    try {
+      progress = grid_->advance(may_pause);
+    } catch (...) {
+      end(false);
+      throw;
+    }
+    progress == launch_progress::finished ? end(true) : device_.add_observer(*this);
+    return progress;
+  }
+
+  [[nodiscard]] u64 steps() const override { return run_.steps; }
+
+  void on_free(const device_allocation& /*allocation*/) override { forget_allocations(run_); }
+
+ private:
+  void begin() {
+    if (run_.shape.cooperative) run_.grid_workspace = allocate_grid_workspace(*run_.memory);
+    notify_all(run_, &observer::on_launch_begin, run_);
+    std::ranges::copy_if(run_.observers, std::back_inserter(run_.followers),
+                         &observer::follows_threads);
+    run_.traces_all_warps = std::ranges::any_of(run_.followers, &observer::wants_instructions);
+    run_.substitutes_loads = std::ranges::any_of(run_.followers, &observer::substitutes_loads);
+    grid_ = schedule_grid(run_, named_ ? *named_ : *device_.strategy_);
+  }
+
+  void resume() {
+    device_.remove_observer(*this);
+    notify_all(run_, &observer::on_launch_resume, run_);
+  }
+
+  void end(bool completed) {
+    has_ended_ = true;
+    device_.clock_ = std::max(device_.clock_, run_.idle_time + run_.steps);
+    notify_all(run_, &observer::on_launch_end, run_, completed);
+    if (run_.shape.cooperative) run_.memory->free(run_.grid_workspace);
+  }
+
+  machine& device_;
+  std::vector<observer*> observers_;
+  std::unique_ptr<block_pool> blocks_;
+  std::unique_ptr<schedule_strategy> named_;
+  launch_state run_;
+  std::unique_ptr<grid_run> grid_;
+  bool has_ended_ = false;
+};
 
 /// From the table of compute capabilities in the CUDA C++ Programming Guide.
 device_limits limits_of(unsigned architecture) {
@@ -133,7 +190,6 @@ void ptx_module::reset() {
 machine::machine(const machine_options& initial)
     : options_(initial),
       memory_(options_, observers_),
-      blocks_(std::make_unique<block_pool>()),
       printer_([](std::string_view text) { std::fwrite(text.data(), 1, text.size(), stdout); }) {}
 
 machine::~machine() = default;
@@ -165,8 +221,9 @@ u32 machine::occupancy(const ptx_kernel& kernel, u32 block_threads,
     return 0;
   }
   const u32 warps = warps_in(block_threads);
-  const u64 shared =
-      kernel.static_shared_bytes + dynamic_shared_bytes + limits.reserved_shared_per_block;
+  const u64 grain = options_.architecture >= 80 ? 128 : 256;
+  const u64 shared = round_up(
+      kernel.static_shared_bytes + dynamic_shared_bytes + limits.reserved_shared_per_block, grain);
   const u64 affordable = options_.memory_budget / std::max(options_.multiprocessors, 1U) /
                          footprint_of(kernel, warps, dynamic_shared_bytes);
   return static_cast<u32>(std::min<u64>(
@@ -190,11 +247,11 @@ u32 machine::resident_blocks(const ptx_kernel& kernel, const launch_shape& shape
   return static_cast<u32>(std::min({room, shape.grid.count(), std::max<u64>(affordable, 1)}));
 }
 
-u64 machine::launch(const ptx_kernel& kernel, const launch_shape& shape,
-                    std::span<const std::byte> parameters) {
+std::unique_ptr<running_launch> machine::start(const ptx_kernel& kernel, const launch_shape& shape,
+                                               std::span<const std::byte> parameters,
+                                               std::span<observer* const> own) {
   check_launch(kernel, shape, parameters.size());
-  launch_state run;
-  static_cast<launch_view&>(run) = {
+  const launch_view view{
       .kernel = &kernel,
       .shape = shape,
       .parameters = parameters.first(kernel.parameter_bytes),
@@ -202,13 +259,14 @@ u64 machine::launch(const ptx_kernel& kernel, const launch_shape& shape,
       .warps_per_block = warps_in(shape.block.count()),
       .shared_bytes = static_cast<u32>(shared_bytes_of(kernel, shape.dynamic_shared_bytes)),
       .max_resident = resident_blocks(kernel, shape)};
-  run.memory = &memory_;
-  run.pool = blocks_.get();
-  run.printer = &printer_;
-  run.observers = observers_;
-  const auto named = strategy_ == nullptr ? make_strategy(options_.schedule) : nullptr;
-  run_and_notify(run, named ? *named : *strategy_);
-  return run.steps;
+  return std::make_unique<launch_run>(*this, view, own);
+}
+
+u64 machine::launch(const ptx_kernel& kernel, const launch_shape& shape,
+                    std::span<const std::byte> parameters) {
+  const auto run = start(kernel, shape, parameters);
+  run->advance(/*may_pause=*/false);
+  return run->steps();
 }
 
 void machine::add_observer(observer& listener) { observers_.push_back(&listener); }

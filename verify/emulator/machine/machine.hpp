@@ -1,4 +1,4 @@
-// The emulated GPU: memory, modules, and launches that have finished when the call returns.
+// The emulated GPU: memory, modules and launches.
 // It runs on the calling thread, and only one thread may use it at a time.
 #pragma once
 
@@ -67,6 +67,19 @@ class ptx_module {
   unsigned current_architecture_ = 0;
 };
 
+/// A launch that may be set aside while it waits. To destroy one that has not finished ends it.
+class running_launch {
+ public:
+  running_launch() = default;
+  running_launch(const running_launch&) = delete;
+  running_launch& operator=(const running_launch&) = delete;
+  virtual ~running_launch() = default;
+
+  /// Unless it may pause, it finishes or throws, as `machine::launch` does.
+  virtual launch_progress advance(bool may_pause) = 0;
+  [[nodiscard]] virtual std::uint64_t steps() const = 0;
+};
+
 class machine {
  public:
   explicit machine(const machine_options& initial = {});
@@ -90,6 +103,12 @@ class machine {
   std::uint64_t launch(const ptx_kernel& kernel, const launch_shape& shape,
                        std::span<const std::byte> parameters);
 
+  /// The same, a piece at a time. The launch keeps the observers that the machine has now, followed
+  /// by its `own`. Those, and the parameters, must outlive it.
+  std::unique_ptr<running_launch> start(const ptx_kernel& kernel, const launch_shape& shape,
+                                        std::span<const std::byte> parameters,
+                                        std::span<observer* const> own = {});
+
   /// How many such blocks are resident on one multiprocessor; 0 if one does not fit.
   [[nodiscard]] std::uint32_t occupancy(const ptx_kernel& kernel, std::uint32_t block_threads,
                                         std::size_t dynamic_shared_bytes) const;
@@ -103,6 +122,8 @@ class machine {
   void set_printer(std::function<void(std::string_view)> printer) { printer_ = std::move(printer); }
 
  private:
+  class launch_run;
+
   [[nodiscard]] std::uint32_t resident_blocks(const ptx_kernel& kernel,
                                               const launch_shape& shape) const;
 
@@ -112,6 +133,8 @@ class machine {
   std::vector<std::unique_ptr<ptx_module>> modules_;
   std::unique_ptr<block_pool> blocks_;
   schedule_strategy* strategy_ = nullptr;
+  std::uint64_t launches_ = 0;
+  std::uint64_t clock_ = 0;  ///< Where the last launch left it.
   std::function<void(std::string_view)> printer_;
 };
 

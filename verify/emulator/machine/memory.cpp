@@ -35,8 +35,15 @@ std::byte* map_at(device_address address, std::size_t size) {
   return data == MAP_FAILED ? nullptr : static_cast<std::byte*>(data);
 }
 
+/// In whole words: an atomic on the last byte works on the word around it.
 std::size_t backing_size(const device_allocation& allocation) {
-  return std::max<std::size_t>(allocation.size, 1);
+  return round_up(std::max<std::size_t>(allocation.size, 1), sizeof(u32));
+}
+
+/// What an allocation takes of the kernels' heap, whose blocks are aligned to 16 bytes.
+std::size_t heap_bytes(allocation_kind kind, std::size_t size) {
+  constexpr std::size_t heap_alignment = 16;
+  return kind == allocation_kind::heap ? round_up(size, heap_alignment) : 0;
 }
 
 void release(const device_allocation& allocation) {
@@ -73,7 +80,8 @@ const device_allocation& device_memory::allocate(std::size_t size, allocation_ki
   };
   const std::size_t capacity = options_.memory_capacity;
   if (size > capacity || bytes_in_use_ > capacity - size ||
-      next_device_ >= address_map::device_end) {
+      next_device_ >= address_map::device_end ||
+      (kind == allocation_kind::heap && heap_in_use_ + size > options_.heap_limit)) {
     throw exhausted();
   }
   device_allocation allocation{.kind = kind, .size = size, .name = std::move(name)};
@@ -86,6 +94,7 @@ const device_allocation& device_memory::allocate(std::size_t size, allocation_ki
   }
   if (allocation.data == nullptr) throw exhausted();
   bytes_in_use_ += size;
+  heap_in_use_ += heap_bytes(kind, size);
   return enter(std::move(allocation));
 }
 
@@ -117,6 +126,7 @@ void device_memory::free(device_address address) {
   for (observer* listener : observers_) listener->on_free(allocation);
   release(allocation);
   if (allocation.kind != allocation_kind::registered) bytes_in_use_ -= allocation.size;
+  heap_in_use_ -= heap_bytes(allocation.kind, allocation.size);
   allocation.data = nullptr;
   if (freed_.size() == freed_remembered) freed_.pop_back();
   freed_.push_front(std::move(allocation));

@@ -92,6 +92,7 @@ class device_memory {
   device_address next_mapped_;
   std::uint64_t next_serial_ = 0;
   std::size_t bytes_in_use_ = 0;
+  std::size_t heap_in_use_ = 0;
 };
 
 }  // namespace scanlab::emulator

@@ -13,20 +13,6 @@ namespace {
 
 constexpr std::array<std::string_view, 3> schedule_names{"rising", "shuffled", "stalling"};
 
-/// The toolkit's, by the folders and file names that each of its layouts has; and the test kit's
-/// operators, whose traps are the fault of the line that called them.
-bool is_library_header(std::string_view path) {
-  constexpr std::array<std::string_view, 18> marks{
-      "/include/cccl/",   "/include/cub/", "/include/thrust/",
-      "/include/cuda/",   "/include/crt/", "/include/cooperative_groups",
-      "/include/cuda_",   "/include/sm_",  "/include/device_atomic_functions",
-      "/include/vector_", "/include/nv/",  "/include/c++/",
-      "-linux/include/",  "/libcudacxx/",  "/cub/cub/",
-      "/thrust/thrust/",  "/usr/include/", "/testing/detail/hard_"};
-  return std::ranges::any_of(
-      marks, [&](std::string_view mark) { return path.find(mark) != std::string_view::npos; });
-}
-
 /// nvcc splits a shared struct into numbered parts, and those again: "prefix_$_0_$_1".
 std::string without_part_numbers(const std::string& name) {
   constexpr std::string_view mark = "_$_";
@@ -81,6 +67,20 @@ std::optional<schedule_kind> schedule_named(std::string_view name) {
   const auto* found = std::ranges::find(schedule_names, name);
   if (found == schedule_names.end()) return std::nullopt;
   return static_cast<schedule_kind>(found - schedule_names.begin());
+}
+
+/// The toolkit's, by the folders and file names that each of its layouts has; and the test kit's
+/// operators, whose traps are the fault of the line that called them.
+bool is_library_header(std::string_view path) {
+  constexpr std::array<std::string_view, 18> marks{
+      "/include/cccl/",   "/include/cub/", "/include/thrust/",
+      "/include/cuda/",   "/include/crt/", "/include/cooperative_groups",
+      "/include/cuda_",   "/include/sm_",  "/include/device_atomic_functions",
+      "/include/vector_", "/include/nv/",  "/include/c++/",
+      "-linux/include/",  "/libcudacxx/",  "/cub/cub/",
+      "/thrust/thrust/",  "/usr/include/", "/testing/detail/hard_"};
+  return std::ranges::any_of(
+      marks, [&](std::string_view mark) { return path.find(mark) != std::string_view::npos; });
 }
 
 const source_location* user_frame(const source_location* location) {

@@ -30,8 +30,10 @@ struct machine_options {
   std::size_t memory_budget = std::size_t{128} << 20U;
   /// The most that may be allocated at once.
   std::size_t memory_capacity = std::size_t{16} << 30U;
-  /// How far recursion may grow a thread's stack.
-  std::size_t stack_limit = std::size_t{64} << 10U;
+  /// cudaLimitStackSize: how far recursion may grow a thread's stack, in a GPU's bytes.
+  std::size_t stack_limit = std::size_t{1} << 10U;
+  /// cudaLimitMallocHeapSize: the most that kernels may hold from malloc at once.
+  std::size_t heap_limit = std::size_t{8} << 20U;
 };
 
 }  // namespace scanlab::emulator

@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <cstring>
 #include <string>
+#include <string_view>
 
 // First, or g++ takes the names of the PTX types for shadows of the aliases below.
 #include "verify/emulator/machine/instruction.hpp"
@@ -63,5 +64,8 @@ inline void store_bytes(std::byte* to, u64 value, std::size_t size) {
 std::string hex(u64 value);
 /// "1 block", "2 blocks"
 std::string counted(u64 count, const std::string& noun, const char* plural_ending = "s");
+
+/// Whether a file is the toolkit's or the system's, and not the user's.
+bool is_library_header(std::string_view path);
 
 }  // namespace scanlab::emulator

@@ -15,6 +15,7 @@ void parse_target(lexer& input, module_outline& outline) {
     if (target.starts_with(prefix)) {
       std::from_chars(target.data() + prefix.size(), target.data() + target.size(),
                       outline.architecture);
+      outline.architecture_specific = target.ends_with('a') || target.ends_with('f');
     }
   } while (input.accept(","));
 }

@@ -70,6 +70,7 @@ struct function {
 
 struct module_outline {
   unsigned architecture = 0;
+  bool architecture_specific = false;  ///< Its target has a suffix, as sm_90a has.
   std::vector<function> functions;
   std::unordered_map<std::string_view, std::size_t> function_index;
   std::unordered_map<std::string_view, declaration> variables;

@@ -17,31 +17,34 @@ using scanlab::emulator::runtime::missing_call;
 extern "C" {
 @definitions@}
 ]] @ONLY)
+# The stand-ins of system_calls.cpp get no version, so that they answer for any C library.
 file(CONFIGURE OUTPUT exports.map CONTENT [[
-@real_name@ { global: cuda*; __cuda*; scanlab_emulator_control_v*; local: *; };
+@real_name@ { global: cuda*; __cuda*; scanlab_emulator_control_v*; local: _Z*; };
 ]] @ONLY)
 
 add_library(scanlab_emulator SHARED
-  allocation.cpp context.cpp control.cpp copies.cpp device.cpp error.cpp exhaustive.cpp
-  graphs.cpp launch.cpp
-  linkage_check.cpp missing_call.cpp modules.cpp per_thread.cpp reporter.cpp streams.cpp
+  allocation.cpp call_record.cpp context.cpp control.cpp copies.cpp device.cpp error.cpp events.cpp
+  exhaustive.cpp graphs.cpp hold.cpp host_functions.cpp kernel_run.cpp launch.cpp linkage_check.cpp
+  managed.cpp missing_call.cpp modules.cpp per_thread.cpp reporter.cpp shared_memory.cpp streams.cpp
+  sudden_end.cpp system_calls.cpp work_queue.cpp
   ${CMAKE_CURRENT_BINARY_DIR}/every_call.cpp)
 add_library(scanlab::emulator ALIAS scanlab_emulator)
 target_include_directories(scanlab_emulator SYSTEM PRIVATE ${CUDAToolkit_INCLUDE_DIRS})
 target_compile_options(scanlab_emulator PRIVATE -O1)
 # Nearly all of it is one unit, which reads CUDA's headers once.
 set_target_properties(scanlab_emulator PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
-set_source_files_properties(linkage_check.cpp ${CMAKE_CURRENT_BINARY_DIR}/every_call.cpp
+set_source_files_properties(hold.cpp linkage_check.cpp system_calls.cpp
+                            ${CMAKE_CURRENT_BINARY_DIR}/every_call.cpp
                             PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 target_link_libraries(scanlab_emulator PRIVATE
-  scanlab_options scanlab_emulator_host scanlab_checkers scanlab_search scanlab_trace scanlab_machine
-  scanlab::elf scanlab::dw ${CMAKE_DL_LIBS})
+  scanlab_options scanlab_emulator_host scanlab_order scanlab_checkers scanlab_search scanlab_trace
+  scanlab_machine scanlab::elf ${CMAKE_DL_LIBS})
 
 # It carries and hides its own C++ library, as the program may use any other. With the real
 # library's name it also satisfies the loader where there is no toolkit. That is why it has a folder
 # of its own: in lib/, ldconfig would offer it to every program.
 target_link_options(scanlab_emulator PRIVATE -static-libstdc++ -static-libgcc
-  LINKER:-soname,${real_name} LINKER:-Bsymbolic LINKER:--no-undefined
+  LINKER:-soname,${real_name} LINKER:-Bsymbolic LINKER:--no-undefined LINKER:--exclude-libs,ALL
   LINKER:--version-script,${CMAKE_CURRENT_BINARY_DIR}/exports.map)
 set_target_properties(scanlab_emulator PROPERTIES NO_SONAME ON EXPORT_NAME emulator
   LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib/scanlab)

@@ -10,20 +10,26 @@ constexpr std::size_t largest_gpu_bytes = std::size_t{256} << 30;
 /// All pools are one: an allocation is never reused, so a pool has nothing to keep.
 cudaMemPool_t the_pool() { return reinterpret_cast<cudaMemPool_t>(1); }
 
-void* allocate(context& state, std::size_t size, allocation_kind kind) {
+void* allocate(context& state, std::size_t size, allocation_kind kind, unsigned flags = 0,
+               bool is_stream_ordered = false) {
   if (size == 0) return nullptr;
   try {
-    return pointer_to(state.memory().allocate(size, kind));
+    const device_allocation& made = state.memory().allocate(size, kind);
+    allocation_record& record = state.calls.of(made);
+    record.flags = flags;
+    record.is_stream_ordered = is_stream_ordered;
+    return pointer_to(made);
   } catch (const out_of_memory& error) {
     if (size <= largest_gpu_bytes) announce(verdict::memory_limit);
     throw cuda_error(cudaErrorMemoryAllocation, error.what());
   }
 }
 
-void allocate_now(context& state, void** pointer, std::size_t size, allocation_kind kind) {
+void allocate_now(context& state, void** pointer, std::size_t size, allocation_kind kind,
+                  unsigned flags = 0) {
   deref(pointer) = nullptr;
   state.streams.forbid_strict_capture();
-  *pointer = allocate(state, size, kind);
+  *pointer = allocate(state, size, kind, flags);
 }
 
 /// The allocation that starts exactly here.
@@ -40,27 +46,54 @@ bool is_host_memory(const device_allocation& allocation) {
          allocation.kind == allocation_kind::registered;
 }
 
-void free_device_memory(context& state, const void* pointer) {
-  if (pointer == nullptr || state.device.graph_memory.erase(pointer) != 0) return;
-  require(!is_host_memory(allocation_at(state, pointer)), cudaErrorInvalidValue,
+const device_allocation& device_allocation_at(context& state, const void* pointer) {
+  const device_allocation& found = allocation_at(state, pointer);
+  require(!is_host_memory(found), cudaErrorInvalidValue,
           "this is pinned host memory; free it with cudaFreeHost");
-  state.memory().free(address_of(pointer));
+  return found;
 }
 
-/// A graph's allocation has one address in every replay, so it is made during the capture.
-operation allocation_node(context& state, void* pointer) {
-  const std::shared_ptr<void> owner(pointer, [&state](void* start) {
-    if (state.memory().find(address_of(start))) state.memory().free(address_of(start));
-  });
-  return {cudaGraphNodeTypeMemAlloc,
-          [&state, owner] { state.device.graph_memory[owner.get()] = owner; }};
+/// The start or the end of a stream-ordered allocation, which every use must follow or precede.
+void check_lifetime(context& state, const task_ptr& about, const void* pointer) {
+  const device_allocation* allocation = state.memory().find(address_of(pointer));
+  if (allocation != nullptr && state.chosen.checks)
+    state.work.checker.check_whole(about, *allocation);
 }
 
-void require_managed(context& state, const void* pointer, std::size_t size) {
-  const device_allocation* found = state.memory().find(address_of(pointer));
-  require(found != nullptr && found->kind == allocation_kind::managed &&
-              found->holds(address_of(pointer), size),
-          cudaErrorInvalidValue, "the range is not managed memory");
+void free_if_live(context& state, const void* pointer) {
+  if (state.memory().find(address_of(pointer))) state.memory().free(address_of(pointer));
+}
+
+/// A graph's allocation has one address in every launch, so it is made during the capture, and
+/// lives for as long as `owner` does.
+operation stream_allocation(context& state, void* pointer, const std::shared_ptr<void>& owner) {
+  const auto body = [&state, pointer, owner](const task_ptr& about) {
+    check_lifetime(state, about, pointer);
+    return nullptr;
+  };
+  const task prototype{.kind = task_kind::allocation, .where = call_stack::here()};
+  const auto enqueue = [=, &state](stream_order& in) {
+    if (owner) state.device.graph_memory[pointer] = owner;
+    state.work.submit(in, prototype, body);
+  };
+  return {cudaGraphNodeTypeMemAlloc, enqueue, pointer};
+}
+
+operation stream_free(context& state, void* pointer) {
+  const task prototype{.kind = task_kind::free, .where = call_stack::here()};
+  const auto enqueue = [=, &state](stream_order& in) {
+    auto of_graph = state.device.graph_memory.extract(pointer);
+    const std::shared_ptr<void> owner = of_graph ? of_graph.mapped() : nullptr;
+    // All earlier work runs first, so that its use of the memory is told as the race that it is.
+    state.work.run_what_can_run();
+    state.work.submit(in, prototype, [&state, pointer, owner](const task_ptr& about) {
+      check_lifetime(state, about, pointer);
+      if (!owner) free_if_live(state, pointer);
+      return nullptr;
+    });
+    state.work.run_what_can_run();
+  };
+  return {cudaGraphNodeTypeMemFree, enqueue};
 }
 
 cudaMemoryType type_of(const device_allocation& allocation) {
@@ -105,6 +138,7 @@ cudaError_t cudaMalloc3D(cudaPitchedPtr* volume, cudaExtent extent) {
 cudaError_t cudaMallocManaged(void** pointer, std::size_t size, unsigned flags) {
   return device_call([&](context& state) {
     require(flags == cudaMemAttachGlobal || flags == cudaMemAttachHost);
+    require(size > 0, cudaErrorInvalidValue, "managed memory cannot have 0 bytes");
     allocate_now(state, pointer, size, allocation_kind::managed);
   });
 }
@@ -112,8 +146,14 @@ cudaError_t cudaMallocManaged(void** pointer, std::size_t size, unsigned flags) 
 cudaError_t cudaFree(void* pointer) {
   return device_call([&](context& state) {
     state.streams.forbid_strict_capture();
-    state.report.flush_kernel_output();
-    free_device_memory(state, pointer);
+    if (pointer == nullptr) return;
+    if (state.calls.of(device_allocation_at(state, pointer)).is_stream_ordered) {
+      state.work.run_what_can_run();
+      check_lifetime(state, state.work.host_task(task_kind::free, call_stack::here()), pointer);
+    } else {
+      state.work.wait_for_all();
+    }
+    if (state.device.graph_memory.erase(pointer) == 0) free_if_live(state, pointer);
   });
 }
 
@@ -122,7 +162,7 @@ cudaError_t cudaHostAlloc(void** pointer, std::size_t size, unsigned flags) {
       cudaHostAllocPortable | cudaHostAllocMapped | cudaHostAllocWriteCombined;
   return device_call([&](context& state) {
     require((flags & ~known) == 0);
-    allocate_now(state, pointer, size, allocation_kind::pinned);
+    allocate_now(state, pointer, size, allocation_kind::pinned, flags);
   });
 }
 
@@ -136,7 +176,17 @@ cudaError_t cudaFreeHost(void* pointer) {
     if (pointer == nullptr) return;
     require(allocation_at(state, pointer).kind == allocation_kind::pinned, cudaErrorInvalidValue,
             "this is not pinned host memory");
-    state.memory().free(address_of(pointer));
+    state.work.wait_for_all();
+    free_if_live(state, pointer);
+  });
+}
+
+cudaError_t cudaHostGetFlags(unsigned* flags, void* pointer) {
+  return device_call([&](context& state) {
+    const device_allocation* found = state.memory().find(address_of(pointer));
+    require(found != nullptr && is_host_memory(*found));
+    // Where the host and the GPU have one address space, all pinned memory is mapped.
+    deref(flags) = state.calls.of(*found).flags | cudaHostAllocMapped;
   });
 }
 
@@ -156,6 +206,7 @@ cudaError_t cudaHostUnregister(void* pointer) {
     const device_allocation* found = state.memory().find(address_of(pointer));
     require(found != nullptr && found->kind == allocation_kind::registered,
             cudaErrorHostMemoryNotRegistered);
+    state.work.wait_for_all();
     state.memory().free(address_of(pointer));
   });
 }
@@ -172,8 +223,11 @@ cudaError_t cudaMallocAsync(void** pointer, std::size_t size, cudaStream_t strea
   return device_call([&](context& state) {
     deref(pointer) = nullptr;
     const bool captured = state.streams.capture_for_work(stream) != nullptr;
-    *pointer = allocate(state, size, allocation_kind::device);
-    if (captured && size > 0) state.streams.submit(stream, allocation_node(state, *pointer));
+    *pointer = allocate(state, size, allocation_kind::device, 0, /*is_stream_ordered=*/true);
+    if (size == 0) return;
+    std::shared_ptr<void> owner;
+    if (captured) owner.reset(*pointer, [&state](void* start) { free_if_live(state, start); });
+    state.streams.submit(stream, stream_allocation(state, *pointer, owner));
   });
 }
 
@@ -185,8 +239,8 @@ cudaError_t cudaMallocFromPoolAsync(void** pointer, std::size_t size, cudaMemPoo
 cudaError_t cudaFreeAsync(void* pointer, cudaStream_t stream) {
   return device_call([&](context& state) {
     if (pointer == nullptr) return;
-    state.streams.submit(stream, {cudaGraphNodeTypeMemFree,
-                                  [&state, pointer] { free_device_memory(state, pointer); }});
+    device_allocation_at(state, pointer);
+    state.streams.submit(stream, stream_free(state, pointer));
   });
 }
 
@@ -199,6 +253,10 @@ cudaError_t cudaDeviceGetDefaultMemPool(cudaMemPool_t* pool, int device) {
 
 cudaError_t cudaDeviceGetMemPool(cudaMemPool_t* pool, int device) {
   return cudaDeviceGetDefaultMemPool(pool, device);
+}
+
+cudaError_t cudaDeviceSetMemPool(int device, cudaMemPool_t pool) {
+  return device_call([&](context&) { require(device == 0 && pool == the_pool()); });
 }
 
 cudaError_t cudaMemPoolCreate(cudaMemPool_t* pool, const cudaMemPoolProps* properties) {
@@ -222,24 +280,6 @@ cudaError_t cudaMemPoolTrimTo(cudaMemPool_t pool, std::size_t /*bytes_to_keep*/)
 /// Every attribute that can be set is a hint about reuse.
 cudaError_t cudaMemPoolSetAttribute(cudaMemPool_t pool, cudaMemPoolAttr /*hint*/, void* value) {
   return device_call([&](context&) { require(pool == the_pool() && value != nullptr); });
-}
-
-cudaError_t cudaMemPrefetchAsync(const void* pointer, std::size_t size, cudaMemLocation /*to*/,
-                                 unsigned /*flags*/, cudaStream_t stream) {
-  return device_call([&](context& state) {
-    state.streams.resolve(stream);
-    require_managed(state, pointer, size);
-  });
-}
-
-cudaError_t cudaMemAdvise(const void* pointer, std::size_t size, cudaMemoryAdvise /*advice*/,
-                          cudaMemLocation /*location*/) {
-  return device_call([&](context& state) { require_managed(state, pointer, size); });
-}
-
-cudaError_t cudaStreamAttachMemAsync(cudaStream_t stream, void* pointer, std::size_t size,
-                                     unsigned flags) {
-  return cudaMemPrefetchAsync(pointer, size, {}, flags, stream);
 }
 
 cudaError_t cudaMemGetInfo(std::size_t* available, std::size_t* total) {

@@ -4,11 +4,14 @@
 
 #include <atomic>
 #include <cerrno>
+#include <csignal>
 #include <cstdlib>
 #include <fstream>
+#include <thread>
 
 #include "verify/emulator/host/shell.hpp"
 #include "verify/emulator/runtime/exhaustive.hpp"
+#include "verify/emulator/runtime/sudden_end.hpp"
 
 namespace scanlab::emulator::runtime {
 namespace {
@@ -42,9 +45,17 @@ std::string replay_command(const options& chosen) {
 void finish_at_exit(int status, void* /*unused*/) {
   if (!context_exists) return;
   context& state = the_context();
-  const std::scoped_lock lock(state.mutex);
   if (state.launching_process != getpid()) return;
+  host_call([](context& all) { all.work.finish_kernels(); });
+  const host_watch::own_accesses own;
+  state.mutex.lock();  // For good: no thread of ours may run the program's code from here on.
   const bool passes = static_cast<unsigned char>(status) == 0;  // As its parent will see it.
+  if (state.work.has_unstarted()) {
+    state.report.note(
+        "the program ended before a host function had run, so the work behind that is unchecked");
+  }
+  state.calls.report_ignored_errors(!passes);
+  if (passes) state.calls.report_leaks();
   if (passes && state.failed_in_search && state.checkers.fault_count() == 0) {
     state.stop(exit_status::cannot_run, failure_not_repeated);
   }
@@ -57,8 +68,12 @@ void finish_at_exit(int status, void* /*unused*/) {
 cudaError_t run_body(context& state, const call_body& body, const char* name) {
   const auto fail = [&](cudaError_t code, const std::string& cause) {
     if (!cause.empty()) {
-      state.report.note(std::string(name) + " returns " + cudaGetErrorName(code) + ": " + cause);
+      state.report.note(std::string(name) + " returns " + error_name(code) + ": " + cause);
     }
+    const std::string_view call = name;
+    const bool is_work = call.starts_with("cudaMemcpy") || call.starts_with("cudaMemset");
+    if (is_work && code != state.device.fault)
+      state.calls.failed(std::string(call) + " returns " + error_name(code), cause, true);
     return code;
   };
   try {
@@ -89,6 +104,9 @@ context::context() : chosen(initial_options()), checkers(gpu, {}) {
   launching_process = getpid();  // A search forks.
   apply_options();
   context_exists = true;
+  watch_for_crashes();
+  // Another thread may have had the lock, and it does not exist in the child.
+  pthread_atfork(nullptr, nullptr, [] { std::construct_at(&the_context().mutex); });
 }
 
 void context::apply_options() {
@@ -102,7 +120,8 @@ void context::apply_options() {
   settings.checks = chosen.checks;
   settings.counters = chosen.counters;
   settings.strict_volatile = chosen.strict_volatile;
-  settings.stale_reads = chosen.stale_reads && !searched;
+  settings.stale_reads = chosen.stale_reads;
+  settings.stale = stale_hooks_for(searched.get());
   settings.replay = replay.empty() ? replay_command(chosen) : replay;
   checkers.configure(settings);
 }
@@ -119,17 +138,60 @@ context& the_context() {
 
 cudaError_t host_call(const call_body& body, const char* name) {
   context& state = the_context();
+  const host_watch::own_accesses own;
   const std::scoped_lock lock(state.mutex);
   const cudaError_t code = run_body(state, body, name);
   state.report.update();
-  if (code != cudaSuccess) last_error() = code;
+  state.shared_memory.watch(/*afresh=*/true);
+  if (code != cudaSuccess && code != cudaErrorNotReady) last_error() = code;
   return code;
+}
+
+void after_queued_work(const call_body& body, const char* name) {
+  host_call(
+      [&](context& state) {
+        state.work.run_what_can_run();
+        body(state);
+      },
+      name);
+}
+
+void between_calls(const call_body& body) {
+  context& state = the_context();
+  const host_watch::own_accesses own;
+  // This thread may hold a lock of the C library's, for which the other one is waiting.
+  const std::unique_lock lock(state.mutex, std::chrono::milliseconds(200));
+  if (!lock) return;
+  may_use_stdout() = false;
+  run_body(state, body, "the emulator");
+  state.report.update();
+  may_use_stdout() = true;
+  state.shared_memory.watch(/*afresh=*/false);
+}
+
+void start_own_thread(std::function<void()> body) {
+  sigset_t all;
+  sigset_t before;
+  sigfillset(&all);
+  pthread_sigmask(SIG_SETMASK, &all, &before);
+  std::thread(std::move(body)).detach();
+  pthread_sigmask(SIG_SETMASK, &before, nullptr);
+}
+
+operation task_operation(context& state, cudaGraphNodeType type, task_kind kind, task_body body,
+                         abi::task_load load) {
+  const task prototype{.kind = kind, .where = call_stack::here(), .load = load};
+  return {type, [&state, prototype, body = std::move(body)](stream_order& in) {
+            state.work.submit(in, prototype, body);
+          }};
 }
 
 cudaError_t device_call(const call_body& body, const char* name) {
   return host_call(
       [&](context& state) {
         require(state.device.fault == cudaSuccess, state.device.fault);
+        require(this_threads_host_function() == nullptr, cudaErrorNotPermitted,
+                "a host function in a stream may not call CUDA");
         body(state);
       },
       name);

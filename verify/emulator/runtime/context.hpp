@@ -11,8 +11,10 @@
 #include "verify/emulator/checkers/suite.hpp"
 #include "verify/emulator/host/control_abi.hpp"
 #include "verify/emulator/machine/machine.hpp"
+#include "verify/emulator/runtime/call_record.hpp"
 #include "verify/emulator/runtime/modules.hpp"
 #include "verify/emulator/runtime/reporter.hpp"
+#include "verify/emulator/runtime/shared_memory.hpp"
 #include "verify/emulator/runtime/streams.hpp"
 #include "verify/emulator/search/planned_schedule.hpp"
 
@@ -43,7 +45,7 @@ struct context {
   [[noreturn]] void stop(exit_status status, const std::string& message);
   device_memory& memory() { return gpu.memory(); }
 
-  std::recursive_mutex mutex;  ///< Recursive, as a host function in a stream may call back.
+  std::recursive_timed_mutex mutex;  ///< Recursive, as a user object's destructor may call back.
   options chosen;
   std::string replay;  ///< The program's own replay command, if it gave one.
   machine gpu;
@@ -51,6 +53,9 @@ struct context {
   bool failed_in_search = false;  ///< This run repeats a schedule that failed, and so must fail.
   checker_suite checkers;
   reporter report{chosen, checkers};
+  call_record calls{*this};
+  shared_memory_watch shared_memory{*this};
+  work_queue work{*this};
   module_registry modules;
   stream_set streams;
   device_state device;
@@ -69,6 +74,22 @@ cudaError_t host_call(const call_body& body, const char* name = __builtin_FUNCTI
 
 /// The same for a call that needs the device, and so returns an earlier kernel's fault.
 cudaError_t device_call(const call_body& body, const char* name = __builtin_FUNCTION());
+
+/// For a call that steers or asks the emulator itself: the work that was called before it runs
+/// first.
+void after_queued_work(const call_body& body, const char* name = __builtin_FUNCTION());
+
+/// Runs a body from a signal handler or a thread of our own, unless another thread keeps the lock.
+void between_calls(const call_body& body);
+
+/// A detached thread, which takes none of the program's signals.
+void start_own_thread(std::function<void()> body);
+
+/// An operation that is one task, made by the host's current call.
+operation task_operation(context& state, cudaGraphNodeType type, task_kind kind, task_body body,
+                         abi::task_load load = {});
+
+void record_event(context& state, cudaEvent_t handle, cudaStream_t stream);
 
 inline device_address address_of(const void* pointer) {
   return reinterpret_cast<device_address>(pointer);

@@ -28,6 +28,7 @@ bool set_option(const char* variable, const char* value) {
   bool accepted = true;
   host_call([&](context& state) {
     if (option->get(state.chosen) == value) return;
+    state.work.run_what_can_run();
     try {
       options changed = state.chosen;
       option->set(changed, value);
@@ -42,7 +43,7 @@ bool set_option(const char* variable, const char* value) {
 }
 
 void hold_findings(const char* replay) {
-  host_call([&](context& state) {
+  after_queued_work([&](context& state) {
     state.report.hold();
     state.replay = replay;
     state.apply_options();
@@ -50,7 +51,8 @@ void hold_findings(const char* replay) {
 }
 
 void take_findings(abi::finding_sink sink, void* receiver) {
-  host_call([&](context& state) {
+  after_queued_work([&](context& state) {
+    state.calls.report_ignored_errors(/*program_fails=*/false);
     for (const finding& found : state.report.take()) {
       sink(receiver, std::string(name_of(found.kind)).c_str(), is_fault(found.kind),
            to_text(found).c_str(), to_json(found).c_str());
@@ -59,7 +61,7 @@ void take_findings(abi::finding_sink sink, void* receiver) {
 }
 
 void take_counters(abi::counter_sink sink, void* receiver) {
-  host_call([&](context& state) {
+  after_queued_work([&](context& state) {
     std::size_t row = 0;
     for (const kernel_counters& counters : state.checkers.take_counters()) {
       for (const auto& field : counter_fields) {
@@ -73,21 +75,28 @@ void take_counters(abi::counter_sink sink, void* receiver) {
 
 void require_set(const void* address, std::size_t bytes, const char* name, std::size_t item_bytes,
                  bool has_padding) {
-  host_call([&](context& state) {
+  after_queued_work([&](context& state) {
     state.checkers.require_set(address_of(address), bytes, name, {item_bytes, has_padding});
   });
 }
 
 void on_progress(abi::progress_sink sink) {
-  host_call([&](context& state) { state.progress = sink; });
+  after_queued_work([&](context& state) { state.progress = sink; });
 }
 
 void recover() {
+  host_call([](context& state) { state.work.wait_for_all(); });
   host_call([](context& state) { state.device.fault = cudaSuccess; });
   last_error() = cudaSuccess;
 }
 
+void on_task(abi::task_sink sink) {
+  host_call([&](context& state) { state.work.listener = sink; });
+}
+
 }  // namespace
+
+extern "C" const abi::tasks_v1 scanlab_emulator_control_v1_tasks{on_task};
 
 extern "C" const abi::control_v1 scanlab_emulator_control_v1{
     get_option,    set_option,  hold_findings, take_findings,

@@ -1,6 +1,9 @@
 // Copies and fills. Every form is a box of rows; a plain copy is a box of one row.
 #include <cstring>
+#include <optional>
 
+#include "verify/emulator/checkers/finding_log.hpp"
+#include "verify/emulator/order/order_report.hpp"
 #include "verify/emulator/runtime/context.hpp"
 
 namespace scanlab::emulator::runtime {
@@ -39,10 +42,14 @@ void for_each_row(const cudaExtent& box, Action action) {
   throw cuda_error(cudaErrorInvalidValue, std::string("the ") + role + " " + problem);
 }
 
-/// Checks one end, and says whether the host cannot reach it directly. As in the real runtime, the
-/// address decides where the memory is; the direction only rules out plain host memory.
-bool check_end(context& state, const rows& end, const cudaExtent& box, bool must_be_known,
-               const char* role) {
+std::size_t bytes_spanned(const rows& end, const cudaExtent& box) {
+  return end.row(box.height - 1, box.depth - 1) - end.start + box.width;
+}
+
+/// Checks one end, and returns its allocation, or null for pageable memory. As in the real runtime,
+/// the address decides where the memory is; the direction only rules out pageable memory.
+const device_allocation* check_end(context& state, const rows& end, const cudaExtent& box,
+                                   bool must_be_known, const char* role) {
   if (end.start == 0) refuse(role, "is null");
   const device_allocation* found = state.memory().nearest(end.start);
   // Memory that was registered is the host's own, and so are the bytes around it.
@@ -52,49 +59,106 @@ bool check_end(context& state, const rows& end, const cudaExtent& box, bool must
   }
   if (found == nullptr) {
     if (must_be_known) refuse(role, "is not device memory");
-    return false;
+    return nullptr;
   }
   if (found->freed()) refuse(role, "is already freed");
-  const std::size_t bytes = end.row(box.height - 1, box.depth - 1) - end.start + box.width;
+  const std::size_t bytes = bytes_spanned(end, box);
   if (!found->holds(end.start, bytes)) {
     refuse(role, "takes " + std::to_string(bytes) + " bytes from offset " +
                      std::to_string(static_cast<std::int64_t>(end.start - found->address)) +
                      " of an allocation of " + std::to_string(found->size));
   }
-  return !found->host_visible();
+  return found;
 }
 
-void copy_now(context& state, const rows& to, const rows& from, const cudaExtent& box) {
-  const bool to_device = check_end(state, to, box, false, "destination");
-  const bool from_device = check_end(state, from, box, false, "source");
+/// Runs a copy or a fill, which adds each row to its footprint if it is given one.
+task_body moving_bytes(context& state, std::function<void(task_footprint*)> move) {
+  return [&state, move = std::move(move)](const task_ptr& about) {
+    if (state.device.fault != cudaSuccess) return nullptr;
+    std::optional<task_footprint> touched;
+    if (state.work.needs_footprint(*about)) touched.emplace(about);
+    try {
+      move(touched ? &*touched : nullptr);
+    } catch (const cuda_error& error) {
+      // The call was in order, but the memory has been freed since.
+      state.device.fault = cudaErrorIllegalAddress;
+      state.checkers.log().add(
+          {.kind = finding_kind::use_after_free,
+           .steps = {{.action = "a copy or a fill runs", .place = line_of(*about)}},
+           .why = std::string("By then ") + error.what() + ".",
+           .mend = "Free the memory only after all the work that uses it."});
+    }
+    if (touched) state.work.check(*touched);
+    return nullptr;
+  };
+}
+
+void copy_now(context& state, const rows& to, const rows& from, const cudaExtent& box,
+              task_footprint* touched) {
+  const device_allocation* target = check_end(state, to, box, false, "destination");
+  const device_allocation* source = check_end(state, from, box, false, "source");
   for_each_row(box, [&](std::size_t y, std::size_t z) {
-    auto* target = reinterpret_cast<std::byte*>(to.row(y, z));
-    const auto* source = reinterpret_cast<const std::byte*>(from.row(y, z));
-    if (to_device && from_device) {
-      state.memory().copy(address_of(target), address_of(source), box.width);
-    } else if (to_device) {
-      state.memory().write(address_of(target), {source, box.width});
-    } else if (from_device) {
-      state.memory().read({target, box.width}, address_of(source));
+    const device_address into = to.row(y, z);
+    const device_address out_of = from.row(y, z);
+    if (touched && target) touched->add(*target, into, box.width, use::write);
+    if (touched && source) touched->add(*source, out_of, box.width, use::read);
+    if (target && source) {
+      state.memory().copy(into, out_of, box.width);
+    } else if (target) {
+      state.memory().write(into, {reinterpret_cast<const std::byte*>(out_of), box.width});
+    } else if (source) {
+      state.memory().read({reinterpret_cast<std::byte*>(into), box.width}, out_of);
     } else {
-      std::memmove(target, source, box.width);
+      std::memmove(reinterpret_cast<void*>(into), reinterpret_cast<void*>(out_of), box.width);
     }
   });
 }
 
-void copy(context& state, const rows& to, const rows& from, const cudaExtent& box,
+/// What the host knows when the call returns is in "API synchronization behavior", in the manual of
+/// CUDA's runtime.
+void copy(context& state, const rows& to, rows from, const cudaExtent& box,
           cudaMemcpyKind direction, cudaStream_t stream, waiting waits) {
   require(static_cast<unsigned>(direction) <= cudaMemcpyDefault, cudaErrorInvalidMemcpyDirection);
   if (is_empty(box)) return;
   const bool between_devices = direction == cudaMemcpyDeviceToDevice;
-  check_end(state, to, box, between_devices || direction == cudaMemcpyHostToDevice, "destination");
-  check_end(state, from, box, between_devices || direction == cudaMemcpyDeviceToHost, "source");
-  if (waits == waiting::yes) {
-    state.streams.forbid_capture(stream);
-    state.report.flush_kernel_output();
+  const device_allocation* target = check_end(
+      state, to, box, between_devices || direction == cudaMemcpyHostToDevice, "destination");
+  const device_allocation* source =
+      check_end(state, from, box, between_devices || direction == cudaMemcpyDeviceToHost, "source");
+  if (waits == waiting::yes) state.streams.forbid_capture(stream);
+  const bool is_captured = state.streams.capture_for_work(stream) != nullptr;
+
+  const auto is_on_host = [](const device_allocation* end) {
+    return end == nullptr || (end->host_visible() && end->kind != allocation_kind::managed);
+  };
+  const auto is_shared = [](const device_allocation* end) { return end && end->host_visible(); };
+  const bool returns_when_done =
+      target == nullptr || (is_on_host(target) && is_on_host(source)) ||
+      (waits == waiting::yes && (is_shared(target) || is_shared(source)));
+  const bool is_staged = source == nullptr && !returns_when_done && !is_captured;
+
+  // The program may change pageable memory as soon as the call returns.
+  constexpr std::size_t most_staged = std::size_t{64} << 10;
+  std::shared_ptr<std::vector<std::byte>> staging;
+  if (is_staged && waits == waiting::yes) state.work.wait_for(state.streams.clock_of(stream));
+  if (is_staged && bytes_spanned(from, box) <= most_staged) {
+    const auto* first = reinterpret_cast<const std::byte*>(from.start);
+    staging = std::make_shared<std::vector<std::byte>>(first, first + bytes_spanned(from, box));
+    from.start = address_of(staging->data());
   }
-  state.streams.submit(stream,
-                       {cudaGraphNodeTypeMemcpy, [=, &state] { copy_now(state, to, from, box); }});
+  const auto move = [&state, to, from, box, staging](task_footprint* touched) {
+    copy_now(state, to, from, box, touched);
+  };
+  abi::task_load load;
+  if (is_on_host(source) != is_on_host(target)) {
+    load = {is_on_host(source) ? abi::engine::upload : abi::engine::download,
+            box.width * box.height * box.depth};
+  }
+  state.streams.submit(stream, task_operation(state, cudaGraphNodeTypeMemcpy,
+                                              is_staged ? task_kind::staged_copy : task_kind::copy,
+                                              moving_bytes(state, move), load));
+  if (is_staged && !staging) state.work.finish(state.streams.clock_of(stream));
+  if (returns_when_done && !is_captured) state.work.wait_for(state.streams.clock_of(stream));
 }
 
 void require_pitches(const rows& to, const rows& from, std::size_t width) {
@@ -152,15 +216,23 @@ call_body copy_from_symbol(void* to, const void* symbol, std::size_t size, std::
   };
 }
 
-call_body fill(const rows& to, int value, const cudaExtent& box, cudaStream_t stream) {
+call_body fill(const rows& to, int value, const cudaExtent& box, cudaStream_t stream,
+               waiting waits) {
   return [=](context& state) {
     if (is_empty(box)) return;
     require(box.height * box.depth == 1 || box.width <= to.pitch);
-    check_end(state, to, box, true, "destination");
-    const auto fill_row = [=, &state](std::size_t y, std::size_t z) {
-      state.memory().fill(to.row(y, z), static_cast<std::byte>(value), box.width);
+    const bool is_shared = check_end(state, to, box, true, "destination")->host_visible();
+    const auto move = [=, &state](task_footprint* touched) {
+      const device_allocation& target = *check_end(state, to, box, true, "destination");
+      for_each_row(box, [&](std::size_t y, std::size_t z) {
+        if (touched) touched->add(target, to.row(y, z), box.width, use::write);
+        state.memory().fill(to.row(y, z), static_cast<std::byte>(value), box.width);
+      });
     };
-    state.streams.submit(stream, {cudaGraphNodeTypeMemset, [=] { for_each_row(box, fill_row); }});
+    state.streams.submit(stream, task_operation(state, cudaGraphNodeTypeMemset, task_kind::fill,
+                                                moving_bytes(state, move)));
+    if (waits == waiting::yes && is_shared && state.streams.capture_of(stream) == nullptr)
+      state.work.wait_for(state.streams.clock_of(stream));
   };
 }
 
@@ -221,29 +293,29 @@ cudaError_t cudaMemcpyFromSymbolAsync(void* to, const void* symbol, std::size_t 
 }
 
 cudaError_t cudaMemset(void* to, int value, std::size_t size) {
-  return device_call(fill(rows_at(to), value, {size, 1, 1}, nullptr));
+  return device_call(fill(rows_at(to), value, {size, 1, 1}, nullptr, waiting::yes));
 }
 
 cudaError_t cudaMemsetAsync(void* to, int value, std::size_t size, cudaStream_t stream) {
-  return device_call(fill(rows_at(to), value, {size, 1, 1}, stream));
+  return device_call(fill(rows_at(to), value, {size, 1, 1}, stream, waiting::no));
 }
 
 cudaError_t cudaMemset2D(void* to, std::size_t pitch, int value, std::size_t width,
                          std::size_t height) {
-  return device_call(fill(rows_at(to, pitch), value, {width, height, 1}, nullptr));
+  return device_call(fill(rows_at(to, pitch), value, {width, height, 1}, nullptr, waiting::yes));
 }
 
 cudaError_t cudaMemset2DAsync(void* to, std::size_t pitch, int value, std::size_t width,
                               std::size_t height, cudaStream_t stream) {
-  return device_call(fill(rows_at(to, pitch), value, {width, height, 1}, stream));
+  return device_call(fill(rows_at(to, pitch), value, {width, height, 1}, stream, waiting::no));
 }
 
 cudaError_t cudaMemset3D(cudaPitchedPtr to, int value, cudaExtent box) {
-  return device_call(fill(rows_at(to), value, box, nullptr));
+  return device_call(fill(rows_at(to), value, box, nullptr, waiting::yes));
 }
 
 cudaError_t cudaMemset3DAsync(cudaPitchedPtr to, int value, cudaExtent box, cudaStream_t stream) {
-  return device_call(fill(rows_at(to), value, box, stream));
+  return device_call(fill(rows_at(to), value, box, stream, waiting::no));
 }
 
 }  // extern "C"

@@ -1,5 +1,6 @@
 // Device management. There is one device, with the limits of the chosen compute capability.
 #include <climits>
+#include <cstdio>
 #include <cstring>
 
 #include "verify/emulator/runtime/context.hpp"
@@ -8,6 +9,8 @@ namespace scanlab::emulator::runtime {
 namespace {
 
 constexpr const char* device_name = "scanlab emulator";
+constexpr const char* bus_id = "0000:00:00.0";  // The device's PCI attributes are zeros.
+constexpr std::size_t largest_stack = std::size_t{512} << 10;
 
 int attribute_of(const machine_options& gpu, cudaDeviceAttr attribute) {
   const device_limits limits = limits_of(gpu.architecture);
@@ -45,6 +48,9 @@ int attribute_of(const machine_options& gpu, cudaDeviceAttr attribute) {
     case cudaDevAttrSingleToDoublePrecisionPerfRatio:
     case cudaDevAttrAsyncEngineCount:
     case cudaDevAttrGpuOverlap:
+    case cudaDevAttrConcurrentKernels:
+    case cudaDevAttrGlobalL1CacheSupported:
+    case cudaDevAttrLocalL1CacheSupported:
     case cudaDevAttrCanMapHostMemory:
     case cudaDevAttrUnifiedAddressing:
     case cudaDevAttrManagedMemory:
@@ -54,7 +60,7 @@ int attribute_of(const machine_options& gpu, cudaDeviceAttr attribute) {
     case cudaDevAttrStreamPrioritiesSupported:
     case cudaDevAttrCooperativeLaunch:
     case cudaDevAttrMemoryPoolsSupported:             return 1;
-    // What the emulator lacks: textures, clusters, concurrent kernels, pageable access.
+    // What the emulator lacks: textures, clusters, pageable access.
     default:                                          return 0;
   }
   // clang-format on
@@ -90,6 +96,9 @@ cudaDeviceProp properties_of(const machine_options& gpu) {
   device.memoryBusWidth = get(cudaDevAttrGlobalMemoryBusWidth);
   device.l2CacheSize = get(cudaDevAttrL2CacheSize);
   device.asyncEngineCount = get(cudaDevAttrAsyncEngineCount);
+  device.concurrentKernels = get(cudaDevAttrConcurrentKernels);
+  device.globalL1CacheSupported = get(cudaDevAttrGlobalL1CacheSupported);
+  device.localL1CacheSupported = get(cudaDevAttrLocalL1CacheSupported);
   device.canMapHostMemory = get(cudaDevAttrCanMapHostMemory);
   device.unifiedAddressing = get(cudaDevAttrUnifiedAddressing);
   device.managedMemory = get(cudaDevAttrManagedMemory);
@@ -107,10 +116,20 @@ std::size_t& limit_value(context& state, cudaLimit limit) {
   return state.device.limits[limit];
 }
 
+void apply_limits(context& state) {
+  state.gpu.options().stack_limit = state.device.limits[cudaLimitStackSize];
+  state.gpu.options().heap_limit = state.device.limits[cudaLimitMallocHeapSize];
+}
+
+void require_bank_size(cudaSharedMemConfig size) {
+  require(size <= cudaSharedMemBankSizeEightByte);
+}
+
 void reset_device(context& state) {
-  state.report.flush_kernel_output();
+  state.calls.report_leaks();
   state.streams.clear();
   state.device = {};
+  apply_limits(state);
   for (const device_address address : state.memory().live_addresses()) {
     const device_allocation* allocation = state.memory().find(address);
     if (allocation != nullptr && !is_variable(*allocation)) state.memory().free(address);
@@ -174,6 +193,23 @@ cudaError_t cudaGetDeviceProperties(cudaDeviceProp* properties, int device) {
   });
 }
 
+cudaError_t cudaDeviceGetPCIBusId(char* id, int room, int device) {
+  return host_call([&](context&) {
+    require_device(device);
+    require(room > 0);
+    require(std::snprintf(&deref(id), room, "%s", bus_id) < room);
+  });
+}
+
+cudaError_t cudaDeviceGetByPCIBusId(int* device, const char* id) {
+  return host_call([&](context&) {
+    const std::string_view text(&deref(id));
+    require(text.find(':') != std::string_view::npos);
+    require(text.find_first_not_of("0:.") == std::string_view::npos, cudaErrorInvalidDevice);
+    deref(device) = 0;
+  });
+}
+
 cudaError_t cudaDeviceCanAccessPeer(int* can_access, int device, int peer) {
   return host_call([&](context&) {
     require_device(device);
@@ -184,10 +220,10 @@ cudaError_t cudaDeviceCanAccessPeer(int* can_access, int device, int peer) {
 
 cudaError_t cudaDeviceSetLimit(cudaLimit limit, std::size_t value) {
   return device_call([&](context& state) {
+    require(limit != cudaLimitStackSize || value <= largest_stack, cudaErrorInvalidValue,
+            "a thread's stack cannot pass 512 KiB");
     limit_value(state, limit) = value;
-    // Frames here are larger than on a GPU, so the stack only ever grows.
-    std::size_t& stack = state.gpu.options().stack_limit;
-    if (limit == cudaLimitStackSize) stack = std::max(stack, value);
+    apply_limits(state);
   });
 }
 
@@ -203,14 +239,36 @@ cudaError_t cudaDeviceGetCacheConfig(cudaFuncCache* preference) {
   return device_call([&](context& state) { deref(preference) = state.device.cache_preference; });
 }
 
-cudaError_t cudaDeviceSynchronize() {
-  return device_call([](context& state) {
-    state.streams.forbid_any_capture();
-    state.report.flush_kernel_output();
+// The banks of shared memory are 4 bytes wide on every GPU that CUDA supports, so to ask for
+// another width does nothing.
+cudaError_t cudaDeviceSetSharedMemConfig(cudaSharedMemConfig size) {
+  return device_call([&](context&) { require_bank_size(size); });
+}
+
+cudaError_t cudaFuncSetSharedMemConfig(const void* function, cudaSharedMemConfig size) {
+  return device_call([&](context& state) {
+    state.modules.kernel(function);
+    require_bank_size(size);
   });
 }
 
-cudaError_t cudaDeviceReset() { return host_call(reset_device); }
+cudaError_t cudaDeviceGetSharedMemConfig(cudaSharedMemConfig* size) {
+  return device_call([&](context&) { deref(size) = cudaSharedMemBankSizeFourByte; });
+}
+
+cudaError_t cudaDeviceSynchronize() {
+  return device_call([](context& state) {
+    state.streams.forbid_any_capture();
+    state.work.wait_for_all();
+  });
+}
+
+cudaError_t cudaDeviceReset() {
+  const cudaError_t before = last_error();
+  host_call([](context& state) { state.work.wait_for_all(); });  // It works after a fault too.
+  last_error() = before;
+  return host_call(reset_device);
+}
 
 cudaError_t cudaProfilerStart() { return cudaSuccess; }
 

@@ -3,6 +3,7 @@
 
 #include <driver_types.h>
 
+#include <cstdint>
 #include <stdexcept>
 #include <string>
 
@@ -26,6 +27,12 @@ T& deref(T* pointer) {
   require(pointer != nullptr);
   return *pointer;
 }
+
+/// As cudaGetErrorName, which counts as the program's asking.
+const char* error_name(cudaError_t code);
+
+/// How often the program has fetched an error, or asked what one means.
+std::uint64_t errors_fetched();
 
 /// What cudaGetLastError returns on this thread.
 cudaError_t& last_error();

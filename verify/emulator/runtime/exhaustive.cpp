@@ -2,7 +2,9 @@
 
 #include <cstdio>
 #include <cstdlib>
+#include <functional>
 #include <system_error>
+#include <utility>
 
 #include "verify/emulator/runtime/reporter.hpp"
 #include "verify/emulator/search/program_search.hpp"
@@ -48,6 +50,17 @@ search_outcome search_if_asked(machine& gpu, options& chosen) {
     quit(exit_status::cannot_run, summary_of(result));
   }
   return {std::make_unique<planned_schedule>(gpu, result.plan, *result.record), result.failed};
+}
+
+stale_hooks stale_hooks_for(planned_schedule* searched) {
+  stale_hooks hooks{.kept_old_value = [] {
+    static bool is_told = false;
+    if (!std::exchange(is_told, true)) announce(verdict::old_value);
+  }};
+  if (searched != nullptr) {
+    hooks.takes_old_value = std::bind_front(&planned_schedule::takes_old_value, searched);
+  }
+  return hooks;
 }
 
 }  // namespace scanlab::emulator::runtime

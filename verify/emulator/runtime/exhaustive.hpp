@@ -3,6 +3,7 @@
 
 #include <memory>
 
+#include "verify/emulator/checkers/stale_hooks.hpp"
 #include "verify/emulator/host/options.hpp"
 #include "verify/emulator/search/planned_schedule.hpp"
 
@@ -16,5 +17,8 @@ struct search_outcome {
 
 /// Call before the program begins, as this forks. Notes a failed schedule in `chosen`, for replays.
 search_outcome search_if_asked(machine& gpu, options& chosen);
+
+/// Lets the search, if there is one, choose the stale reads. `scanlab emulate` hears of them.
+stale_hooks stale_hooks_for(planned_schedule* searched);
 
 }  // namespace scanlab::emulator::runtime

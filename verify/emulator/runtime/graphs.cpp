@@ -12,14 +12,41 @@ cudaStreamCaptureStatus status_of(context& state, cudaStream_t stream) {
   return active->invalidated ? cudaStreamCaptureStatusInvalidated : cudaStreamCaptureStatusActive;
 }
 
-void replay(context& state, const graph& launched) {
-  for (const operation& work : launched.operations) {
-    if (state.device.fault == cudaSuccess) work.run();
+bool has_memory_nodes(const graph& one) {
+  return std::ranges::any_of(one.nodes, [](const graph_node& node) {
+    return node.work.type == cudaGraphNodeTypeMemAlloc ||
+           node.work.type == cudaGraphNodeTypeMemFree;
+  });
+}
+
+/// The captured stream's operations go in the stream of the launch, and each fork's in its own
+/// lane.
+void enqueue_graph(context& state, executable_graph& executable, stream_order& in) {
+  const graph& launched = executable.content;
+  auto& forks = executable.forks;
+  const task_clock start = in.clock;
+  for (auto& [name, fork] : forks) fork.clock = start;
+  std::map<cudaStream_t, std::vector<task_clock>> after_each_node;
+  for (const graph_node& node : launched.nodes) {
+    stream_order& branch = node.branch == launched.origin ? in : forks[node.branch];
+    if (!branch.lane)
+      branch = {std::make_shared<task_lane>(task_lane{lane_kind::branch, forks.size()}), start};
+    for (const auto& [other, count] : node.follows) {
+      if (count > 0) branch.clock.add(after_each_node[other][count - 1]);
+    }
+    node.work.enqueue(branch);
+    after_each_node[node.branch].push_back(branch.clock);
   }
+  for (const auto& [name, fork] : forks) in.clock.add(fork.clock);
+  if (launched.user_objects.empty()) return;
+  const auto held = std::make_shared<std::vector<std::shared_ptr<void>>>(launched.user_objects);
+  state.work.submit(in, {.kind = task_kind::event, .held_until_waited = held},
+                    [](const task_ptr&) { return nullptr; });
 }
 
 bool same_types(const graph& a, const graph& b) {
-  return std::ranges::equal(a.operations, b.operations, {}, &operation::type, &operation::type);
+  const auto type = [](const graph_node& node) { return node.work.type; };
+  return std::ranges::equal(a.nodes, b.nodes, {}, type, type);
 }
 
 /// The program's references to a user object, of which it must hold at least `count`.
@@ -74,13 +101,12 @@ cudaError_t cudaThreadExchangeStreamCaptureMode(cudaStreamCaptureMode* mode) {
 
 cudaError_t cudaGraphGetNodes(cudaGraph_t handle, cudaGraphNode_t* nodes, std::size_t* count) {
   return device_call([&](context& state) {
-    std::vector<operation>& operations = state.streams.graphs.at(handle).operations;
+    std::vector<graph_node>& all = state.streams.graphs.at(handle).nodes;
     const std::size_t room = nodes == nullptr ? 0 : deref(count);
     for (std::size_t i = 0; i < room; ++i) {
-      nodes[i] =
-          i < operations.size() ? reinterpret_cast<cudaGraphNode_t>(&operations[i]) : nullptr;
+      nodes[i] = i < all.size() ? reinterpret_cast<cudaGraphNode_t>(&all[i].work) : nullptr;
     }
-    deref(count) = nodes == nullptr ? operations.size() : std::min(room, operations.size());
+    deref(count) = nodes == nullptr ? all.size() : std::min(room, all.size());
   });
 }
 
@@ -91,6 +117,8 @@ cudaError_t cudaGraphNodeGetType(cudaGraphNode_t node, cudaGraphNodeType* type) 
 
 cudaError_t cudaGraphClone(cudaGraph_t* clone, cudaGraph_t original) {
   return device_call([&](context& state) {
+    require(!has_memory_nodes(state.streams.graphs.at(original)), cudaErrorNotSupported,
+            "a graph that allocates or frees cannot be cloned");
     deref(clone) = state.streams.graphs.add(state.streams.graphs.at(original));
   });
 }
@@ -100,9 +128,14 @@ cudaError_t cudaGraphDestroy(cudaGraph_t handle) {
 }
 
 cudaError_t cudaGraphInstantiate(cudaGraphExec_t* executable, cudaGraph_t handle,
-                                 unsigned long long /*flags*/) {
+                                 unsigned long long flags) {
   return device_call([&](context& state) {
-    deref(executable) = state.streams.executables.add(state.streams.graphs.at(handle));
+    graph& source = state.streams.graphs.at(handle);
+    require(source.executable.expired() || !has_memory_nodes(source), cudaErrorNotSupported,
+            "a graph that allocates or frees can have only one executable at a time");
+    executable_graph made{source, (flags & cudaGraphInstantiateFlagAutoFreeOnLaunch) != 0};
+    source.executable = made.alive;
+    deref(executable) = state.streams.executables.add(std::move(made));
   });
 }
 
@@ -114,7 +147,7 @@ cudaError_t cudaGraphInstantiateWithFlags(cudaGraphExec_t* executable, cudaGraph
 cudaError_t cudaGraphExecUpdate(cudaGraphExec_t executable, cudaGraph_t handle,
                                 cudaGraphExecUpdateResultInfo* outcome) {
   return device_call([&](context& state) {
-    graph& current = state.streams.executables.at(executable);
+    graph& current = state.streams.executables.at(executable).content;
     const graph& wanted = state.streams.graphs.at(handle);
     deref(outcome) = {cudaGraphExecUpdateErrorTopologyChanged};
     require(same_types(current, wanted), cudaErrorGraphExecUpdateFailure);
@@ -133,7 +166,18 @@ cudaError_t cudaGraphUpload(cudaGraphExec_t executable, cudaStream_t stream) {
 cudaError_t cudaGraphLaunch(cudaGraphExec_t executable, cudaStream_t stream) {
   return device_call([&](context& state) {
     state.streams.forbid_capture(stream);
-    replay(state, state.streams.executables.at(executable));
+    executable_graph& launched = state.streams.executables.at(executable);
+    for (const graph_node& node : launched.content.nodes) {
+      require(launched.frees_on_launch || !state.device.graph_memory.contains(node.work.memory),
+              cudaErrorInvalidValue, "memory that the graph's last launch allocated is not freed");
+    }
+    // Only one launch of an executable runs at a time.
+    const auto enqueue = [&](stream_order& in) {
+      in.clock.add(launched.last_launch);
+      enqueue_graph(state, launched, in);
+      launched.last_launch = in.clock;
+    };
+    state.streams.submit(stream, {cudaGraphNodeTypeGraph, enqueue});
   });
 }
 

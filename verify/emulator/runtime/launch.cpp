@@ -4,9 +4,9 @@
 #include <algorithm>
 #include <cstring>
 
-#include "verify/emulator/observer.hpp"
+#include "verify/emulator/checkers/describe.hpp"
 #include "verify/emulator/runtime/context.hpp"
-#include "verify/emulator/trace/tracing.hpp"
+#include "verify/emulator/runtime/kernel_run.hpp"
 
 namespace scanlab::emulator::runtime {
 namespace {
@@ -21,69 +21,6 @@ struct configuration_stack {
   std::size_t size = 0;
 };
 thread_local configuration_stack pending_configurations;
-
-/// Tells the program's progress callback about each finished block, for as long as it lives.
-class progress_relay : public observer {
- public:
-  explicit progress_relay(context& state) : state_(state) { state_.gpu.add_observer(*this); }
-  ~progress_relay() override { state_.gpu.remove_observer(*this); }
-
-  void on_block_end(const block_view& block) override {
-    state_.progress(++blocks_done_, block.launch->shape.grid.count());
-  }
-
- private:
-  context& state_;
-  std::uint64_t blocks_done_ = 0;
-};
-
-cudaError_t error_of(const fault_info& fault) {
-  switch (fault.kind) {
-    case fault_kind::misaligned:
-      return cudaErrorMisalignedAddress;
-    case fault_kind::illegal_instruction:
-      return cudaErrorIllegalInstruction;
-    case fault_kind::trap:
-      return cudaErrorLaunchFailure;
-    case fault_kind::assertion:
-      return cudaErrorAssert;
-    default:
-      return cudaErrorIllegalAddress;
-  }
-}
-
-/// Whether a hung kernel polls memory that the host, or a concurrent kernel, could have written.
-bool may_wait_for_others(context& state, const hang_info& hang) {
-  return std::ranges::any_of(hang.waiters, [&](const waiter& stuck) {
-    const device_allocation* polled = stuck.size > 0 ? state.memory().find(stuck.address) : nullptr;
-    return polled != nullptr && (polled->host_visible() || state.streams.created.size() > 1);
-  });
-}
-
-/// As on a GPU, a fault is not the launch's own error: the next call returns it.
-void run_kernel(context& state, const ptx_kernel& kernel, const launch_shape& shape,
-                std::span<const std::byte> parameters) {
-  state.report.flush_kernel_output();
-  state.report.count_launch();
-  state.launching_process = getpid();
-  std::optional<progress_relay> relay;
-  if (state.progress != nullptr) relay.emplace(state);
-  const trace::traced_launch traced(state.gpu, state.checkers);
-  try {
-    state.gpu.launch(kernel, shape, parameters);
-  } catch (const kernel_fault& error) {
-    state.device.fault = error_of(error.fault);
-  } catch (const kernel_hang& error) {
-    if (may_wait_for_others(state, error.hang)) {
-      state.report.note(
-          "the emulator runs each kernel to its end, alone. One that waits for the host, or for a "
-          "kernel in another stream, hangs here although it may not on a GPU");
-    }
-    state.device.fault = cudaErrorLaunchTimeout;
-  } catch (const step_limit_reached& error) {
-    throw step_limit_reached(error.what() + std::string(" (raise the limit with --step-limit)"));
-  }
-}
 
 std::string describe(dim3 size) {
   return "(" + std::to_string(size.x) + ", " + std::to_string(size.y) + ", " +
@@ -107,6 +44,9 @@ launch_shape checked_shape(context& state, const kernel_entry& entry,
                                       " threads; the limit is " +
                                       std::to_string(entry.thread_limit()) + " in all");
   }
+  const dimensions required = entry.code().required_block;
+  if (required.count() != 0 && shape.block != required)
+    refuse(cudaErrorInvalidValue, "the block is not of the shape that the kernel requires");
   if (config.dynamicSmemBytes > entry.dynamic_shared_limit()) {
     refuse(cudaErrorInvalidValue, std::to_string(config.dynamicSmemBytes) +
                                       " bytes of dynamic shared memory are over its limit of " +
@@ -134,31 +74,74 @@ std::vector<std::byte> pack_arguments(const ptx_kernel& kernel, void** arguments
   return packed;
 }
 
-/// Whether the attributes ask for a cooperative launch. Others that we accept are hints.
-bool read_attributes(const cudaLaunchConfig_t& config) {
+/// Other attributes that we accept are hints.
+struct launch_attributes {
   bool cooperative = false;
-  for (const cudaLaunchAttribute& attribute : std::span(config.attrs, config.numAttrs)) {
-    if (attribute.id == cudaLaunchAttributeCooperative)
-      cooperative = attribute.val.cooperative != 0;
-    const auto& cluster = attribute.val.clusterDim;
-    if (attribute.id == cudaLaunchAttributeClusterDimension &&
-        cluster.x * cluster.y * cluster.z > 1) {
+  bool may_overlap = false;
+  std::vector<cudaEvent_t> events;  ///< A GPU may record these before the kernel ends. We do not.
+};
+
+launch_attributes read_attributes(const cudaLaunchConfig_t& config) {
+  launch_attributes read;
+  for (const auto& [id, padding, value] : std::span(config.attrs, config.numAttrs)) {
+    if (id == cudaLaunchAttributeCooperative) read.cooperative = value.cooperative != 0;
+    if (id == cudaLaunchAttributeProgrammaticStreamSerialization)
+      read.may_overlap = value.programmaticStreamSerializationAllowed != 0;
+    if (id == cudaLaunchAttributeProgrammaticEvent)
+      read.events.push_back(value.programmaticEvent.event);
+    if (id == cudaLaunchAttributeLaunchCompletionEvent)
+      read.events.push_back(value.launchCompletionEvent.event);
+    const auto& cluster = value.clusterDim;
+    if (id == cudaLaunchAttributeClusterDimension && cluster.x * cluster.y * cluster.z > 1)
       throw unsupported("the emulator does not support cudaLaunchAttributeClusterDimension");
-    }
   }
-  return cooperative;
+  return read;
 }
 
-cudaError_t launch(const cudaLaunchConfig_t* config, const void* function, void** arguments,
-                   bool cooperative = false) {
-  const auto submit = [&](context& state) {
-    const kernel_entry& entry = state.modules.kernel(function);
-    const launch_shape shape =
-        checked_shape(state, entry, *config, read_attributes(deref(config)) || cooperative);
-    auto run = [&state, function, shape, packed = pack_arguments(entry.code(), arguments)] {
-      run_kernel(state, state.modules.kernel(function).code(), shape, packed);
+void submit_launch(context& state, const cudaLaunchConfig_t& config, const void* function,
+                   void** arguments, bool cooperative) {
+  const kernel_entry& entry = state.modules.kernel(function);
+  const launch_attributes attributes = read_attributes(config);
+  const launch_shape shape =
+      checked_shape(state, entry, config, attributes.cooperative || cooperative);
+  // Older PTX has no way to wait for the kernel before it.
+  const bool may_overlap = attributes.may_overlap && entry.code().architecture >= 90;
+  const auto packed =
+      std::make_shared<const std::vector<std::byte>>(pack_arguments(entry.code(), arguments));
+  const task prototype{.kind = task_kind::kernel,
+                       .kernel = entry.name,
+                       .where = call_stack::here(),
+                       .load = {abi::engine::compute, shape.grid.count() * shape.block.count()}};
+  const auto enqueue = [=, &state](stream_order& in) {
+    const ptx_kernel* code = &state.modules.kernel(function).code();
+    const auto start = [=, &state](const task_ptr& about) -> std::unique_ptr<ongoing> {
+      if (state.device.fault != cudaSuccess) return nullptr;
+      return start_kernel(state, about, *code, shape, *packed);
     };
-    state.streams.submit(config->stream, {cudaGraphNodeTypeKernel, std::move(run)});
+    state.report.flush_kernel_output();
+    state.launching_process = getpid();
+    state.work.submit(in, prototype, start, may_overlap);
+  };
+  state.streams.submit(config.stream, {cudaGraphNodeTypeKernel, enqueue});
+  for (const cudaEvent_t event : attributes.events) record_event(state, event, config.stream);
+}
+
+enum class launched_by : std::uint8_t { chevrons, call, cooperative_call };
+
+cudaError_t launch(const cudaLaunchConfig_t* config, const void* function, void** arguments,
+                   launched_by how = launched_by::call) {
+  const auto submit = [&](context& state) {
+    try {
+      submit_launch(state, deref(config), function, arguments,
+                    how == launched_by::cooperative_call);
+    } catch (const cuda_error& error) {
+      const auto entry = state.modules.kernels.find(function);
+      state.calls.failed(
+          std::string("the launch fails with ") + error_name(error.code), error.what(),
+          how != launched_by::chevrons,
+          entry == state.modules.kernels.end() ? "" : short_name(entry->second.name));
+      throw;
+    }
   };
   return device_call(submit, "a launch");
 }
@@ -204,13 +187,14 @@ cudaError_t cudaLaunchKernel(const void* function, dim3 grid, dim3 block, void**
 
 cudaError_t __cudaLaunchKernel(cudaKernel_t kernel, dim3 grid, dim3 block, void** arguments,
                                std::size_t shared, cudaStream_t stream) {
-  return cudaLaunchKernel(kernel, grid, block, arguments, shared, stream);
+  const cudaLaunchConfig_t config{grid, block, shared, stream};
+  return launch(&config, kernel, arguments, launched_by::chevrons);
 }
 
 cudaError_t cudaLaunchCooperativeKernel(const void* function, dim3 grid, dim3 block,
                                         void** arguments, std::size_t shared, cudaStream_t stream) {
   const cudaLaunchConfig_t config{grid, block, shared, stream};
-  return launch(&config, function, arguments, true);
+  return launch(&config, function, arguments, launched_by::cooperative_call);
 }
 
 cudaError_t cudaLaunchKernelExC(const cudaLaunchConfig_t* config, const void* function,
@@ -224,6 +208,7 @@ cudaError_t cudaFuncGetAttributes(cudaFuncAttributes* attributes, const void* fu
     const ptx_kernel& kernel = entry.code();
     deref(attributes) = {
         .sharedSizeBytes = kernel.static_shared_bytes,
+        .constSizeBytes = kernel.constant_bytes,
         .localSizeBytes = kernel.local_bytes,
         .maxThreadsPerBlock = static_cast<int>(entry.thread_limit()),
         .numRegs = nominal_registers,

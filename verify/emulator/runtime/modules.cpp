@@ -2,6 +2,8 @@
 // and cudaLibraryLoadData takes PTX made at run time. Registering reads nothing, so it is quick.
 #include "verify/emulator/runtime/modules.hpp"
 
+#include <unistd.h>
+
 #include <cstring>
 
 #include "verify/emulator/host/system.hpp"
@@ -183,7 +185,10 @@ void __cudaRegisterFatBinaryEnd(void** /*handle*/) {}
 
 void __cudaUnregisterFatBinary(void** handle) {
   // The module stays loaded, as a later destructor may still read a __managed__ variable.
-  host_call([&](context& state) { state.modules.forget(module_of(handle)); });
+  host_call([&](context& state) {
+    if (state.launching_process == getpid()) state.work.finish_kernels();
+    state.modules.forget(module_of(handle));
+  });
 }
 
 void __cudaRegisterFunction(void** handle, const char* host_function, char* /*device_function*/,
@@ -229,6 +234,13 @@ cudaError_t __cudaGetKernel(cudaKernel_t* kernel, const void* function) {
   return cudaGetKernel(kernel, function);
 }
 
+cudaError_t cudaGetFuncBySymbol(cudaFunction_t* handle, const void* function) {
+  return device_call([&](context& state) {
+    state.modules.kernel(function);
+    deref(handle) = static_cast<cudaFunction_t>(const_cast<void*>(function));
+  });
+}
+
 cudaError_t cudaGetSymbolAddress(void** pointer, const void* symbol) {
   return device_call(
       [&](context& state) { deref(pointer) = pointer_to(find_symbol(state, symbol)); });
@@ -256,6 +268,7 @@ cudaError_t cudaLibraryLoadFromFile(cudaLibrary_t* handle, const char* path, cud
 
 cudaError_t cudaLibraryUnload(cudaLibrary_t handle) {
   return library_call(handle, [&](context& state, library& loaded) {
+    state.work.finish_kernels();
     state.modules.forget(loaded.module);
     state.gpu.unload(*loaded.module.parts.front());
     state.modules.libraries.remove(handle);

@@ -10,6 +10,7 @@
 
 #include "verify/emulator/checkers/report.hpp"
 #include "verify/emulator/machine/support.hpp"
+#include "verify/emulator/order/host_watch.hpp"
 #include "verify/emulator/trace/tracing.hpp"
 
 namespace scanlab::emulator::runtime {
@@ -19,7 +20,8 @@ constexpr std::size_t kernel_output_limit = std::size_t{1} << 20;
 constexpr std::size_t note_limit = 20;
 
 void tell(const std::string& text) {
-  std::fflush(stdout);  // So that the two streams keep their order in one log.
+  if (may_use_stdout())
+    std::fflush(stdout);  // So that the two streams keep their order in one log.
   std::fputs(text.c_str(), stderr);
 }
 
@@ -40,12 +42,18 @@ void print_counters(const kernel_counters& counters) {
 
 }  // namespace
 
+bool& may_use_stdout() {
+  thread_local bool may = true;
+  return may;
+}
+
 void announce(verdict news) {
   const char letter = static_cast<char>(news);
   if (const char* path = std::getenv(verdict_variable)) write_file(path, "a", {&letter, 1});
 }
 
 void quit(exit_status status, const std::string& message) {
+  const host_watch::own_accesses own;  // So that `_exit` runs no more work.
   if (!message.empty()) tell("scanlab: " + message + "\n");
   announce(static_cast<verdict>('0' + static_cast<int>(status)));
   std::fflush(nullptr);
@@ -58,7 +66,7 @@ void reporter::kernel_printed(std::string_view text) {
 }
 
 void reporter::flush_kernel_output() {
-  if (kernel_output_.empty()) return;
+  if (kernel_output_.empty() || !may_use_stdout()) return;
   std::fwrite(kernel_output_.data(), 1, kernel_output_.size(), stdout);
   kernel_output_.clear();
 }
@@ -108,6 +116,7 @@ void reporter::print_summary(std::size_t faults) const {
 }
 
 bool reporter::finish(bool ran_to_the_end) {
+  may_use_stdout() = true;  // The program will not go on.
   flush_kernel_output();
   print_new_findings();
   const std::size_t faults = checkers_.fault_count();

@@ -18,6 +18,9 @@ void announce(verdict news);
 /// Prints the message and ends the process at once: no destructor of the program runs.
 [[noreturn]] void quit(exit_status status, const std::string& message);
 
+/// False on a thread that we have interrupted, perhaps in the middle of its own printing.
+bool& may_use_stdout();
+
 class reporter {
  public:
   reporter(const options& chosen, checker_suite& checkers)
@@ -34,6 +37,7 @@ class reporter {
   void note(const std::string& text);
 
   void hold() { holding_ = true; }
+  [[nodiscard]] bool is_holding() const { return holding_; }
   std::vector<finding> take();
 
   /// Prints what is still untold and writes the JSON file. Returns whether there was a fault.

@@ -1,7 +1,8 @@
-// Streams and events, and the rules of stream capture.
+// Streams: which wait for which, and the rules of stream capture.
 #include "verify/emulator/runtime/streams.hpp"
 
 #include <algorithm>
+#include <atomic>
 #include <utility>
 
 #include "verify/emulator/runtime/context.hpp"
@@ -14,48 +15,26 @@ constexpr int greatest_priority = -5;
 
 /// A number that no other thread's default stream, and no created stream, has.
 cudaStream_t this_threads_stream() {
-  thread_local char marker;
-  return reinterpret_cast<cudaStream_t>(&marker);
+  static std::atomic<std::uintptr_t> next = std::uintptr_t{1} << 40U;
+  thread_local const std::uintptr_t own = next++;
+  return reinterpret_cast<cudaStream_t>(own);
 }
 
-[[noreturn]] void spoil(capture& active, cudaError_t error) {
-  active.invalidated = true;
-  throw cuda_error(error, "a stream is being captured into a graph, and the capture is now spoilt");
+bool is_blocking(const task_lane& lane) {
+  return lane.kind == lane_kind::blocking || lane.kind == lane_kind::per_thread;
 }
 
-void record(context& state, cudaEvent_t handle, cudaStream_t stream) {
-  event& mark = state.streams.events.at(handle);
-  const auto active = state.streams.capture_for_work(stream);
-  mark.captured_in = active;
-  if (active != nullptr) {
-    mark.follows = active->members[state.streams.resolve(stream)];
-  } else {
-    mark.time = std::chrono::steady_clock::now();
-  }
-}
-
-/// Outside a capture the event has already happened. Inside one, waiting forks or joins a stream.
-void wait_for(context& state, const event& mark, cudaStream_t stream) {
-  const auto source = mark.captured_in.lock();
-  const auto own = state.streams.capture_for_work(stream);
-  if (source == nullptr) {
-    if (own != nullptr && mark.time) spoil(*own, cudaErrorStreamCaptureIsolation);
-    return;
-  }
-  if (own != nullptr && own != source) spoil(*own, cudaErrorStreamCaptureMerge);
-  const cudaStream_t name = state.streams.resolve(stream);
-  if (name == cudaStreamLegacy) spoil(*source, cudaErrorStreamCaptureImplicit);
-  capture_clock& clock = source->members[name];
-  for (const auto& [other, count] : mark.follows) clock[other] = std::max(clock[other], count);
-}
-
-const event& finished_event(context& state, cudaEvent_t handle) {
-  const event& mark = state.streams.events.at(handle);
-  if (const auto active = mark.captured_in.lock()) spoil(*active, cudaErrorCapturedEvent);
-  return mark;
+std::shared_ptr<stream_order> new_order(lane_kind kind, std::uint64_t ordinal) {
+  const auto lane = std::make_shared<task_lane>(task_lane{kind, ordinal, call_stack::here()});
+  return std::make_shared<stream_order>(stream_order{lane});
 }
 
 }  // namespace
+
+void spoil(capture& active, cudaError_t error) {
+  active.invalidated = true;
+  throw cuda_error(error, "a stream is being captured into a graph, and the capture is now spoilt");
+}
 
 bool& null_stream_is_per_thread() {
   thread_local bool per_thread = false;
@@ -120,12 +99,51 @@ std::shared_ptr<capture> stream_set::capture_for_work(cudaStream_t handle) {
   return active;
 }
 
-void stream_set::submit(cudaStream_t handle, operation work) {
-  const auto active = capture_for_work(handle);
-  if (active == nullptr) return work.run();
+cudaStream_t stream_set::create(stream made) {
+  const cudaStream_t handle = created.add(made);
+  const bool blocks = made.flags == cudaStreamDefault;
+  orders_[handle] =
+      new_order(blocks ? lane_kind::blocking : lane_kind::non_blocking, ++streams_created_);
+  return handle;
+}
+
+void stream_set::destroy(cudaStream_t handle) {
+  created.remove(handle);
+  orders_.erase(handle);
+}
+
+std::shared_ptr<stream_order> stream_set::order_of(cudaStream_t handle) {
   const cudaStream_t name = resolve(handle);
-  ++active->members[name][name];
-  active->operations.push_back(std::move(work));
+  std::shared_ptr<stream_order>& legacy = orders_[cudaStreamLegacy];
+  if (!legacy) legacy = new_order(lane_kind::legacy, 0);
+  std::shared_ptr<stream_order>& order = orders_[name];
+  if (!order) order = new_order(lane_kind::per_thread, ++threads_seen_);
+  return order;
+}
+
+/// The legacy stream and the blocking ones wait for each other. A per-thread one is blocking.
+void stream_set::join_others(stream_order& order) {
+  if (order.lane->kind == lane_kind::legacy) order.clock.add(in_blocking_streams_);
+  if (is_blocking(*order.lane)) order.clock.add(orders_[cudaStreamLegacy]->clock);
+}
+
+task_clock stream_set::clock_of(cudaStream_t handle) {
+  stream_order copy = *order_of(handle);
+  join_others(copy);
+  return copy.clock;
+}
+
+void stream_set::submit(cudaStream_t handle, operation work) {
+  if (const auto active = capture_for_work(handle)) {
+    const cudaStream_t name = resolve(handle);
+    active->nodes.push_back({std::move(work), name, active->members[name]});
+    ++active->members[name][name];
+    return;
+  }
+  const std::shared_ptr<stream_order> order = order_of(handle);
+  join_others(*order);
+  work.enqueue(*order);
+  if (is_blocking(*order->lane)) in_blocking_streams_.add(order->clock);
 }
 
 void stream_set::begin_capture(cudaStream_t handle, cudaStreamCaptureMode mode) {
@@ -153,9 +171,10 @@ cudaGraph_t stream_set::end_capture(cudaStream_t handle) {
   require(!active->invalidated, cudaErrorStreamCaptureInvalidated);
   std::size_t joined = 0;
   for (const auto& [member, count] : active->members[active->origin]) joined += count;
-  require(joined == active->operations.size(), cudaErrorStreamCaptureUnjoined,
+  require(joined == active->nodes.size(), cudaErrorStreamCaptureUnjoined,
           "a forked stream has work that the first stream never waited for");
-  made.operations = std::move(active->operations);
+  made.origin = active->origin;
+  made.nodes = std::move(active->nodes);
   graphs.at(active->made) = std::move(made);
   return active->made;
 }
@@ -184,6 +203,7 @@ void stream_set::forbid_strict_capture() {
 
 void stream_set::clear() {
   created.clear();
+  orders_.clear();
   events.clear();
   graphs.clear();
   executables.clear();
@@ -197,7 +217,7 @@ cudaError_t cudaStreamCreateWithPriority(cudaStream_t* handle, unsigned flags, i
   return device_call([&](context& state) {
     require(flags == cudaStreamDefault || flags == cudaStreamNonBlocking);
     deref(handle) =
-        state.streams.created.add({flags, std::clamp(priority, greatest_priority, least_priority)});
+        state.streams.create({flags, std::clamp(priority, greatest_priority, least_priority)});
   });
 }
 
@@ -210,7 +230,7 @@ cudaError_t cudaStreamCreate(cudaStream_t* handle) {
 }
 
 cudaError_t cudaStreamDestroy(cudaStream_t handle) {
-  return device_call([&](context& state) { state.streams.created.remove(handle); });
+  return device_call([&](context& state) { state.streams.destroy(handle); });
 }
 
 cudaError_t cudaDeviceGetStreamPriorityRange(int* least, int* greatest) {
@@ -243,91 +263,16 @@ cudaError_t cudaStreamGetDevice(cudaStream_t handle, int* device) {
 cudaError_t cudaStreamSynchronize(cudaStream_t handle) {
   return device_call([&](context& state) {
     state.streams.forbid_capture(handle);
-    state.report.flush_kernel_output();
+    state.streams.forbid_strict_capture();
+    state.work.wait_for(state.streams.clock_of(handle));
   });
 }
 
-cudaError_t cudaStreamQuery(cudaStream_t handle) { return cudaStreamSynchronize(handle); }
-
-cudaError_t cudaStreamWaitEvent(cudaStream_t handle, cudaEvent_t mark, unsigned flags) {
+cudaError_t cudaStreamQuery(cudaStream_t handle) {
   return device_call([&](context& state) {
-    const event& awaited = state.streams.events.at(mark);
-    if (flags != cudaEventWaitExternal) wait_for(state, awaited, handle);
-  });
-}
-
-cudaError_t cudaLaunchHostFunc(cudaStream_t handle, cudaHostFn_t function, void* data) {
-  return device_call([&](context& state) {
-    require(function != nullptr);
-    const auto call = [=, &state] {
-      state.report.flush_kernel_output();
-      function(data);
-    };
-    state.streams.submit(handle, {cudaGraphNodeTypeHost, call});
-  });
-}
-
-cudaError_t cudaStreamAddCallback(cudaStream_t handle, cudaStreamCallback_t callback, void* data,
-                                  unsigned flags) {
-  return device_call([&](context& state) {
-    require(callback != nullptr && flags == 0);
     state.streams.forbid_capture(handle);
-    state.report.flush_kernel_output();
-    callback(handle, cudaSuccess, data);
-  });
-}
-
-cudaError_t cudaEventCreateWithFlags(cudaEvent_t* handle, unsigned flags) {
-  return device_call([&](context& state) {
-    require((flags & ~(cudaEventBlockingSync | cudaEventDisableTiming | cudaEventInterprocess)) ==
-            0);
-    deref(handle) = state.streams.events.add({flags});
-  });
-}
-
-cudaError_t cudaEventCreate(cudaEvent_t* handle) {
-  return cudaEventCreateWithFlags(handle, cudaEventDefault);
-}
-
-cudaError_t cudaEventDestroy(cudaEvent_t handle) {
-  return device_call([&](context& state) { state.streams.events.remove(handle); });
-}
-
-cudaError_t cudaEventRecord(cudaEvent_t handle, cudaStream_t stream) {
-  return device_call([&](context& state) { record(state, handle, stream); });
-}
-
-cudaError_t cudaEventRecordWithFlags(cudaEvent_t handle, cudaStream_t stream, unsigned flags) {
-  return device_call([&](context& state) {
-    if (flags != cudaEventRecordExternal) return record(state, handle, stream);
-    const auto stamp = [&state, handle] {
-      state.streams.events.at(handle).time = std::chrono::steady_clock::now();
-    };
-    state.streams.submit(stream, {cudaGraphNodeTypeEventRecord, stamp});
-  });
-}
-
-cudaError_t cudaEventSynchronize(cudaEvent_t handle) {
-  return device_call([&](context& state) {
-    finished_event(state, handle);
-    state.report.flush_kernel_output();
-  });
-}
-
-cudaError_t cudaEventQuery(cudaEvent_t handle) { return cudaEventSynchronize(handle); }
-
-cudaError_t cudaEventElapsedTime(float* milliseconds, cudaEvent_t start, cudaEvent_t end) {
-  return device_call([&](context& state) {
-    const auto time_of = [&](cudaEvent_t handle) {
-      const event& mark = finished_event(state, handle);
-      if (!mark.time || (mark.flags & cudaEventDisableTiming) != 0) {
-        throw cuda_error(cudaErrorInvalidResourceHandle, "an event has no recorded time");
-      }
-      return *mark.time;
-    };
-    deref(milliseconds) =
-        std::chrono::duration<float, std::milli>(time_of(end) - time_of(start)).count();
-    state.report.note("events time the emulator, which says nothing about a GPU's speed");
+    state.streams.forbid_strict_capture();
+    require(state.work.query(state.streams.clock_of(handle)), cudaErrorNotReady);
   });
 }
 

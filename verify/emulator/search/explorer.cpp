@@ -28,9 +28,12 @@ void explorer::extend_path(const run_record& run) {
     choice& here = path_.back();
     here.step = run.steps[last];
     here.tried.set(here.step.access.warp);
+    here.wants_stale = here.step.may_be_stale && !here.step.is_stale;
     if (method_ == reduction::none) {
       here.wanted = here.step.ready;
     } else {
+      inherit_order(last);
+      here.wants_stale = here.wants_stale && follows_last_store(last);
       find_races(last);
     }
     if (path_.size() == run.size) return;
@@ -43,12 +46,32 @@ void explorer::extend_path(const run_record& run) {
   }
 }
 
-/// Nearest first, so that a conflict which another one already puts in order is no race.
-void explorer::find_races(std::size_t last) {
+void explorer::inherit_order(std::size_t last) {
   search_step& step = path_[last].step;
   for (std::size_t earlier = 0; earlier < last; ++earlier) {
     if (step.follows.test(earlier)) step.follows |= path_[earlier].step.follows;
   }
+}
+
+/// Whether earlier steps already put the load after the last store to some of its bytes. The load
+/// of a message follows its store in this way, through the flag.
+bool explorer::follows_last_store(std::size_t load) const {
+  const search_step& step = path_[load].step;
+  std::vector<const footprint*> later_stores;
+  for (std::size_t earlier = load; earlier-- > 0;) {
+    if (path_[earlier].step.launch != step.launch) break;
+    const footprint& store = path_[earlier].step.access.bytes;
+    if (!store.conflicts_with(step.access.bytes)) continue;
+    const auto overwrites = [&](const footprint* later) { return later->contains(store); };
+    if (step.follows.test(earlier) && std::ranges::none_of(later_stores, overwrites)) return true;
+    later_stores.push_back(&store);
+  }
+  return false;
+}
+
+/// Nearest first, so that a conflict which another one already puts in order is no race.
+void explorer::find_races(std::size_t last) {
+  search_step& step = path_[last].step;
   for (std::size_t earlier = last; earlier-- > 0;) {
     const search_step& other = path_[earlier].step;
     if (other.launch != step.launch) break;
@@ -84,11 +107,11 @@ std::optional<run_plan> explorer::backtrack() {
   for (; !path_.empty(); path_.pop_back()) {
     choice& here = path_.back();
     const warp_set left = here.wanted & ~here.tried & ~here.asleep.warps();
-    if (left.none()) continue;
-    if (method_ != reduction::none) here.asleep.add(here.step.access);
+    if (left.none() && !here.wants_stale) continue;
+    if (method_ != reduction::none && !here.wants_stale) here.asleep.add(here.step.access);
     run_plan plan{.asleep = here.asleep};
-    for (const choice& earlier : path_) plan.order.push_back(earlier.step.access.warp);
-    plan.order.back() = lowest(left);
+    for (const choice& earlier : path_) plan.order.push_back(earlier.step.in_order());
+    plan.order.back() = here.wants_stale ? here.step.access.warp + stale_step : lowest(left);
     return plan;
   }
   return std::nullopt;

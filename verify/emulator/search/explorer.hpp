@@ -5,6 +5,10 @@
 // order, and plans a run that has them the other way round. This is dynamic partial-order reduction
 // with source sets (Abdulla, Aronis, Jonsson and Sagonas, "Optimal Dynamic Partial Order
 // Reduction", 2014, algorithm 1).
+//
+// A load that may miss the last store is a second kind of choice. Most such loads could as well
+// have come before the store, and another run has them there. Only the rest run again with the old
+// value.
 #pragma once
 
 #include <cstddef>
@@ -35,10 +39,13 @@ class explorer {
     sleep_set asleep;
     warp_set wanted;  ///< The warps that must each take this step in some run.
     warp_set tried;
+    bool wants_stale = false;  ///< The same warp must take the step again, and get an old value.
   };
 
   [[nodiscard]] bool kept_to_plan(const run_record& run) const;
   void extend_path(const run_record& run);
+  void inherit_order(std::size_t last);
+  [[nodiscard]] bool follows_last_store(std::size_t load) const;
   void find_races(std::size_t last);
   void plan_reversal(std::size_t first, std::size_t second);
   std::optional<run_plan> backtrack();

@@ -51,6 +51,7 @@ void planned_schedule::begin(const launch_view& launch) {
   digest(std::as_bytes(std::span(shape)));
   past_.assign(searching_ ? warps : 0, {});
   stood_at_.assign(past_.size(), nullptr);
+  stale_loads_.clear();
   running_.reset();
   step_ = nullptr;
 }
@@ -78,8 +79,27 @@ warp_turn planned_schedule::next_turn(const schedule_choices& choices) {
   return {.warp = place, .steps = 1};
 }
 
+bool planned_schedule::takes_old_value(const warp_view& warp, const memory_access& load) {
+  // A plain load that could miss a store races with it, and the race checker says so.
+  if (step_ == nullptr || load.order == memory_order::weak) return false;
+  // Once only, or a spin could get the old value for ever.
+  const std::tuple key{number_of(warp), load.instruction, load.addresses[first_lane(load.lanes)]};
+  if (stale_loads_.contains(key)) return false;
+  step_->may_be_stale = true;
+  if (step_->is_stale) stale_loads_.insert(key);
+  return step_->is_stale;
+}
+
+void planned_schedule::refuse_order(const std::string& reason) {
+  record_.gap = search_gap::not_repeatable;
+  throw emulator_error("the order does not fit this program: " + reason);
+}
+
 void planned_schedule::end_turn(const schedule_choices& choices) {
   const search_step* step = std::exchange(step_, nullptr);
+  if (step != nullptr && step->is_stale && !step->may_be_stale) {
+    refuse_order("step " + std::to_string(record_.size) + " cannot get an old value");
+  }
   if (step != nullptr && record_.size >= plan_.order.size()) plan_.asleep.wake_for(step->access);
   const bool wrote = step != nullptr && step->access.bytes.writes();
   check_wakes(choices, std::exchange(barrier_released_, false) || wrote);
@@ -100,11 +120,10 @@ void planned_schedule::check_wakes(const schedule_choices& choices, bool may_wak
 
 warp_number planned_schedule::choose(const warp_set& ready) {
   if (record_.size < plan_.order.size()) {
-    const warp_number planned = plan_.order[record_.size];
+    const warp_number planned = plan_.order[record_.size] % stale_step;
     if (planned < ready.size() && ready.test(planned)) return planned;
-    record_.gap = search_gap::not_repeatable;
-    throw emulator_error("the order does not fit this program: warp " + std::to_string(planned) +
-                         " cannot take step " + std::to_string(record_.size + 1));
+    refuse_order("warp " + std::to_string(planned) + " cannot take step " +
+                 std::to_string(record_.size + 1));
   }
   const warp_set awake = ready & ~plan_.asleep.warps();
   // The same warp goes on if it can, so a spin that is in vain is parked before anything else
@@ -120,6 +139,7 @@ void planned_schedule::begin_step(warp_number warp, const warp_set& ready) {
   running_ = warp;
   step_ = &record_.steps[record_.size];
   *step_ = {.access = {.warp = warp}, .launch = launches_, .ready = ready, .follows = past_[warp]};
+  step_->is_stale = record_.size < plan_.order.size() && plan_.order[record_.size] >= stale_step;
   past_[warp].set(record_.size++);
 }
 

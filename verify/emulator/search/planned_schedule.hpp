@@ -6,7 +6,9 @@
 #pragma once
 
 #include <optional>
+#include <set>
 #include <thread>
+#include <tuple>
 #include <vector>
 
 #include "verify/emulator/machine/machine.hpp"
@@ -24,6 +26,8 @@ class planned_schedule final : public schedule_strategy, public observer {
 
   void begin(const launch_view& launch) override;
   warp_turn next_turn(const schedule_choices& choices) override;
+  /// For `stale_hooks`: whether a load that may miss the last store does so in this run.
+  bool takes_old_value(const warp_view& warp, const memory_access& load);
 
   void on_free(const device_allocation& allocation) override;
   void on_launch_end(const launch_view& launch, bool completed) override;
@@ -34,6 +38,7 @@ class planned_schedule final : public schedule_strategy, public observer {
   void digest(std::span<const std::byte> bytes);
   void digest_last_access();
   void end_turn(const schedule_choices& choices);
+  [[noreturn]] void refuse_order(const std::string& reason);
   void check_wakes(const schedule_choices& choices, bool may_wake);
   warp_number choose(const warp_set& ready);
   void begin_step(warp_number warp, const warp_set& ready);
@@ -53,6 +58,8 @@ class planned_schedule final : public schedule_strategy, public observer {
   std::vector<const ptx_instruction*> stood_at_;
   std::optional<warp_number> running_;
   search_step* step_ = nullptr;  ///< Null unless the current turn is a step.
+  /// The loads of this launch that have had an old value, by warp, instruction and address.
+  std::set<std::tuple<warp_number, const ptx_instruction*, device_address>> stale_loads_;
   bool barrier_released_ = false;
   std::size_t rotation_ = 0;
 };

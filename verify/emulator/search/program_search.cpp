@@ -2,8 +2,6 @@
 
 #include <fcntl.h>
 #include <sys/mman.h>
-#include <sys/prctl.h>
-#include <sys/wait.h>
 #include <unistd.h>
 
 #include <algorithm>
@@ -27,29 +25,17 @@ run_record* record_shared_with_copies() {
   return new (memory) run_record;
 }
 
-void become_silent_copy() {
-  prctl(PR_SET_PDEATHSIG, SIGKILL);
-  disconnect(STDOUT_FILENO);
-  disconnect(STDERR_FILENO);
-}
-
-bool succeeds(const repeated_input::forked& copy, repeated_input& input) {
-  input.feed(copy);
-  int status = 0;
-  while (waitpid(copy.process, &status, 0) < 0) require(errno == EINTR, "the search cannot wait");
-  return status == 0;
-}
-
-std::vector<warp_number> order_of(const run_record& run) {
-  std::vector<warp_number> order(run.size);
-  for (std::size_t i = 0; i < run.size; ++i) order[i] = run.steps[i].access.warp;
+std::vector<std::uint64_t> order_of(const run_record& run) {
+  std::vector<std::uint64_t> order(run.size);
+  for (std::size_t i = 0; i < run.size; ++i) order[i] = run.steps[i].in_order();
   return order;
 }
 
 std::string explain(search_gap gap) {
   switch (gap) {
     case search_gap::schedule_limit:
-      return "there are more. Make the launch smaller, or raise --search-limit";
+      return "there are more. Make the launch smaller, raise --search-limit, or add "
+             "--no-stale-reads";
     case search_gap::too_many_warps:
       return "a launch is too large to search: its blocks must all be resident at once, with at "
              "most " +
@@ -84,7 +70,7 @@ search_result explore(std::uint64_t schedule_limit, run_record* record, repeated
       become_silent_copy();
       return {.is_copy = true, .plan = *plan, .record = record};
     }
-    result.failed = !succeeds(copy, input) && record->gap != search_gap::not_repeatable;
+    result.failed = !input.succeeds(copy) && record->gap != search_gap::not_repeatable;
     if (result.schedules++ == 0) first_digest = record->digest;
     if (result.failed) {
       result.plan.order = order_of(*record);
@@ -126,7 +112,7 @@ search_result search_program(std::uint64_t schedule_limit) {
   input.rewind();
   require(is_complete ? write(signal[1], &go, 1) == 1 : kill(repeat.process, SIGKILL) == 0,
           "the search cannot reach its copy");
-  const bool repeats = succeeds(repeat, input) && record->digest == first_digest;
+  const bool repeats = input.succeeds(repeat) && record->digest == first_digest;
   if (is_complete && !repeats) result.gap = search_gap::not_repeatable;
   close_signal();
   input.read_here();

@@ -2,6 +2,7 @@
 
 #include <fcntl.h>
 #include <poll.h>
+#include <sys/prctl.h>
 #include <sys/socket.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -22,7 +23,7 @@ constexpr std::size_t piece_bytes = 4096;
 /// The ends for reading and for writing.
 std::array<int, 2> narrow_pipe() {
   std::array<int, 2> ends{};
-  require(pipe2(ends.data(), O_CLOEXEC) == 0, "the search cannot make a pipe");
+  require(pipe2(ends.data(), O_CLOEXEC) == 0, "cannot make a pipe");
   fcntl(ends[1], F_SETPIPE_SZ, static_cast<int>(piece_bytes));
   return ends;
 }
@@ -34,7 +35,7 @@ void read_from(const std::array<int, 2>& ends) {
 
 void wait_for(std::span<pollfd> events) {
   while (poll(events.data(), events.size(), -1) < 0) {
-    require(errno == EINTR, "the search cannot wait");
+    require(errno == EINTR, "cannot wait for a run");
   }
 }
 
@@ -56,16 +57,22 @@ bool is_read_to_the_end(int pipe) {
   return (events[0].revents & POLLOUT) != 0;
 }
 
+void disconnect(int descriptor) {
+  const int nothing = open("/dev/null", O_RDWR);
+  require(nothing >= 0 && dup2(nothing, descriptor) >= 0, "cannot open /dev/null");
+  if (nothing != descriptor) close(nothing);
+}
+
 }  // namespace
 
 void require(bool succeeded, const char* action) {
   if (!succeeded) throw std::system_error(errno, std::generic_category(), action);
 }
 
-void disconnect(int descriptor) {
-  const int nothing = open("/dev/null", O_RDWR);
-  require(nothing >= 0 && dup2(nothing, descriptor) >= 0, "the search cannot open /dev/null");
-  if (nothing != descriptor) close(nothing);
+void become_silent_copy() {
+  prctl(PR_SET_PDEATHSIG, SIGKILL);
+  disconnect(STDOUT_FILENO);
+  disconnect(STDERR_FILENO);
 }
 
 repeated_input::repeated_input()
@@ -77,7 +84,7 @@ repeated_input::repeated_input()
 repeated_input::forked repeated_input::fork_reader() const {
   const std::array ends = is_stream_ ? narrow_pipe() : std::array{-1, -1};
   const pid_t process = fork();
-  require(process >= 0, "the search cannot start a process");
+  require(process >= 0, "cannot start a process");
   if (is_stream_ && process == 0) read_from(ends);
   if (is_stream_ && process != 0) close(ends[0]);
   return {process, ends[1]};
@@ -97,7 +104,7 @@ void repeated_input::feed(const forked& reader) {
     if (size <= 0 || !is_read_to_the_end(reader.pipe)) break;
     if (known == 0) {
       taken_.resize(sent + size);
-      require(read(STDIN_FILENO, &taken_[sent], size) == size, "the search cannot read its input");
+      require(read(STDIN_FILENO, &taken_[sent], size) == size, "cannot read standard input");
     }
     sent += size;
   }
@@ -105,12 +112,19 @@ void repeated_input::feed(const forked& reader) {
   std::signal(SIGPIPE, handler);
 }
 
+bool repeated_input::succeeds(const forked& reader) {
+  feed(reader);
+  int status = 0;
+  while (waitpid(reader.process, &status, 0) < 0) require(errno == EINTR, "cannot wait for a run");
+  return status == 0;
+}
+
 void repeated_input::read_here() {
   rewind();
   if (taken_.empty()) return;
   const std::array ends = narrow_pipe();
   const pid_t child = fork();
-  require(child >= 0, "the search cannot start a process");
+  require(child >= 0, "cannot start a process");
   if (child == 0) {
     close(ends[0]);
     // A grandchild feeds, as the program may wait for all its children.

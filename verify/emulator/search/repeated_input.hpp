@@ -1,4 +1,4 @@
-// Gives every run of a search the same standard input.
+// Gives every run of a search, or of several seeds, the same standard input.
 //
 // A file is rewound. From a pipe or a socket, each run gets what the earlier runs read, and then
 // whatever more it asks for. So the search never waits for input that the program does not want,
@@ -14,8 +14,8 @@ namespace scanlab::emulator {
 /// Throws std::system_error unless a system call succeeded.
 void require(bool succeeded, const char* action);
 
-/// Points a descriptor at /dev/null.
-void disconnect(int descriptor);
+/// From now on this process prints nothing, and it ends when its parent does.
+void become_silent_copy();
 
 class repeated_input {
  public:
@@ -29,12 +29,15 @@ class repeated_input {
 
   /// Call before that process reads.
   void rewind() const;
-  /// Returns when it has read all the input, or has ended.
-  void feed(const forked& reader);
+  /// Gives it the input and waits for its end. True if its exit status is 0.
+  bool succeeds(const forked& reader);
   /// Lets this process read the input from its start.
   void read_here();
 
  private:
+  /// Returns when it has read all the input, or has ended.
+  void feed(const forked& reader);
+
   off_t start_;
   bool is_stream_;
   std::string taken_;  ///< From the stream so far.

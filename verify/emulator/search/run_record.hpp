@@ -11,6 +11,7 @@
 #include <span>
 #include <vector>
 
+#include "verify/emulator/host/search_order.hpp"
 #include "verify/emulator/machine/lanes.hpp"
 
 namespace scanlab::emulator {
@@ -49,6 +50,15 @@ class footprint {
     });
   }
 
+  /// True only if each range of `other` lies in one of these.
+  [[nodiscard]] bool contains(const footprint& other) const {
+    return std::ranges::all_of(other.ranges(), [&](const range& theirs) {
+      return std::ranges::any_of(ranges(), [&](const range& mine) {
+        return mine.end != UINT64_MAX && mine.first <= theirs.first && theirs.end <= mine.end;
+      });
+    });
+  }
+
  private:
   struct range {
     std::uint64_t first = 0;
@@ -71,9 +81,14 @@ struct warp_access {
 
 struct search_step {
   warp_access access;
-  std::uint32_t launch = 0;  ///< Counts the run's launches.
-  warp_set ready;            ///< The warps that could have taken this step.
-  step_set follows;          ///< The steps that program order and barriers put before it.
+  std::uint32_t launch = 0;   ///< Counts the run's launches.
+  warp_set ready;             ///< The warps that could have taken this step.
+  step_set follows;           ///< The steps that program order and barriers put before it.
+  bool may_be_stale = false;  ///< It is a load that may miss the last store.
+  bool is_stale = false;
+
+  /// As an entry of `run_plan::order`.
+  [[nodiscard]] std::uint64_t in_order() const { return access.warp + (is_stale ? stale_step : 0); }
 };
 
 /// Why a search cannot vouch for all schedules.
@@ -119,10 +134,10 @@ class sleep_set {
   std::vector<warp_access> sleepers_;
 };
 
-/// How a run is to begin. After that it goes as it likes.
+/// How a run is to begin. After that it goes as it likes, and every load sees the latest store.
 struct run_plan {
-  std::vector<warp_number> order;  ///< Who takes each of the first steps.
-  sleep_set asleep;                ///< Just before the last of those.
+  std::vector<std::uint64_t> order;  ///< Who takes each of the first steps; see `stale_step`.
+  sleep_set asleep;                  ///< Just before the last of those.
 };
 
 /// The set must not be empty.

@@ -7,7 +7,6 @@
 #include <cstdlib>
 
 #include "verify/emulator/checkers/report.hpp"
-#include "verify/emulator/machine/machine.hpp"
 #include "verify/emulator/trace/recorder.hpp"
 #include "verify/emulator/trace/timeline.hpp"
 #include "verify/emulator/trace/variables.hpp"
@@ -52,26 +51,26 @@ void append_launch(const std::string& launch) {
 
 }  // namespace
 
-traced_launch::traced_launch(machine& device, const checker_suite& checkers) : device_(device) {
+traced_launch::traced_launch(const checker_suite& checkers) {
   if (room_in(recording_variable, recording_limit() + fault_bytes) > 0) {
     recorder_ = std::make_unique<recorder>(checkers, room_in(recording_variable, recording_limit()),
                                            is_brief());
-    device.add_observer(*recorder_);
   }
   if (const std::size_t room = room_in(timeline_variable, timeline_bytes); room > 0) {
     static std::uint64_t clock = 0;
     timeline_ = std::make_unique<timeline>(clock, room);
-    device.add_observer(*timeline_);
   }
 }
 
 traced_launch::~traced_launch() {
-  if (recorder_) device_.remove_observer(*recorder_);
   append_launch(recorder_ ? recorder_->json() : std::string());
-  if (timeline_) {
-    device_.remove_observer(*timeline_);
-    append(timeline_variable, timeline_->lines());
-  }
+  if (timeline_) append(timeline_variable, timeline_->lines());
+}
+
+std::vector<observer*> traced_launch::observers() const {
+  std::vector<observer*> all{recorder_.get(), timeline_.get()};
+  std::erase(all, nullptr);
+  return all;
 }
 
 void record(std::span<const finding> findings) {

@@ -3,24 +3,30 @@
 
 #include <memory>
 #include <span>
+#include <vector>
 
 #include "verify/emulator/checkers/suite.hpp"
+
+namespace scanlab::emulator {
+class observer;
+}
 
 namespace scanlab::emulator::trace {
 
 class recorder;
 class timeline;
 
-/// Make one around a launch. It observes the machine while it lives, and then writes what it saw.
+/// Make one around a launch. At its end it writes what its observers saw.
 class traced_launch {
  public:
-  traced_launch(machine& device, const checker_suite& checkers);
+  explicit traced_launch(const checker_suite& checkers);
   traced_launch(const traced_launch&) = delete;
   traced_launch& operator=(const traced_launch&) = delete;
   ~traced_launch();
 
+  [[nodiscard]] std::vector<observer*> observers() const;
+
  private:
-  machine& device_;
   std::unique_ptr<recorder> recorder_;
   std::unique_ptr<timeline> timeline_;
 };

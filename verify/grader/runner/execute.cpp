@@ -10,13 +10,16 @@
 #include <fstream>
 #include <new>
 
-#include "verify/emulator/host/control.hpp"
+#include "verify/grader/runner/overlap.hpp"
+#include "verify/grader/runner/probes.hpp"
 #include "verify/grader/runner/runner.hpp"
+#include "verify/testing/detail/watch.hpp"
 
 namespace scanlab::grader {
 namespace {
 
-constexpr std::size_t word_bytes = sizeof(std::uint32_t);
+/// A kernel that wants more must ask for it.
+constexpr std::uint32_t usual_shared_bytes = 48 << 10U;
 
 void require_success(cudaError_t status) {
   if (status == cudaErrorMemoryAllocation) throw std::bad_alloc();
@@ -27,23 +30,30 @@ void require_success(cudaError_t status) {
 class live_array {
  public:
   live_array(const job_array& plan, bool checks) : plan_(plan) {
-    const std::size_t bytes = plan.allocated * word_bytes;
-    const std::size_t set_bytes = plan.initial.size() * word_bytes;
+    const std::size_t bytes = plan.allocated * plan.initial.width;
+    const std::string& initial = plan.initial.bytes;
     if (plan.on_host) {
-      map_before_closed_page(bytes);
-      std::fill_n(static_cast<std::uint32_t*>(data_), plan.allocated, poison);
-      std::ranges::copy(plan.initial, static_cast<std::uint32_t*>(data_));
+      if (plan.is_pinned) {
+        require_success(cudaMallocHost(&data_, bytes));
+      } else {
+        map_before_closed_page(bytes);
+      }
+      std::fill_n(static_cast<char*>(data_), bytes, poison);
+      std::ranges::copy(initial, static_cast<char*>(data_));
       return;
     }
     require_success(cudaMalloc(&data_, bytes));
-    if (bytes > 0 && !checks) require_success(cudaMemset(data_, poison & 0xFFU, bytes));
-    if (set_bytes == 0) return;
-    require_success(cudaMemcpy(data_, plan.initial.data(), set_bytes, cudaMemcpyHostToDevice));
+    if (bytes > 0 && !checks)
+      require_success(cudaMemset(data_, static_cast<unsigned char>(poison), bytes));
+    if (initial.empty()) return;
+    require_success(cudaMemcpy(data_, initial.data(), initial.size(), cudaMemcpyHostToDevice));
   }
   live_array(const live_array&) = delete;
   live_array& operator=(const live_array&) = delete;
   ~live_array() {
-    if (plan_.on_host) {
+    if (plan_.on_host && plan_.is_pinned) {
+      cudaFreeHost(data_);
+    } else if (plan_.on_host) {
       munmap(pages_.data(), pages_.size());
     } else {
       cudaFree(data_);
@@ -52,14 +62,16 @@ class live_array {
 
   void** address() { return &data_; }
 
-  [[nodiscard]] words result() const {
-    words items(plan_.returned, poison);
-    if (items.empty()) return items;
+  [[nodiscard]] item_list result() const {
+    item_list items{plan_.initial.width, {}};
+    items.resize(plan_.returned);
+    std::string& bytes = items.bytes;
+    if (bytes.empty()) return items;
     if (plan_.on_host) {
-      std::copy_n(static_cast<std::uint32_t*>(data_), items.size(), items.begin());
-    } else if (cudaMemcpy(items.data(), data_, items.size() * word_bytes, cudaMemcpyDeviceToHost) ==
+      std::copy_n(static_cast<const char*>(data_), bytes.size(), bytes.begin());
+    } else if (cudaMemcpy(bytes.data(), data_, bytes.size(), cudaMemcpyDeviceToHost) ==
                cudaSuccess) {
-      emulator::require_set(data_, items.size() * word_bytes, plan_.name, word_bytes);
+      emulator::require_set(data_, bytes.size(), plan_.name, items.width, plan_.has_padding);
     }
     return items;
   }
@@ -94,6 +106,7 @@ class loaded_program {
     void* library = dlopen(path, RTLD_LAZY);
     if (library == nullptr) throw std::runtime_error(dlerror());
     entry_ = reinterpret_cast<void (*)(void**)>(dlsym(library, entry_symbol));
+    host_code_ = library;
   }
 
   void call(job_call call, std::deque<live_array>& arrays) const {
@@ -106,11 +119,20 @@ class loaded_program {
     if (entry_ != nullptr) return entry_(arguments.data());
     cudaKernel_t kernel = nullptr;
     if (cudaLibraryGetKernel(&kernel, kernels_, call.symbol.c_str()) != cudaSuccess) return;
-    cudaLaunchKernel(kernel, dim3(call.grid), dim3(call.block), arguments.data(), 0, nullptr);
+    if (call.shared_bytes > usual_shared_bytes) {
+      cudaFuncSetAttribute(kernel, cudaFuncAttributeMaxDynamicSharedMemorySize,
+                           static_cast<int>(call.shared_bytes));
+    }
+    const auto sides = [](const extent& each) { return dim3(each.x, each.y, each.z); };
+    cudaLaunchKernel(kernel, sides(call.grid), sides(call.block), arguments.data(),
+                     call.shared_bytes, nullptr);
   }
+
+  void count_operations(outcome& result) const { read_operations(kernels_, host_code_, result); }
 
  private:
   cudaLibrary_t kernels_ = nullptr;
+  void* host_code_ = nullptr;
   void (*entry_)(void**) = nullptr;
 };
 
@@ -127,9 +149,9 @@ void collect_counters(outcome& result) {
   }
 }
 
-bool is_part_of_an_input(const words& result, const job& task) {
+bool is_part_of_an_input(const item_list& result, const job& task) {
   return std::ranges::any_of(task.arrays, [&](const job_array& array) {
-    return !std::ranges::search(array.initial, result).empty();
+    return array.initial.bytes.find(result.bytes) != std::string::npos;
   });
 }
 
@@ -137,25 +159,46 @@ outcome run_job(const loaded_program& program, const job& task, const batch& req
   std::deque<live_array> arrays;
   for (const job_array& plan : task.arrays) {
     arrays.emplace_back(plan, request.checks && emulator::is_emulated());
+    if (request.held_array.empty() || plan.name != request.held_array) continue;
+    begin_hold(static_cast<char*>(*arrays.back().address()) +
+               std::size_t{request.held_item} * plan.initial.width);
   }
   watch_copies();
+  if (request.allows_unset_padding) fill_padding_after(task.arrays.front().initial.bytes.size());
+  if (request.has_host_code) watch_tasks();
   for (const job_call& call : task.calls) program.call(call, arrays);
+  // As a caller would, we read pinned results at once. That shows a missing wait before the return.
+  std::vector<item_list> on_return(arrays.size());
+  for (std::size_t i = 0; i < arrays.size(); ++i) {
+    if (task.arrays[i].on_host && task.arrays[i].is_pinned) on_return[i] = arrays[i].result();
+  }
   cudaDeviceSynchronize();
   std::fflush(stdout);
+  fill_padding_after(0);
 
   outcome result;
+  // Before the error is fetched, after which no failed call counts as ignored.
+  for (std::string& fault : detail::kit::watch::take().faults) {
+    if (fault.substr(0, fault.find('\n')).find("[ignored-error]") == std::string::npos) {
+      result.faults.push_back(std::move(fault));
+    } else if (request.has_host_code && result.ignored_call.empty()) {
+      result.ignored_call = std::move(fault);
+    }
+  }
   if (const cudaError_t error = cudaGetLastError(); error != cudaSuccess) {
     result.cuda_error = cudaGetErrorString(error);
   }
+  if (!request.held_array.empty()) result.waits_for_held = end_hold();
+  if (request.counts_operations) program.count_operations(result);
+  if (request.has_host_code) result.overlap = overlap_of(task);
   for (std::size_t i = 0; i < arrays.size(); ++i) {
-    const words& items = result.arrays.emplace_back(arrays[i].result());
+    const item_list& items = result.arrays.emplace_back(
+        on_return[i].empty() ? arrays[i].result() : std::move(on_return[i]));
     if (was_made_on_host(items, task.arrays[i].on_host) && !is_part_of_an_input(items, task)) {
       result.answer_made_on_host = true;
     }
   }
-  for (const emulator::reported_finding& found : emulator::take_findings()) {
-    if (found.is_fault) result.faults.push_back(found.text);
-  }
+  std::ranges::move(detail::kit::watch::take().faults, std::back_inserter(result.faults));
   collect_counters(result);
   return result;
 }
@@ -172,8 +215,7 @@ void execute(const batch& request, const std::string& reply) {
   std::ofstream outcomes(reply, std::ios::binary);
   for (const job& task : request.jobs) {
     for (const std::string& schedule : request.schedules) {
-      chosen.schedule = schedule;
-      emulator::configure(chosen);
+      const detail::kit::watch watching(schedule, request.seed, request.replay);
       outcome result = run_job(program, task, request);
       std::string bytes;
       encode(bytes, result);

@@ -13,6 +13,7 @@
 
 #include <cuda_runtime_api.h>
 
+#include <csignal>
 #include <cstdio>
 #include <fstream>
 #include <new>
@@ -37,8 +38,6 @@ exit_status perform(std::string_view task, word_list rest) {
   } else if (task == "nvcc" && rest.size() >= 2) {
     launcher::compile(
         {.source = rest[0], .output = rest[1], .flags = {rest.begin() + 2, rest.end()}});
-  } else if (task == "run" && rest.size() == 2) {
-    execute(read_request(rest[0]), rest[1]);
   } else if (task == "find-gpu") {
     int count = 0;
     if (cudaGetDeviceCount(&count) != cudaSuccess || count == 0) return exit_status::cannot_run;
@@ -54,9 +53,9 @@ void announce(emulator::verdict news) {
       << static_cast<char>(news);
 }
 
-exit_status run_runner(word_list typed) {
+exit_status report_exception() {
   try {
-    return typed.size() < 2 ? perform("", {}) : perform(typed[1], typed.subspan(2));
+    throw;
   } catch (const input_error&) {  // The compiler has said why.
     return exit_status::bad_input;
   } catch (const std::bad_alloc&) {
@@ -65,14 +64,51 @@ exit_status run_runner(word_list typed) {
     return exit_status::fault_found;
   } catch (const std::exception& error) {
     std::fprintf(stderr, "scanlab: %s\n", error.what());
-    announce(emulator::verdict::cannot_run);
-    return exit_status::cannot_run;
+  } catch (...) {
+    std::fputs("scanlab: the runner met an unknown exception\n", stderr);
+  }
+  announce(emulator::verdict::cannot_run);
+  return exit_status::cannot_run;
+}
+
+/// An exception that nothing catches leaves the stack as it is, which shows who threw it, and
+/// where.
+[[noreturn]] void on_uncaught() {
+  const bool is_students = record_crash(0);
+  std::fflush(stdout);
+  try {
+    if (std::current_exception()) throw;
+  } catch (const std::bad_alloc&) {
+    std::_Exit(static_cast<int>(report_exception()));
+  } catch (const std::exception& error) {
+    if (!is_students) std::_Exit(static_cast<int>(report_exception()));
+    std::fprintf(stderr, "An exception was never caught: %s\n", error.what());
+  } catch (...) {
+    std::fputs("An exception was never caught.\n", stderr);
+  }
+  std::signal(SIGABRT, SIG_DFL);
+  std::abort();
+}
+
+exit_status run_runner(word_list typed) {
+  if (typed.size() == 4 && typed[1] == std::string_view("run")) {
+    std::set_terminate(on_uncaught);
+    static const auto* const request = new batch(read_request(typed[2]));
+    watch_for_crashes(request->program);
+    execute(*request, typed[3]);
+    return exit_status::fine;
+  }
+  try {
+    return typed.size() < 2 ? perform("", {}) : perform(typed[1], typed.subspan(2));
+  } catch (...) {
+    return report_exception();
   }
 }
 
 }  // namespace
 }  // namespace scanlab::grader
 
+// NOLINTNEXTLINE(bugprone-exception-escape): see on_uncaught
 int main(int argc, char** argv) {
   return static_cast<int>(scanlab::grader::run_runner({argv, argv + argc}));
 }

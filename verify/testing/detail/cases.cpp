@@ -74,18 +74,17 @@ std::vector<test_case> case_space::at_edges() const {
   return cases;
 }
 
-test_case case_space::draw(const dice& random) const {
+test_case case_space::draw(const dice& random, int size) const {
   constexpr u64 usual_items = 2048;
   const u64 most_tiles = std::clamp<u64>(usual_items / limits_.tile, 3, 2 * tiling::max_window + 2);
   test_case c;
-  draw_input(random, tiling{static_cast<int>(limits_.tile)}, most_tiles, c);
+  draw_input(random, tiling{static_cast<int>(limits_.tile)}, most_tiles, size, c);
   c.length =
       allowed_near(least_ + c.length > most_ ? random.between(least_, most_)
                                              : least_ / limits_.tile * limits_.tile + c.length);
   c.skew = limits_.unaligned && !random.one_in(3) ? random.between(1, most_seed) : 0;
-  // Never the shuffled one: a look-back by blockIdx, as CUB's is, may rely on the order of launch.
-  c.schedule = random.between(0, stalling_schedule);
-  c.seed = random.between(0, most_seed);
+  // A look-back by blockIdx, as CUB's is, may rely on the order of launch.
+  draw_schedule(random, /*any_launch_order=*/false, c);
   return c;
 }
 

@@ -17,7 +17,7 @@ class case_space {
   [[nodiscard]] bool allows(const test_case& c) const;
 
   [[nodiscard]] std::vector<test_case> at_edges() const;
-  [[nodiscard]] test_case draw(const dice& random) const;
+  [[nodiscard]] test_case draw(const dice& random, int size = usual_size) const;
   [[nodiscard]] std::vector<test_case> simpler_than(const test_case& c) const;
 
  private:

@@ -16,11 +16,6 @@
 namespace scanlab::detail::kit {
 namespace {
 
-/// Shrinking stops when the cases that it has tried add up to this many items, or to this many
-/// cases. Unlike a limit of time, that gives the same report on every machine.
-constexpr std::uint64_t most_shrunk_items = 4'000'000;
-constexpr std::size_t most_shrunk_cases = 600;
-
 class examiner {
  public:
   examiner(const candidate& who, const testing::options& limits, std::string test_name)
@@ -37,11 +32,12 @@ class examiner {
 
   [[nodiscard]] verdict try_case(const test_case& recipe) const {
     const replay_token token{std::string(name_of(who_.job)), who_.source.name, recipe};
-    verdict result = judge(token, test_name_, emulator_notes::pass, [&](std::string& notes) {
+    verdict result = judge(token, test_name_, testing::notes::pass, [&](std::string& notes) {
       notes = describe_call(recipe);
       require_equals_reference(who_, limits_, recipe, notes);
     });
     if (!result.unavailable.empty()) throw std::runtime_error(result.unavailable);
+    if (result.assertion) std::rethrow_exception(result.assertion);
     return result;
   }
 
@@ -55,7 +51,7 @@ class examiner {
     std::ranges::stable_sort(cases, {}, &test_case::length);
     for (const test_case& recipe : cases) {
       if (verdict result = try_case(recipe); result.failed())
-        return shrink(recipe, std::move(result));
+        return simplest(recipe, std::move(result));
     }
     return {};
   }
@@ -70,32 +66,17 @@ class examiner {
     return text;
   }
 
-  /// Moves to the first simpler case that still fails, until there is none.
-  [[nodiscard]] verdict shrink(const test_case& failing, verdict failure) const {
-    std::vector<test_case> tried;
-    std::uint64_t items_tried = 0;
-    std::vector<test_case> simpler = space_.simpler_than(failing);
-    for (std::size_t next = 0; next < simpler.size();) {
-      if (failure.device_is_lost) {
-        failure.report +=
-            "\nThe GPU runs nothing after such a fault, so the case has not shrunk. Replay it "
-            "with\nSCANLAB_DEVICE=emulator for the source line.\n";
-        break;
-      }
-      if (items_tried > most_shrunk_items || tried.size() > most_shrunk_cases) {
-        failure.report += "\nShrinking stopped at its limit, so a simpler case may fail too.\n";
-        break;
-      }
-      const test_case recipe = simpler[next++];
-      if (std::ranges::find(tried, recipe) != tried.end()) continue;
-      tried.push_back(recipe);
-      items_tried += recipe.length;
-      if (verdict result = try_case(recipe); result.failed()) {
-        failure = std::move(result);
-        simpler = space_.simpler_than(recipe);
-        next = 0;
-      }
-    }
+  [[nodiscard]] verdict simplest(const test_case& failing, verdict failure) const {
+    const auto simpler_than = [&](const test_case& recipe) {
+      return device_is_lost() ? std::vector<test_case>() : space_.simpler_than(recipe);
+    };
+    const auto fails = [&](const test_case& recipe) {
+      const verdict result = try_case(recipe);
+      if (result.failed()) failure = result;
+      return result.failed();
+    };
+    if (!shrink(failing, simpler_than, fails))
+      failure.report += "\nShrinking stopped at its limit, so a simpler case may fail too.\n";
     return failure;
   }
 
@@ -131,7 +112,7 @@ examination examine(const candidate& who, const testing::options& limits,
     watch.matched = true;
   }
 
-  const device_session session;
+  require_no_earlier_fault();
   const verdict result = run.replay ? exam.try_case(run.replay->recipe) : exam.search(run);
   // Printed here, since Catch2 would break the command into lines.
   if (result.failed()) std::cout << "\n" + result.report + "\n" << std::flush;

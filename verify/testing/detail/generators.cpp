@@ -2,8 +2,6 @@
 
 #include <algorithm>
 
-#include <scanlab/testing/detail/items.hpp>
-
 namespace scanlab::detail::kit {
 namespace {
 
@@ -34,34 +32,51 @@ void draw_marks(const dice& random, tiling used, test_case& c) {
 
 }  // namespace
 
-dice dice::seeded(u64 seed) {
-  return {[seed, throws = u64{0}](u64 least, u64 most) mutable {
-    return least + random_at(seed, throws++) % (most - least + 1);
-  }};
+void draw_tiling(const dice& random, test_case& c) {
+  const u64 kind = random.between(1, 11);
+  c.threads = kind <= 5    ? random.between(1, 5)
+              : kind <= 8  ? random.beside(random.one_of({warp, warp, 2 * warp}))
+              : kind <= 10 ? random.between(6, 4 * warp)
+                           : tiling::max_threads - random.between(0, 1);
+  c.items = random.one_in(12) ? random.between(1, tiling::max_items_per_thread)
+                              : random.one_of({1, 1, 2, 3, 4, 5, 16});
+  c.window = random.one_in(3) ? tiling::max_window
+                              : random.one_of({1, 2, 3, random.between(1, tiling::max_window)});
 }
 
-bool dice::one_in(u64 n) const { return between(1, n) == 1; }
-
-u64 dice::one_of(std::initializer_list<u64> values) const {
-  return values.begin()[between(0, values.size() - 1)];
-}
-
-u64 dice::beside(u64 edge) const { return std::max<u64>(edge + between(0, 2), 1) - 1; }
-
-void draw_input(const dice& random, tiling used, u64 most_tiles, test_case& c) {
-  c.length = draw_length(random, used, most_tiles);
+void draw_input(const dice& random, tiling used, u64 most_tiles, int size, test_case& c) {
+  c.length = draw_length(random, used, std::max<u64>(most_tiles * size / usual_size, 2));
+  if (size < 4) c.length = std::min(size, 1);
   draw_marks(random, used, c);
   c.values = random.between(0, most_seed);
   c.bits = random.one_in(4) ? random.between(1, 8) : 64;
   c.choices = random.between(0, 0xff);
 }
 
-std::vector<u64> values_below(u64 value, u64 least) {
-  std::vector<u64> values;
-  for (u64 step = value > least ? value - least : 0; step > 0; step /= 2) {
-    values.push_back(value - step);
-  }
-  return values;
+void draw_schedule(const dice& random, bool any_launch_order, test_case& c) {
+  c.schedule = random.between(0, any_launch_order ? shuffled_schedule : stalling_schedule);
+  c.seed = random.between(0, most_seed);
+}
+
+std::vector<test_case> on_smaller_tiles(const test_case& c,
+                                        const std::function<tiling(const test_case&)>& used_for) {
+  std::vector<test_case> simpler;
+  const tiling used = used_for(c);
+  const u64 before = tile_size(used);
+  const auto add = [&](u64 threads, u64 items) {
+    test_case smaller = c;
+    smaller.threads = threads;
+    smaller.items = items;
+    const u64 after = tile_size(used_for(smaller));
+    if (after >= before) return;
+    for (u64* scaled : {&smaller.length, &smaller.period, &smaller.scatter}) {
+      *scaled = (*scaled * after + before - 1) / before;
+    }
+    simpler.push_back(smaller);
+  };
+  for (const u64 items : values_below(used.items_per_thread, 1)) add(used.threads, items);
+  for (const u64 threads : values_below(used.threads, 1)) add(threads, used.items_per_thread);
+  return simpler;
 }
 
 std::vector<test_case> simpler_cases(const test_case& c, const std::vector<test_case>& reshaped) {

@@ -69,6 +69,13 @@ items inputs::flags() {
   return note("flags", std::move(made));
 }
 
+items inputs::head_flags(const item_type& type) {
+  const std::vector<bool> marked = marks();
+  numbers heads(marked.begin(), marked.end());
+  if (!heads.empty()) heads.front() = 1;
+  return note("flags", items::of(type, heads));
+}
+
 items inputs::keys(const std::string& name) {
   const auto random = random_sequence();
   const std::vector<bool> marked = marks();

@@ -38,6 +38,8 @@ class inputs {
   [[nodiscard]] std::vector<bool> marks() const;
   /// Flags that are set at the marks, to any value but 0.
   items flags();
+  /// 1 at the marks and at the first item, which every segmented scan agrees on.
+  items head_flags(const item_type& type);
   /// Keys that change at the marks.
   items keys(const std::string& name = "keys");
   /// Items that are odd at the marks, or everywhere else.

@@ -1,12 +1,16 @@
 // Arrays whose item type is a run-time value, so that one law serves every type.
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 #include <cstdint>
 #include <functional>
 #include <string>
 #include <string_view>
+#include <type_traits>
 #include <vector>
+
+#include "dice.hpp"
 
 namespace scanlab::detail::kit {
 
@@ -50,8 +54,17 @@ struct algebra {
   maker make_key;
 };
 
+/// Defined in values.hpp.
+template <class T>
+const item_type& type_of();
+
 class items {
  public:
+  template <class T>
+    requires std::is_arithmetic_v<T>
+  items(const std::vector<T>& values) : items(type_of<T>(), values.size()) {
+    std::copy_n(reinterpret_cast<const std::byte*>(values.data()), bytes_.size(), bytes_.data());
+  }
   /// `count` items of zero bytes.
   items(const item_type& type, std::size_t count);
   static items of(const item_type& type, const numbers& values);
@@ -80,14 +93,5 @@ class items {
 
 /// Such as "<01 ff>", for an item that cannot print itself.
 std::string hexadecimal(const std::byte* item, std::size_t size);
-
-/// Scatters the bits of its arguments: entry `index` of the random sequence called `seed`.
-constexpr std::uint64_t random_at(std::uint64_t seed, std::uint64_t index) {
-  // The generator SplitMix64.
-  std::uint64_t bits = seed * 0xd1342543de82ef95 + (index + 1) * 0x9e3779b97f4a7c15;
-  bits = (bits ^ (bits >> 30)) * 0xbf58476d1ce4e5b9;
-  bits = (bits ^ (bits >> 27)) * 0x94d049bb133111eb;
-  return bits ^ (bits >> 31);
-}
 
 }  // namespace scanlab::detail::kit

@@ -12,6 +12,7 @@
 #include <scanlab/testing/detail/problem.hpp>
 #include <scanlab/testing/detail/require.hpp>
 #include <scanlab/testing/detail/values.hpp>
+#include <scanlab/testing/detail/verdict.hpp>
 #include "verify/emulator/host/control.hpp"
 
 namespace scanlab::detail::kit {
@@ -32,17 +33,6 @@ bool is_plain_scan(algorithm job) {
 bool is_scan(algorithm job) {
   return is_plain_scan(job) ||
          is_one_of(job, {algorithm::inclusive_segmented_scan, algorithm::exclusive_segmented_scan});
-}
-
-void require_launched() {
-  const cudaError_t status = cudaGetLastError();
-  const bool is_misshapen =
-      status == cudaErrorInvalidValue || status == cudaErrorInvalidConfiguration;
-  require(status == cudaSuccess, std::string("a launch or a call in the function failed: ") +
-                                     cudaGetErrorString(status) +
-                                     (is_misshapen ? "\nA launch needs a block at least, 1 to 1024 "
-                                                     "threads in each, and shared memory that fits."
-                                                   : ""));
 }
 
 /// What follows an output's first `count` items is the function's own affair, and may be unset.
@@ -142,9 +132,9 @@ class comparison {
 
   static void require_same_total(const items& actual, const items& expected) {
     const item_type& type = actual.type();
-    require(first_difference(actual, expected) == 1, "the total is " + type.to_text(actual.at(0)) +
-                                                         ", and should be " +
-                                                         type.to_text(expected.at(0)));
+    if (first_difference(actual, expected) == 1) return;
+    throw violation("the total is " + type.to_text(actual.at(0)) + ", and should be " +
+                    type.to_text(expected.at(0)));
   }
 
   void require_same_count(const answer& actual, const answer& expected) const {

@@ -9,14 +9,6 @@
 namespace scanlab::detail::kit {
 namespace {
 
-/// 1 at the marks and at the first item, which every segmented scan agrees on.
-items head_flags(inputs& make, const item_type& type) {
-  const std::vector<bool> marked = make.marks();
-  numbers flags(marked.begin(), marked.end());
-  if (!flags.empty()) flags.front() = 1;
-  return make.note("flags", items::of(type, flags));
-}
-
 /// Nothing is known of the predicate, so each item is drawn until it agrees with its mark. Later
 /// draws have fewer bits or are negated, which finds a zero, a small number or a negative one.
 items kept_where_marked(inputs& make, const candidate& who) {
@@ -79,7 +71,7 @@ problem pose(const candidate& who, inputs& make) {
       return {{{"in", make.input()}}, {{"out", item}}};
     case algorithm::inclusive_segmented_scan:
     case algorithm::exclusive_segmented_scan:
-      return {{{"flags", head_flags(make, *second)}, {"in", make.input()}}, {{"out", item}}};
+      return {{{"flags", make.head_flags(*second)}, {"in", make.input()}}, {{"out", item}}};
     case algorithm::reduce:
       return {{{"in", make.input()}}, {}, single_result::total};
     case algorithm::reduce_by_key:

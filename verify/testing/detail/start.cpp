@@ -8,7 +8,7 @@
 #include <stdexcept>
 #include <string>
 
-#include "verify/emulator/host/control.hpp"
+#include <scanlab/testing/detail/watch.hpp>
 #include "verify/emulator/host/device.hpp"
 #include "verify/emulator/host/verdict.hpp"
 
@@ -33,19 +33,14 @@ namespace {
 
 }  // namespace
 
-device_session::device_session() : before_(emulator::configuration()) {
+void require_no_earlier_fault() {
   std::string earlier;
-  for (const emulator::reported_finding& finding : emulator::take_findings()) {
-    if (finding.is_fault) earlier += "\n" + finding.text;
-  }
+  for (const std::string& fault : watch::take().faults) earlier += "\n" + fault;
   const cudaError_t status = cudaDeviceSynchronize();
   if (status != cudaSuccess) earlier += "\n" + std::string(cudaGetErrorString(status));
   cudaGetLastError();  // It is not the function's, and would be taken for that.
   if (!earlier.empty())
     throw std::runtime_error("something failed before this verification:" + earlier);
 }
-
-// NOLINTNEXTLINE(bugprone-exception-escape): the emulator has accepted these options before
-device_session::~device_session() { emulator::configure(before_); }
 
 }  // namespace scanlab::detail::kit

@@ -47,14 +47,20 @@ void test_case::set_shape(tiling shape) {
   window = shape.window;
 }
 
-std::string replay_token::to_text() const {
+testing::schedule test_case::order() const { return {schedules.at(schedule), seed}; }
+
+std::string test_case::to_text() const {
   std::string fields;
   for (const case_field& field : case_fields) {
-    if (recipe.*field.member == test_case{}.*field.member) continue;
+    if (this->*field.member == test_case{}.*field.member) continue;
     if (!fields.empty()) fields += ',';
-    fields += std::string(field.name) + '=' + std::to_string(recipe.*field.member);
+    fields += std::string(field.name) + '=' + std::to_string(this->*field.member);
   }
-  return std::string(version) + '/' + tier + '/' + algebra + '/' + fields;
+  return fields;
+}
+
+std::string replay_token::to_text() const {
+  return std::string(version) + '/' + tier + '/' + algebra + '/' + recipe.to_text();
 }
 
 replay_token replay_token::parse(std::string_view text) {

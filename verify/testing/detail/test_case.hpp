@@ -10,6 +10,7 @@
 #include <string_view>
 
 #include <scanlab/core/gpu_policy.hpp>
+#include "../checked.hpp"
 
 namespace scanlab::detail::kit {
 
@@ -38,6 +39,9 @@ struct test_case {
 
   [[nodiscard]] std::optional<tiling> shape() const;
   void set_shape(tiling shape);
+  [[nodiscard]] testing::schedule order() const;
+  /// The fields that do not have their default, as in "length=3,threads=2".
+  [[nodiscard]] std::string to_text() const;
 
   friend bool operator==(const test_case&, const test_case&) = default;
 };
@@ -47,8 +51,10 @@ inline constexpr std::uint64_t stalling_schedule = 1;
 inline constexpr std::uint64_t shuffled_schedule = 2;
 
 struct case_field {
+  using pointer = std::uint64_t test_case::*;
+
   std::string_view name;
-  std::uint64_t test_case::* member;
+  pointer member;
   std::uint64_t least = 0;
   std::uint64_t most = std::numeric_limits<std::uint64_t>::max();
 };
@@ -75,8 +81,7 @@ inline std::size_t tile_size(tiling shape) {
   return static_cast<std::size_t>(shape.threads) * shape.items_per_thread;
 }
 
-/// Names one case of one subject, as in "v1/optimized/matrices/length=3,threads=2". Fields that
-/// have their default are left out.
+/// Names one case of one subject, as in "v1/optimized/matrices/length=3,threads=2".
 struct replay_token {
   /// Raise it whenever the same recipe would make another input.
   static constexpr std::string_view version = "v1";

@@ -148,4 +148,10 @@ constexpr item_type describe_type() {
   return described;
 }
 
+template <class T>
+const item_type& type_of() {
+  static constexpr item_type described = describe_type<T>();
+  return described;
+}
+
 }  // namespace scanlab::detail::kit

@@ -1,7 +1,9 @@
 #include <scanlab/testing/detail/verdict.hpp>
 
 #include <scanlab/core/device_array.hpp>
-#include "verify/emulator/host/control.hpp"
+#include <scanlab/testing/detail/require.hpp>
+#include <scanlab/testing/detail/start.hpp>
+#include <scanlab/testing/detail/watch.hpp>
 #include "verify/emulator/host/shell.hpp"
 #include "verify/emulator/host/system.hpp"
 
@@ -32,9 +34,9 @@ std::string describe_conditions(const test_case& recipe) {
   return text;
 }
 
-/// Each finding ends with the command that replays it, which the report gives once.
-std::string without_replay(std::string text, const std::string& command) {
-  const std::size_t found = text.rfind(command);
+/// Each finding ends with a command that runs this program. A report gives a better one, once.
+std::string without_replay(std::string text) {
+  const std::size_t found = text.rfind(this_program());
   if (found != std::string::npos) text.erase(text.rfind('\n', found) + 1);
   return text;
 }
@@ -46,48 +48,93 @@ void keep_a_page_mapped() {
   [[maybe_unused]] static const auto* const kept = new device_array<std::byte>(1);
 }
 
+bool has_lost_device = false;
+
+/// Throws `violation` with the findings, if there are any. Else it passes on what `call` throws.
+void run_watched(const std::function<void()>& call, testing::schedule order,
+                 testing::notes strict) {
+  const watch watching(order.name, order.seed, this_program());
+  std::exception_ptr thrown;
+  std::string text;
+  try {
+    keep_a_page_mapped();
+    call();
+  } catch (const std::exception& error) {
+    thrown = std::current_exception();
+    text = std::string(error.what()) + "\n";
+  } catch (...) {
+    thrown = std::current_exception();
+  }
+  findings found = watch::take();
+  // A note may explain a wrong result, even where it would not fail a right one.
+  if (strict == testing::notes::fail || !text.empty() || !found.faults.empty())
+    found.faults.insert(found.faults.end(), found.notes.begin(), found.notes.end());
+  if (!thrown && found.faults.empty()) return;
+
+  emulator::recover();
+  has_lost_device = cudaDeviceSynchronize() != cudaSuccess;
+  if (found.faults.empty()) std::rethrow_exception(thrown);
+  for (const std::string& each : found.faults)
+    text += (text.empty() ? "" : "\n") + without_replay(each);
+  text.pop_back();  // Like any other message, it has no line end of its own.
+  throw violation(text);
+}
+
 }  // namespace
 
-void set_schedule(const test_case& recipe) {
-  emulator::options chosen = emulator::configuration();
-  chosen.schedule = schedules.at(recipe.schedule);
-  chosen.seed = recipe.seed;
-  emulator::configure(chosen);
-}
+bool device_is_lost() { return has_lost_device; }
 
 std::string this_program() {
   static const std::string path = emulator::shell_word(emulator::own_program().native());
   return path;
 }
 
-verdict judge(const replay_token& token, const std::string& test_name, emulator_notes notes_count,
-              const attempt& run) {
-  const std::string replay = replay_command(token, test_name);
-  set_schedule(token.recipe);
-  emulator::hold_findings(replay);
+void require_launched() {
+  const cudaError_t status = cudaGetLastError();
+  if (status == cudaSuccess) return;
+  const bool is_misshapen =
+      status == cudaErrorInvalidValue || status == cudaErrorInvalidConfiguration;
+  throw violation(std::string("a launch or a call in the function failed: ") +
+                  cudaGetErrorString(status) +
+                  (is_misshapen ? "\nA launch needs a block at least, 1 to 1024 threads in each, "
+                                  "and shared memory that fits."
+                                : ""));
+}
 
+void run_checked(const std::function<void()>& call, testing::schedule order,
+                 testing::notes strict) {
+  require_no_earlier_fault();
+  const auto call_and_wait = [&] {
+    call();
+    require_launched();
+    check_cuda(cudaDeviceSynchronize(), "a kernel failed");
+  };
+  run_watched(call_and_wait, order, strict);
+}
+
+verdict judge(const replay_token& token, const std::string& test_name, testing::notes strict,
+              const attempt& run) {
   verdict result;
   std::string notes;
-  std::string faults;
+  std::string fault;
   try {
-    keep_a_page_mapped();
-    run(notes);
+    run_watched([&] { run(notes); }, token.recipe.order(), strict);
+    return result;
   } catch (const unavailable_error& error) {
     result.unavailable = error.what();
+    return result;
   } catch (const std::exception& error) {
-    faults = std::string(error.what()) + "\n";
+    fault = "\n" + std::string(error.what()) + "\n";
+  } catch (...) {
+    result.assertion = std::current_exception();
   }
-  bool failed = !faults.empty();
-  for (const emulator::reported_finding& finding : emulator::take_findings()) {
-    faults += (faults.empty() ? "" : "\n") + without_replay(finding.text, replay);
-    failed |= finding.is_fault || notes_count == emulator_notes::fail;
-  }
-  if (!failed) return result;
-
-  emulator::recover();
-  result.device_is_lost = cudaDeviceSynchronize() != cudaSuccess;
   result.report = "The simplest case that fails:\n" + notes + describe_conditions(token.recipe) +
-                  "\n" + faults + "\nTo replay it:\n" + replay + "\n";
+                  fault + "\nTo replay it:\n" + replay_command(token, test_name) + "\n";
+  if (device_is_lost()) {
+    result.report +=
+        "\nThe GPU runs nothing after such a fault, so the case has not shrunk. Replay it "
+        "with\nSCANLAB_DEVICE=emulator for the source line.\n";
+  }
   return result;
 }
 

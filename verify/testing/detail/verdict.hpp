@@ -1,9 +1,11 @@
 // Runs one case under its schedule, with the checkers watching, and says what went wrong.
 #pragma once
 
+#include <exception>
 #include <functional>
 #include <string>
 
+#include "../checked.hpp"
 #include "test_case.hpp"
 
 namespace scanlab::detail::kit {
@@ -11,10 +13,10 @@ namespace scanlab::detail::kit {
 struct verdict {
   /// The inputs, the fault and the command that replays them. Empty if the law held.
   std::string report;
+  /// A test framework's assertion, if that is what failed. Only the framework can read it.
+  std::exception_ptr assertion;
   /// Why the subject cannot run here, if it cannot.
   std::string unavailable;
-  /// A kernel faulted on a GPU, which then runs nothing more for this process.
-  bool device_is_lost = false;
 
   [[nodiscard]] bool failed() const { return !report.empty(); }
 };
@@ -22,15 +24,15 @@ struct verdict {
 /// Describes its call and its inputs in `notes` as it goes, and throws if the result is wrong.
 using attempt = std::function<void(std::string& notes)>;
 
-/// A note is a finding that is no fault, such as threads that all write one value.
-enum class emulator_notes { pass, fail };
-
 /// `test_name` is Catch2's, for the command that replays the token.
-verdict judge(const replay_token& token, const std::string& test_name, emulator_notes notes_count,
+verdict judge(const replay_token& token, const std::string& test_name, testing::notes strict,
               const attempt& run);
 
-/// Gives the emulator the case's schedule and seed.
-void set_schedule(const test_case& recipe);
+/// Throws `violation` if a launch has failed since the last CUDA call that was checked.
+void require_launched();
+
+/// Has a kernel faulted on a GPU? That GPU then runs nothing more for this process.
+bool device_is_lost();
 
 /// The path of this program, quoted for a shell.
 std::string this_program();

@@ -1,4 +1,4 @@
-// What the library examples share: random input, CUB's two-step call, and printing a result.
+// What the library examples share: random input, and printing a result.
 #pragma once
 
 #include <exception>
@@ -17,16 +17,6 @@ T* random_items(int count, unsigned limit) {
   std::vector<T> items(count);
   for (int i = 0; i < count; ++i) items[i] = static_cast<T>(scramble(i + limit) % limit);
   return upload(items.data(), count);
-}
-
-// CUB is called once to size its scratch memory, and again to do the work.
-template <typename Call>
-void with_scratch(Call call) {
-  size_t bytes = 0;
-  check(call(nullptr, bytes));
-  char* scratch = allocate<char>(static_cast<int>(bytes));
-  check(call(scratch, bytes));
-  check(cudaFree(scratch));
 }
 
 template <typename T>

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "verify/emulator/machine/address_map.hpp"
 #include "verify/emulator/machine/decode/symbols.hpp"
 #include "verify/emulator/machine/errors.hpp"
 #include "verify/emulator/machine/instructions/families.hpp"
@@ -156,6 +157,10 @@ symbol decoder::resolve(const ptx::operand& written) {
   std::optional<symbol> found = symbols_.find(written.name, statement_.scope);
   if (found) {
     if (!written.component.empty()) refuse("the parts of a register cannot be named");
+    if (found->operand.kind == operand_kind::constant && found->space != state_space::generic &&
+        found->space != state_space::param) {
+      draft_.variable = address_map::window_of(found->space) + found->operand.value;
+    }
     found->operand.value += written.value;
     found->operand.negated = written.negated;
     return *found;
@@ -248,6 +253,15 @@ void decoder::sources(ptx_type type, unsigned count, fit match) {
   for (const ptx::operand& item : next_vector(count)) add_source(item, type, match);
 }
 
+void decoder::special_vector() {
+  ptx::operand part = next_operand();
+  for (const std::string_view component : {".x", ".y", ".z", ".w"}) {
+    if (!special_register(part.name, component)) refuse("only %tid and its kin move as vectors");
+    part.component = component;
+    add_source(part, ptx_type::u32, fit::any);
+  }
+}
+
 void decoder::operands(ptx_type type, unsigned source_count) {
   destination(type);
   for (unsigned i = 0; i < source_count; ++i) source(type);
@@ -279,6 +293,15 @@ void decoder::address() {
                                  : found.operand);
 }
 
+void decoder::extent() {
+  const ptx::operand& written = peek_operand();
+  const bool narrow =
+      written.form == operand_form::name && resolve(written).operand.bytes == sizeof(u32);
+  source(narrow ? ptx_type::u32 : ptx_type::u64);
+  draft_.addresses.push_back(draft_.sources.back());
+  draft_.sources.pop_back();
+}
+
 u64 decoder::immediate() {
   const ptx::operand& written = next_operand();
   if (written.form != operand_form::integer) malformed("expected an integer");
@@ -304,7 +327,9 @@ draft_instruction decode_statement(symbol_table& symbols, const ptx::statement& 
   decoder input(symbols, statement, draft);
   try {
     input.decode_guard();
-    const rule& found = find_rule(statement.opcode, input.names_float_type());
+    const rule& found = statement.opcode == "st" && input.take(".bulk")
+                            ? bulk_store_rule()
+                            : find_rule(statement.opcode, input.names_float_type());
     draft.instruction.opcode = found.opcode;
     draft.instruction.execute = found.decode(input);
     input.finish();

@@ -64,10 +64,14 @@ class decoder {
   void destinations(ptx_type type, unsigned count, fit match);
   void source(ptx_type type, fit match = fit::exact);
   void sources(ptx_type type, unsigned count, fit match);
+  /// Four sources, from a special register such as `%tid` that is named whole.
+  void special_vector();
   /// A destination and so many sources, all of one type.
   void operands(ptx_type type, unsigned source_count);
   /// May narrow `instruction.space` to that of a variable named in it.
   void address();
+  /// A count of bytes. It joins the addresses, since a store's sources are the values it writes.
+  void extent();
   u64 immediate();
   /// Adds a source that the statement leaves out.
   void implied_source(u64 value, ptx_type type);

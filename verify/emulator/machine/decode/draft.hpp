@@ -14,6 +14,7 @@ struct draft_instruction {
   std::vector<ptx_operand> sources;
   std::vector<ptx_operand> addresses;
   std::vector<u32> targets;  ///< Where it may branch to, counted from the function's start.
+  u64 variable = 0;          ///< The generic address of a variable that it names, unless local.
 
   template <class Visit>
   void each_register_read(Visit visit) const {

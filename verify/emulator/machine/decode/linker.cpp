@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "verify/emulator/machine/decode/decoder.hpp"
+#include "verify/emulator/machine/decode/provenance.hpp"
 #include "verify/emulator/machine/decode/spin_loops.hpp"
 #include "verify/emulator/machine/decode/symbols.hpp"
 #include "verify/emulator/machine/errors.hpp"
@@ -13,6 +14,8 @@ namespace {
 
 constexpr u64 max_parameter_bytes = 32764;
 constexpr u64 max_static_shared_bytes = u64{1} << 20U;
+constexpr u64 max_portable_shared_bytes = u64{48} << 10U;
+constexpr u64 max_constant_bytes = u64{64} << 10U;
 constexpr u64 max_shared_variables = 4096;
 constexpr std::size_t max_functions = 20'000;
 
@@ -42,6 +45,7 @@ class linker {
     lay_out_parameters(entry);
     gather_functions(entry);
     lay_out_shared_memory();
+    check_static_memory();
     const std::vector<std::size_t> order = callees_first();
     for (const std::size_t function : order) decode(function);
     measure_stack(order);
@@ -187,6 +191,30 @@ class linker {
     }
   }
 
+  /// The driver compiles PTX with ptxas, so no GPU runs a kernel that is over ptxas's limits.
+  void check_static_memory() {
+    const auto require_room = [&](u64 bytes, u64 most, const char* what) {
+      if (bytes <= most) return;
+      throw bad_module("no GPU can run " + demangle(kernel_.name) + ": ptxas refuses " +
+                       counted(bytes, "byte") + " of " + what + "; the limit is " +
+                       std::to_string(most));
+    };
+    const ptx::module_outline& outline = symbols_.image.outline();
+    u64 shared = 0;  // With no padding, since ptxas may order the arrays better.
+    for (const ptx_variable& array : kernel_.shared_variables) {
+      shared += array.zeroed ? 0 : array.size;
+    }
+    if (!outline.architecture_specific) {
+      require_room(shared, max_portable_shared_bytes, "static shared memory in a kernel");
+    }
+    u64 constant = 0;
+    for (const auto& [name, declared] : outline.variables) {
+      if (declared.space == ".const" && !declared.external) constant += size_of(declared);
+    }
+    require_room(constant, max_constant_bytes, "constant memory in a source file");
+    kernel_.constant_bytes = static_cast<u32>(constant);
+  }
+
   /// The functions that `start` can reach by one call or more, each after those that it calls.
   [[nodiscard]] std::vector<std::size_t> reachable_from(std::size_t start) const {
     std::vector<std::size_t> order;
@@ -245,6 +273,7 @@ class linker {
         draft.code[i].instruction.rank = ++last_rank_;
       }
     }
+    trace_provenance(draft);
     const liveness live = analyse_liveness(draft, graph);
     const std::size_t earlier_loops = kernel_.spin_loops.size();
     find_spin_loops(draft, graph, live, function.recursive, kernel_.spin_loops);

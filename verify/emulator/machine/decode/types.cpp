@@ -8,10 +8,10 @@
 namespace scanlab::emulator {
 
 ptx_type type_named(std::string_view modifier) {
-  static constexpr std::array<std::string_view, 24> names{
-      "",       ".pred", ".b8",    ".b16",  ".b32",    ".b64",  ".b128", ".u8",
-      ".u16",   ".u32",  ".u64",   ".s8",   ".s16",    ".s32",  ".s64",  ".u16x2",
-      ".s16x2", ".f16",  ".f16x2", ".bf16", ".bf16x2", ".tf32", ".f32",  ".f64"};
+  static constexpr std::array<std::string_view, 25> names{
+      "",       ".pred", ".b8",     ".b16",  ".b32", ".b64", ".b128",  ".u8",    ".u16",
+      ".u32",   ".u64",  ".s8",     ".s16",  ".s32", ".s64", ".u16x2", ".s16x2", ".f16",
+      ".f16x2", ".bf16", ".bf16x2", ".tf32", ".f32", ".f64", ".f32x2"};
   const auto* found = std::ranges::find(names, modifier);
   return found == names.end() ? ptx_type::none : static_cast<ptx_type>(found - names.begin());
 }

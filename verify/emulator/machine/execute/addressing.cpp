@@ -50,6 +50,19 @@ SCANLAB_WIDE_VECTORS warp_layout map_all_lanes(const lane_map& map, const u64* _
   return out_of_step == 0 ? warp_layout::contiguous : warp_layout::scattered;
 }
 
+/// The allocation that the instruction's pointer came from, if its code shows that.
+const device_allocation* array_of(const launch_state& run, const ptx_instruction& instruction) {
+  u64 pointer = instruction.array;
+  if (address_map::space_of(pointer) == state_space::param) {
+    const u64 offset = pointer - address_map::param;
+    if (offset >= run.parameters.size() || run.parameters.size() - offset < sizeof pointer) {
+      return nullptr;
+    }
+    pointer = load_bytes(&run.parameters[offset], sizeof pointer);
+  }
+  return run.memory->nearest(pointer);
+}
+
 }  // namespace
 
 access_groups::access_groups(warp_state& warp, const ptx_instruction& instruction, access_kind kind,
@@ -85,7 +98,9 @@ access_groups::region access_groups::global_region(u64 address) const {
   const bool constant = allocation->kind == allocation_kind::constant;
   return {.space = constant ? state_space::constant : state_space::global,
           .start = allocation->address,
-          .size = allocation->size,
+          .size = access.instruction->on_enclosing_word
+                      ? round_up(allocation->size, size_of(access.instruction->type))
+                      : allocation->size,
           .data = allocation->data,
           .allocation = allocation};
 }
@@ -176,12 +191,18 @@ std::optional<fault_info> access_groups::diagnose(unsigned lane) const {
     if (!forbids(memory) && (address & (alignment_ - 1)) == 0) return std::nullopt;
     fault.kind = forbids(memory) ? fault_kind::read_only : fault_kind::misaligned;
   } else if (memory.space == state_space::global && memory.allocation == nullptr) {
-    fault.nearest = warp_.run->memory->nearest(address);
-    if (fault.nearest == nullptr) {
+    const device_allocation* near = warp_.run->memory->nearest(address);
+    const device_allocation* home = array_of(*warp_.run, *access.instruction);
+    fault.nearest = home != nullptr ? home : near;
+    if (near == nullptr) {
       fault.kind = fault_kind::wild_pointer;
     } else if (fault.nearest->freed()) {
       fault.kind = fault_kind::use_after_free;
     }
+  }
+  // A GPU may well go on past the end of an array, but never after a misaligned access.
+  if (fault.kind < fault_kind::wild_pointer && (address & (alignment_ - 1)) != 0) {
+    fault.kind = fault_kind::misaligned;
   }
   return fault;
 }
@@ -207,7 +228,7 @@ u64 peek(warp_state& warp, unsigned lane, u64 address, u32 size) {
   access_groups groups(warp, *warp.next, access_kind::load, size, lane_bit(lane));
   groups.aim({.kind = operand_kind::constant, .value = address}, state_space::generic);
   groups.require_alignment(1);
-  groups.next();
+  if (groups.next()) notify(*warp.run, &observer::on_print, warp, groups.access);
   return load_bytes(groups.access.data[lane], size);
 }
 

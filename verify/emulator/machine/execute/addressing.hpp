@@ -87,7 +87,7 @@ inline const device_allocation* find_allocation(launch_state& run,
   return recent;
 }
 
-/// One lane's bytes at a generic address, for printf and its kin. No observer hears of it.
+/// One lane's bytes at a generic address, for printf and its kin. Observers get `on_print`.
 u64 peek(warp_state& warp, unsigned lane, u64 address, u32 size);
 
 }  // namespace scanlab::emulator

@@ -42,6 +42,10 @@ std::string describe(const launch_state& run, const fault_info& fault) {
     case fault_kind::read_only:
       return "read-only memory: a " + access + place;
     case fault_kind::wild_pointer:
+      if (fault.nearest != nullptr) {
+        return "out-of-bounds " + access + " at " + byte_of(fault.address, fault.nearest->address) +
+               describe(*fault.nearest);
+      }
       return "wild pointer: a " + access + place +
              ", which is no device memory (a null or a host pointer?)";
     default:

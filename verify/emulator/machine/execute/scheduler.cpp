@@ -21,6 +21,10 @@ constexpr u32 rounds_before_starting_blocks = 2;
 constexpr u32 rounds_before_hang = 256;
 constexpr u32 longest_idle_time_log2 = 40;
 
+/// A loop that counts its rounds is never parked. So a launch in which no block finishes gives way
+/// to the others after this many instructions.
+constexpr u64 busy_steps = u64{1} << 20U;
+
 /// The pool keeps no more than this for the next launch.
 constexpr u64 pool_bytes_kept = u64{8} << 20U;
 
@@ -62,22 +66,40 @@ void start_warp(warp_state& warp, block_state& block, launch_state& run, u32 ind
   run.runnable.push_back(&warp);
 }
 
-class scheduler {
+/// Whether another launch, or the host, could be what ends one of its loops.
+bool may_poll(const ptx_kernel& kernel) {
+  return std::ranges::any_of(kernel.code, [](const ptx_instruction& one) {
+    return one.synchronising && (one.opcode == ptx_opcode::ld || one.opcode == ptx_opcode::atom);
+  });
+}
+
+class scheduler final : public grid_run {
  public:
   scheduler(launch_state& run, schedule_strategy& strategy)
       : run_(run), strategy_(strategy), pool_(*run.pool), blocks_(run.shape.grid.count()) {}
 
-  void run() {
-    strategy_.begin(run_);
+  launch_progress advance(bool may_pause) override {
+    if (progress_.started == 0) strategy_.begin(run_);
+    const u64 steps_before = run_.steps;
+    u64 counted_from = steps_before;
     while (resident_ > 0 || progress_.started < blocks_) {
       wake_spinners();
       start_blocks();
-      if (run_.runnable.empty() && !let_time_pass(rounds_before_hang)) hang();
+      if (run_.runnable.empty() && !let_time_pass(rounds_before_hang)) {
+        if (!may_pause) hang();
+        return run_.steps == steps_before ? launch_progress::stuck : launch_progress::waiting;
+      }
       take_turn();
+      if (may_pause && run_.steps - std::max(counted_from, steps_at_last_finish_) > busy_steps) {
+        run_.published = true;  // The others may write anything meanwhile.
+        if (may_poll(*run_.kernel)) return launch_progress::busy;
+        counted_from = run_.steps;
+      }
     }
     const u64 footprint =
         footprint_of(*run_.kernel, run_.warps_per_block, run_.shape.dynamic_shared_bytes);
     pool_.reusable = slots_used_ * footprint <= pool_bytes_kept;
+    return launch_progress::finished;
   }
 
  private:
@@ -199,7 +221,7 @@ class scheduler {
 }  // namespace
 
 u64 shared_bytes_of(const ptx_kernel& kernel, u64 dynamic_bytes) {
-  return kernel.dynamic_shared_offset + dynamic_bytes;
+  return kernel.dynamic_shared_offset + round_up(dynamic_bytes, sizeof(u32));
 }
 
 u64 footprint_of(const ptx_kernel& kernel, u32 warps, u64 dynamic_shared_bytes) {
@@ -208,10 +230,10 @@ u64 footprint_of(const ptx_kernel& kernel, u32 warps, u64 dynamic_shared_bytes) 
   return sizeof(block_state) + shared_bytes_of(kernel, dynamic_shared_bytes) + warps * warp_bytes;
 }
 
-void run_grid(launch_state& run, schedule_strategy& strategy) {
+std::unique_ptr<grid_run> schedule_grid(launch_state& run, schedule_strategy& strategy) {
   block_pool& pool = *run.pool;
   if (!std::exchange(pool.reusable, false)) pool.slots.clear();
-  scheduler(run, strategy).run();
+  return std::make_unique<scheduler>(run, strategy);
 }
 
 }  // namespace scanlab::emulator

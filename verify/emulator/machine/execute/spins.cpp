@@ -199,9 +199,16 @@ bool wake_outward_spins(launch_state& run) {
   return any;
 }
 
-void forget_reads(warp_state& warp) {
-  record_change(warp, all_lanes);
-  wake_warp(warp, [](const spin_watch&) { return true; });
+void forget_allocations(launch_state& run) {
+  run.recent_allocations = {};
+  for (const auto& block : run.pool->slots) {
+    for (const warp_view* view : block->live_warps != 0 ? block->warps : block->warps.first(0)) {
+      warp_state& warp = state_of(*view);
+      if (warp.recording == 0 && !warp.listed_as_spinning) continue;
+      record_change(warp, all_lanes);
+      wake_warp(warp, [](const spin_watch&) { return true; });
+    }
+  }
 }
 
 }  // namespace scanlab::emulator

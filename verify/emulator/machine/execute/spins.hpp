@@ -29,7 +29,7 @@ inline void note_change(warp_state& warp, lane_mask lanes) {
 void wake_on_changed_memory(launch_state& run);
 /// Wakes the paths whose rounds depend on more than memory. False if there are none.
 bool wake_outward_spins(launch_state& run);
-/// Wakes all, and forgets every pointer that the warp recorded. For when memory is freed.
-void forget_reads(warp_state& warp);
+/// Wakes all, and forgets every pointer into global memory. For when some is freed.
+void forget_allocations(launch_state& run);
 
 }  // namespace scanlab::emulator

@@ -119,6 +119,7 @@ struct launch_state : launch_view {
   const warp_state* running = nullptr;
   block_pool* pool = nullptr;
 
+  u64 grid_id = 1;
   u64 steps = 0;
   u64 idle_time = 0;        ///< The clock is this plus `steps`.
   bool progressed = false;  ///< Memory or a loop's state changed, or a thread exited.

@@ -71,6 +71,16 @@ void wait_all(warp_state& warp, const ptx_instruction& instruction, lane_mask la
   notify(*warp.run, &observer::on_async_wait, warp, lanes, 0U);
 }
 
+void commit_bulk_group(warp_state& warp, const ptx_instruction& /*instruction*/, lane_mask lanes) {
+  notify(*warp.run, &observer::on_bulk_commit, warp, lanes);
+}
+
+/// `ptx_instruction::mode` is 1 for `.read`.
+void wait_bulk_group(warp_state& warp, const ptx_instruction& instruction, lane_mask lanes) {
+  notify(*warp.run, &observer::on_bulk_wait, warp, lanes,
+         static_cast<u32>(instruction.sources[0].value), instruction.mode != 0);
+}
+
 // Barrier objects.
 
 /// Its layout is opaque to programs. A phase ends when no arrival and no byte is outstanding.
@@ -93,6 +103,7 @@ constexpr u8 arrives = 1;
 constexpr u8 leaves = 2;
 constexpr u8 expects_bytes = 4;
 constexpr u8 completes_bytes = 8;
+constexpr u8 follows_copies = 16;
 
 /// The first source is a count of bytes if the mode is about bytes, and else one of arrivals.
 mbarrier updated(mbarrier barrier, u8 mode, u64 count) {
@@ -102,7 +113,7 @@ mbarrier updated(mbarrier barrier, u8 mode, u64 count) {
   if ((mode & completes_bytes) != 0) barrier.bytes -= static_cast<s64>(count);
   if ((mode & leaves) != 0) barrier.expected -= arrivals;
   if ((mode & arrives) != 0) barrier.pending -= arrivals;
-  if (mode != 0) barrier.end_phase_if_done();
+  if (mode != follows_copies) barrier.end_phase_if_done();
   return barrier;
 }
 
@@ -111,17 +122,38 @@ void aim_at_barrier(access_groups& groups, const ptx_instruction& instruction) {
   groups.access.scope = thread_scope::block;
 }
 
+/// Tells the observers, once for each barrier that the lanes name.
+void tell(warp_state& warp, const memory_access& barriers, lane_mask lanes, mbarrier_event event) {
+  while (lanes != 0) {
+    const device_address offset = barriers.addresses[first_lane(lanes)];
+    const lane_mask group =
+        lanes & lanes_where([&](unsigned lane) { return barriers.addresses[lane] == offset; });
+    notify(*warp.run, &observer::on_mbarrier, warp, group, static_cast<u32>(offset), event);
+    lanes &= ~group;
+  }
+}
+
+/// A copy that signals a barrier is complete at once, so it updates the barrier at once too.
 void update_barrier(warp_state& warp, const ptx_instruction& instruction, lane_mask lanes) {
   access_groups groups(warp, instruction, access_kind::atomic, sizeof(mbarrier), lanes);
   aim_at_barrier(groups, instruction);
-  if (instruction.opcode != ptx_opcode::mbarrier) groups.access.order = memory_order::release;
+  const bool is_bulk = instruction.opcode == ptx_opcode::cp_async_bulk;
+  if (is_bulk) groups.access.order = memory_order::release;
+  lane_mask ending = 0;
   const found_values found =
       read_modify_write(warp, groups, [&](unsigned lane, std::byte* bytes, state_space) {
         const auto old = std::bit_cast<mbarrier>(load_bytes(bytes, sizeof(u64)));
-        const u64 count = warp.value(instruction.sources[0], lane);
-        store_bytes(bytes, std::bit_cast<u64>(updated(old, instruction.mode, count)), sizeof(u64));
+        const mbarrier now =
+            updated(old, instruction.mode, warp.value(instruction.sources[0], lane));
+        store_bytes(bytes, std::bit_cast<u64>(now), sizeof(u64));
+        if (now.phase != old.phase) ending |= lane_bit(lane);
         return true;
       });
+  if (is_bulk) tell(warp, groups.access, lanes, mbarrier_event::awaits_bulk_copy);
+  if ((instruction.mode & follows_copies) != 0) {
+    tell(warp, groups.access, lanes, mbarrier_event::awaits_copies);
+  }
+  tell(warp, groups.access, ending, mbarrier_event::phase_ends);
   // An arrival's token is the state that it found.
   for (const unsigned lane : each_lane(instruction.destinations.empty() ? 0 : lanes)) {
     write_lane(warp, instruction.destinations[0], lane,
@@ -149,11 +181,14 @@ void test_barrier(warp_state& warp, const ptx_instruction& instruction, lane_mas
     groups.announce();
     if (warp.recording != 0) record_reads(warp, groups.access, nullptr);
   }
+  lane_mask passing = 0;
   for (const unsigned lane : each_lane(lanes)) {
     const auto barrier = std::bit_cast<mbarrier>(load_bytes(groups.access.data[lane], sizeof(u64)));
     const bool over = barrier.phase != warp.value(instruction.sources[0], lane) % 2;
     write_lane(warp, instruction.destinations[0], lane, over ? 1 : 0);
+    if (over) passing |= lane_bit(lane);
   }
+  tell(warp, groups.access, passing, mbarrier_event::wait_succeeds);
 }
 
 void pending_count(warp_state& warp, const ptx_instruction& instruction, lane_mask lanes) {
@@ -161,12 +196,6 @@ void pending_count(warp_state& warp, const ptx_instruction& instruction, lane_ma
     write_lane(warp, instruction.destinations[0], lane,
                std::bit_cast<mbarrier>(warp.value(instruction.sources[0], lane)).pending);
   }
-}
-
-/// The barrier hears of the lanes' copies when they are complete, which is at once.
-void signal_after_copies(warp_state& warp, const ptx_instruction& instruction, lane_mask lanes) {
-  wait_all(warp, instruction, lanes);
-  update_barrier(warp, instruction, lanes);
 }
 
 void copy_bulk(warp_state& warp, const ptx_instruction& instruction, lane_mask lanes) {
@@ -180,8 +209,8 @@ void copy_bulk(warp_state& warp, const ptx_instruction& instruction, lane_mask l
     for (u64 offset = 0; offset < size; offset += max_copy_bytes) {
       copy(warp, instruction, lane_bit(lane), {.offset = offset});
     }
+    if (instruction.mode == completes_bytes) update_barrier(warp, instruction, lane_bit(lane));
   }
-  if (instruction.mode == completes_bytes) signal_after_copies(warp, instruction, lanes);
 }
 
 // Rules.
@@ -209,14 +238,14 @@ semantics decode_arrival_of_copies(decoder& input) {
   input.instruction.opcode = ptx_opcode::mbarrier;
   input.require_one_of({".arrive"});
   // Without `.noinc`, the arrival is one that the instruction itself adds to those expected.
-  input.instruction.mode = input.take(".noinc") ? arrives : 0;
+  input.instruction.mode = input.take(".noinc") ? follows_copies | arrives : follows_copies;
   input.instruction.order = memory_order::release;
   input.instruction.synchronising = true;
   input.take_space();
   input.take_type({ptx_type::b64});
   input.address();
   input.implied_source(1, ptx_type::u32);
-  return signal_after_copies;
+  return update_barrier;
 }
 
 semantics decode_cp(decoder& input) {
@@ -226,12 +255,13 @@ semantics decode_cp(decoder& input) {
   const bool bulk = input.take(".bulk");
   if (input.take(".commit_group")) {
     instruction.opcode = ptx_opcode::cp_async_commit;
-    return commit_group;
+    return bulk ? commit_bulk_group : commit_group;
   }
   if (const auto wait = input.take_one_of({".wait_group", ".wait_all"})) {
     instruction.opcode = ptx_opcode::cp_async_wait;
-    if (bulk) input.take(".read");
+    instruction.mode = bulk && input.take(".read") ? 1 : 0;
     input.implied_source(*wait == 0 ? input.immediate() : 0, ptx_type::u32);
+    if (bulk) return wait_bulk_group;
     return *wait == 0 ? wait_group : wait_all;
   }
   if (bulk) return decode_bulk(input);

@@ -241,9 +241,26 @@ semantics decode_cnot(decoder& input) {
   return general<logical_not>;
 }
 
+/// `lop3` with a second result: whether the first is not zero, joined with a predicate.
+template <lane_mask (*Join)(lane_mask, lane_mask)>
+void look_up_and_test(warp_state& warp, const ptx_instruction& instruction, lane_mask lanes) {
+  run_general(look_up_bits, warp, instruction, lanes);
+  const u32* results = row_of<u32>(warp, instruction.destinations[0]);
+  const lane_mask nonzero = lanes_where([&](unsigned lane) { return results[lane] != 0; });
+  write_predicate(warp, instruction.destinations[1], lanes,
+                  Join(nonzero, read_predicate(warp, instruction.sources.back())));
+}
+
 semantics decode_lop3(decoder& input) {
-  input.operands(input.take_type({ptx_type::b32}), 4);
-  return general<look_up_bits>;
+  const std::optional<u8> join = input.take_one_of({".and", ".or"});
+  input.destination_and_predicate(input.take_type({ptx_type::b32}));
+  for (int i = 0; i < 4; ++i) input.source(ptx_type::b32);
+  if (input.draft().destinations.size() != (join ? 2 : 1)) {
+    input.malformed("a predicate result and .and or .or go together");
+  }
+  if (!join) return general<look_up_bits>;
+  input.source(ptx_type::pred);
+  return *join == 0 ? look_up_and_test<both<lane_mask>> : look_up_and_test<either<lane_mask>>;
 }
 
 /// A 32-bit result from one source of the instruction's type.

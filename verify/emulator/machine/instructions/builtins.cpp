@@ -1,6 +1,7 @@
 #include "verify/emulator/machine/instructions/builtins.hpp"
 
 #include <algorithm>
+#include <bit>
 #include <cstdio>
 
 #include "verify/emulator/machine/decode/symbols.hpp"
@@ -13,8 +14,6 @@ namespace {
 
 /// The most that one string, or one field of a printf, may hold.
 constexpr std::size_t max_text = std::size_t{1} << 20U;
-/// As cudaLimitMallocHeapSize is by default, but for each request.
-constexpr u64 max_heap_request = u64{8} << 20U;
 
 /// The result, if there is one, is slot 0; the arguments follow.
 u64 argument(const warp_state& warp, unsigned lane, unsigned slot, u32 size = sizeof(u64)) {
@@ -166,7 +165,7 @@ void call_assert_failure(warp_state& warp, const ptx_instruction& /*call*/, lane
 
 device_address allocate_or_null(device_memory& memory, u64 size) {
   try {
-    return size > max_heap_request ? 0 : memory.allocate(size, allocation_kind::heap).address;
+    return memory.allocate(size, allocation_kind::heap).address;
   } catch (const out_of_memory&) {
     return 0;
   }
@@ -179,16 +178,16 @@ void call_malloc(warp_state& warp, const ptx_instruction& call, lane_mask lanes)
   note_change(warp, lanes);
 }
 
-/// Drops every pointer into global memory that the launch has kept.
-void forget_allocations(launch_state& run) {
-  run.recent_allocations = {};
-  for (const auto& block : run.pool->slots) {
-    for (const warp_view* warp : block->live_warps != 0 ? block->warps : block->warps.first(0)) {
-      if (state_of(*warp).recording != 0 || state_of(*warp).listed_as_spinning) {
-        forget_reads(state_of(*warp));
-      }
-    }
+/// What __nv_aligned_device_malloc calls. Every allocation is aligned to 64 KiB, so only a request
+/// for more than that is refused.
+void call_aligned_malloc(warp_state& warp, const ptx_instruction& call, lane_mask lanes) {
+  for (const unsigned lane : each_lane(lanes)) {
+    const u64 alignment = argument(warp, lane, 2);
+    const bool possible = std::has_single_bit(alignment) && alignment <= u64{64} << 10U;
+    give_result(warp, call, lane,
+                possible ? allocate_or_null(*warp.run->memory, argument(warp, lane, 1)) : 0);
   }
+  note_change(warp, lanes);
 }
 
 void call_free(warp_state& warp, const ptx_instruction& /*call*/, lane_mask lanes) {
@@ -217,6 +216,7 @@ constexpr auto builtins = std::to_array<builtin>({
     {"vprintf", call_printf, ptx_type::b32, bytes_of_slots(3)},
     {"__assertfail", call_assert_failure, ptx_type::none, bytes_of_slots(5)},
     {"malloc", call_malloc, ptx_type::b64, bytes_of_slots(2)},
+    {"__cuda_syscall_aligned_malloc", call_aligned_malloc, ptx_type::b64, bytes_of_slots(3)},
     {"free", call_free, ptx_type::none, bytes_of_slots(1)},
 });
 

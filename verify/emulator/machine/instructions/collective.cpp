@@ -8,6 +8,7 @@
 #include "verify/emulator/machine/execute/paths.hpp"
 #include "verify/emulator/machine/execute/spins.hpp"
 #include "verify/emulator/machine/instructions/families.hpp"
+#include "verify/emulator/machine/instructions/floating.hpp"
 #include "verify/emulator/machine/instructions/lanewise.hpp"
 #include "verify/emulator/machine/instructions/waiting.hpp"
 
@@ -144,7 +145,17 @@ void match(const meeting& lanes) {
   lanes.give_truth(all_same ? all_lanes : 0);
 }
 
+/// The `mode` of a reduction of floats also has the flags of `min` and `max`.
+u32 reduce_two_floats(const ptx_instruction& instruction, u32 a, u32 b) {
+  const auto flags = static_cast<u8>(instruction.mode & (keeps_nan | drops_signs));
+  const bool least = static_cast<reduction>(instruction.mode - flags) == reduction::min;
+  const ptx_instruction choice{
+      .opcode = least ? ptx_opcode::min : ptx_opcode::max, .type = ptx_type::f32, .mode = flags};
+  return static_cast<u32>(float_result(choice, {a, b, 0, 0}));
+}
+
 u32 reduce_two(const ptx_instruction& instruction, u32 a, u32 b) {
+  if (is_float(instruction.type)) return reduce_two_floats(instruction, a, b);
   const bool a_is_less =
       is_signed(instruction.type) ? static_cast<s32>(a) < static_cast<s32>(b) : a < b;
   switch (static_cast<reduction>(instruction.mode)) {
@@ -167,6 +178,8 @@ void reduce(const meeting& lanes) {
   const per_lane<u32> values = lanes.source<u32>(0);
   const unsigned first = first_lane(lanes.lanes());
   u32 total = values[first];
+  // The value of a lone lane loses its sign too, or becomes the one NaN.
+  if (is_float(lanes.instruction().type)) total = reduce_two(lanes.instruction(), total, total);
   for (const unsigned lane : each_lane(lanes.lanes() & ~lane_bit(first))) {
     total = reduce_two(lanes.instruction(), total, values[lane]);
   }
@@ -249,7 +262,18 @@ semantics decode_match(decoder& input) {
   return take_mask(input);
 }
 
+semantics decode_float_redux(decoder& input) {
+  u8& mode = input.instruction.mode;
+  mode = static_cast<u8>(input.require_one_of({".min", ".max"}) == 0 ? reduction::min
+                                                                     : reduction::max);
+  if (input.take(".NaN")) mode |= keeps_nan;
+  if (input.take(".abs")) mode |= drops_signs;
+  input.operands(input.take_type({ptx_type::f32}), 1);
+  return take_mask(input);
+}
+
 semantics decode_redux(decoder& input) {
+  if (input.names_float_type()) return decode_float_redux(input);
   input.instruction.mode = input.require_one_of({".add", ".min", ".max", ".and", ".or", ".xor"});
   input.operands(input.take_type(types::words | type_set{ptx_type::b32}), 1);
   return take_mask(input);

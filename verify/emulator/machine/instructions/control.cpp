@@ -46,19 +46,39 @@ void grow_stack(warp_state& warp, std::size_t needed) {
   warp.stack_stride = stride;
 }
 
+/// The least that a call adds to the stack on a GPU: the callee's local variables, and the address
+/// to return to. Only recursion counts, since the driver makes room for any other chain of calls.
+u32 stack_cost(const ptx_function& callee) {
+  if (!callee.recursive) return 0;
+  u32 bytes = sizeof(u64);
+  for (const ptx_variable& local : callee.locals) bytes += local.size;
+  return bytes;
+}
+
+/// Frames here also hold arguments and every register. This bounds the host's memory for them.
+std::size_t room_for_frames(const launch_state& run) {
+  constexpr std::size_t least_room = std::size_t{64} << 10U;
+  constexpr std::size_t bytes_for_each_on_gpu = 16;
+  return run.kernel->stack_bytes + least_room + bytes_for_each_on_gpu * run.options.stack_limit;
+}
+
+/// A call saves the callee's registers if it must, and then one word: its own index in the low
+/// half, and the cost of the stack so far in the high half.
 void enter(warp_state& warp, const ptx_instruction& call, lane_mask lanes,
            const ptx_function& callee) {
   const launch_state& run = *warp.run;
   warp.call_stacks.resize(warp_size);
   for (const unsigned lane : each_lane(lanes)) {
     std::vector<u64>& saved = warp.call_stacks[lane];
+    const u64 cost = (saved.empty() ? 0 : saved.back() >> 32U) + stack_cost(callee);
     if (callee.recursive) {
       for (const ptx_operand& reg : callee.registers) saved.push_back(warp.value(reg, lane));
     }
-    saved.push_back(run.kernel->index_of(call));
+    saved.push_back(cost << 32U | run.kernel->index_of(call));
     warp.frame[lane] += call.function->frame_bytes;
     const std::size_t needed = warp.frame[lane] + callee.frame_bytes + callee.outgoing_bytes;
-    if (needed + saved.size() * sizeof(u32) > run.kernel->stack_bytes + run.options.stack_limit) {
+    if (cost > run.kernel->stack_bytes + run.options.stack_limit ||
+        needed + saved.size() * sizeof(u32) > room_for_frames(run)) {
       raise_fault(warp, fault_kind::stack_overflow, lane_bit(lane),
                   "stack overflow: calls to " + demangle(callee.name) + " need more than " +
                       counted(run.options.stack_limit, "byte"));
@@ -94,7 +114,7 @@ void return_to_caller(warp_state& warp, const ptx_instruction& instruction, lane
   per_lane<u64> calls{};
   for (const unsigned lane : each_lane(lanes)) {
     std::vector<u64>& saved = warp.call_stacks[lane];
-    calls[lane] = saved.back();
+    calls[lane] = saved.back() & low_bits(32);
     saved.pop_back();
     for (std::size_t i = callee.recursive ? callee.registers.size() : 0; i-- > 0;
          saved.pop_back()) {
@@ -194,6 +214,18 @@ semantics decode_ret(decoder& input) {
   return exit_thread;
 }
 
+template <bool Waits>
+void mark_grid_dependency(warp_state& warp, const ptx_instruction& /*mark*/, lane_mask /*lanes*/) {
+  notify(*warp.run, &observer::on_grid_dependency, warp, Waits);
+}
+
+/// A grid starts only when the one before it has ended, so these matter to the checkers alone.
+semantics decode_grid_dependency(decoder& input) {
+  if (input.take(".wait")) return mark_grid_dependency<true>;
+  input.take(".launch_dependents");
+  return mark_grid_dependency<false>;
+}
+
 semantics decode_nanosleep(decoder& input) {
   input.source(input.take_type({ptx_type::u32}));
   return sleep;
@@ -208,8 +240,7 @@ constexpr auto rules = std::to_array<rule>({
     {"trap", ptx_opcode::trap, [](decoder&) -> semantics { return trap; }},
     {"brkpt", ptx_opcode::trap, [](decoder&) -> semantics { return trap; }},
     {"nanosleep", ptx_opcode::nanosleep, decode_nanosleep},
-    // Launches run one after another, so a grid never has another to wait for.
-    {"griddepcontrol", ptx_opcode::hint, decode_hint},
+    {"griddepcontrol", ptx_opcode::hint, decode_grid_dependency},
     {"pmevent", ptx_opcode::hint, decode_hint},
 });
 

@@ -21,6 +21,8 @@ std::span<const rule> async_copy_rules();
 std::span<const rule> collective_rules();
 std::span<const rule> barrier_rules();
 std::span<const rule> control_rules();
+/// `st.bulk` shares only its name with `st`.
+const rule& bulk_store_rule();
 
 /// `add` and its like have one rule for floats and one for integers. Throws `unsupported`.
 const rule& find_rule(std::string_view opcode, bool on_floats);

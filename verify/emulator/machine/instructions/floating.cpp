@@ -14,11 +14,10 @@
 namespace scanlab::emulator {
 namespace {
 
-// The bits of `ptx_instruction::mode`.
+// The bits of `ptx_instruction::mode`, beside those in the header.
 constexpr u8 approximate = 1;
 constexpr u8 clamps_at_zero = 2;
-constexpr u8 keeps_nan = 4;
-constexpr u8 xors_signs = 8;
+constexpr u8 xors_signs = 4;
 
 constexpr type_set any_float = types::floats | types::halves;
 
@@ -143,18 +142,21 @@ double approximation(ptx_opcode opcode, double a, double b) {
 double extreme(const ptx_instruction& instruction, double a, double b) {
   if ((instruction.mode & keeps_nan) != 0 && (std::isnan(a) || std::isnan(b))) return NAN;
   const auto choose = instruction.opcode == ptx_opcode::min ? smaller<double> : larger<double>;
-  if ((instruction.mode & xors_signs) == 0) return choose(a, b);
-  return std::copysign(choose(std::abs(a), std::abs(b)),
-                       std::signbit(a) != std::signbit(b) ? -1 : 1);
+  if ((instruction.mode & drops_signs) == 0) return choose(a, b);
+  const bool negative = (instruction.mode & xors_signs) != 0 && std::signbit(a) != std::signbit(b);
+  return std::copysign(choose(std::abs(a), std::abs(b)), negative ? -1 : 1);
 }
 
 double evaluate(const ptx_instruction& instruction, double a, double b, double c) {
   const ptx_opcode opcode = instruction.opcode;
   if (opcode == ptx_opcode::abs) return std::abs(a);
   if (opcode == ptx_opcode::neg) return -a;
-  if (opcode == ptx_opcode::min || opcode == ptx_opcode::max) return extreme(instruction, a, b);
+  if (opcode == ptx_opcode::min || opcode == ptx_opcode::max) {
+    const double of_two = extreme(instruction, a, b);
+    return instruction.sources.size() == 3 ? extreme(instruction, of_two, c) : of_two;
+  }
   if ((instruction.mode & approximate) != 0) return approximation(opcode, a, b);
-  if (instruction.type == ptx_type::f32) {
+  if (instruction.type == ptx_type::f32 || instruction.type == ptx_type::f32x2) {
     return exactly_rounded(opcode, static_cast<float>(a), static_cast<float>(b),
                            static_cast<float>(c));
   }
@@ -263,7 +265,7 @@ semantics dense_form(ptx_opcode opcode) {
 semantics fastest_form(const ptx_instruction& instruction) {
   if (instruction.rounding != rounding_mode::nearest_even) return with_directed_rounding;
   if (instruction.flush_subnormals || instruction.saturate || instruction.mode != 0 ||
-      types::halves.has(instruction.type)) {
+      !types::floats.has(instruction.type)) {
     return general<float_result>;
   }
   return instruction.type == ptx_type::f32 ? dense_form<float>(instruction.opcode)
@@ -272,7 +274,7 @@ semantics fastest_form(const ptx_instruction& instruction) {
 
 semantics decode_arithmetic(decoder& input) {
   ptx_instruction& instruction = input.instruction;
-  const ptx_type type = input.take_type(any_float);
+  const ptx_type type = input.take_type(any_float | type_set{ptx_type::f32x2});
   const bool is_fma = instruction.opcode == ptx_opcode::fma;
   if (types::halves.has(type)) {
     input.take(".rn");
@@ -328,9 +330,14 @@ semantics decode_min_or_max(decoder& input) {
   input.operands(input.take_type(any_float), 2);
   take_flush(input);
   if (input.take(".NaN")) input.instruction.mode |= keeps_nan;
+  if (input.instruction.type == ptx_type::f32 && input.operands_left() == 1) {
+    input.source(ptx_type::f32);
+    if (input.take(".abs")) input.instruction.mode |= drops_signs;
+    return general<float_result>;
+  }
   if (input.take(".xorsign")) {
     input.require_one_of({".abs"});
-    input.instruction.mode |= xors_signs;
+    input.instruction.mode |= xors_signs | drops_signs;
   }
   return fastest_form(input.instruction);
 }
@@ -374,13 +381,15 @@ constexpr auto rules = std::to_array<rule>({
 }  // namespace
 
 u64 float_result(const ptx_instruction& instruction, const source_bits& in) {
-  if (!types::half_pairs.has(instruction.type)) return one_result(instruction, in.a, in.b, in.c);
+  if (!types::half_pairs.has(instruction.type) && instruction.type != ptx_type::f32x2) {
+    return one_result(instruction, in.a, in.b, in.c);
+  }
+  const unsigned width = bits_in(instruction.type) / 2;
   const auto half = [&](unsigned shift) {
-    return one_result(instruction, static_cast<u16>(in.a >> shift), static_cast<u16>(in.b >> shift),
-                      static_cast<u16>(in.c >> shift))
-           << shift;
+    const auto of = [&](u64 pair) { return pair >> shift & low_bits(width); };
+    return one_result(instruction, of(in.a), of(in.b), of(in.c)) << shift;
   };
-  return half(0) | half(16);
+  return half(0) | half(width);
 }
 
 std::span<const rule> float_rules() { return rules; }

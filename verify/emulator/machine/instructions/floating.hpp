@@ -1,4 +1,4 @@
-// The part of floating-point arithmetic that atomics need too.
+// The part of floating-point arithmetic that atomics and `redux` need too.
 #pragma once
 
 #include "verify/emulator/machine/instructions/lanewise.hpp"
@@ -7,5 +7,9 @@ namespace scanlab::emulator {
 
 /// One lane's result of any floating-point instruction, under the host's current rounding mode.
 u64 float_result(const ptx_instruction& instruction, const source_bits& in);
+
+// In the `mode` of `min` and `max`.
+inline constexpr u8 keeps_nan = 8;     ///< `.NaN`
+inline constexpr u8 drops_signs = 16;  ///< `.abs`
 
 }  // namespace scanlab::emulator

@@ -125,6 +125,15 @@ u64 divide(const ptx_instruction& instruction, const source_bits& in) {
   return static_cast<u64>(remainder ? dividend % divisor : dividend / divisor);
 }
 
+void divide_lanes(warp_state& warp, const ptx_instruction& instruction, lane_mask lanes) {
+  if (!warp.run->followers.empty()) {
+    const per_lane<u64> divisors = read_lanes(warp, instruction.sources[1]);
+    const lane_mask zeros = lanes & lanes_where([&](unsigned lane) { return divisors[lane] == 0; });
+    if (zeros != 0) notify(*warp.run, &observer::on_division_by_zero, warp, instruction, zeros);
+  }
+  run_general(divide, warp, instruction, lanes);
+}
+
 /// |a - b| + c, which is also |a| when there is no b or c.
 u64 distance_plus(const ptx_instruction& instruction, const source_bits& in) {
   const s128 gap = number(instruction.type, in.a) - number(instruction.type, in.b);
@@ -276,7 +285,7 @@ semantics decode_24_bit_product(decoder& input) {
 
 semantics decode_div_or_rem(decoder& input) {
   input.operands(input.take_type(types::integers), 2);
-  return general<divide>;
+  return divide_lanes;
 }
 
 semantics decode_abs_or_neg(decoder& input) {

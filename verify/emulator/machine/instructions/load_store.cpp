@@ -211,6 +211,10 @@ void fence(warp_state& warp, const ptx_instruction& instruction, lane_mask lanes
   notify(*warp.run, &observer::on_fence, warp, instruction, lanes);
 }
 
+void proxy_fence(warp_state& warp, const ptx_instruction& instruction, lane_mask lanes) {
+  notify(*warp.run, &observer::on_proxy_fence, warp, instruction, lanes);
+}
+
 // Rules.
 
 struct access_form {
@@ -278,15 +282,23 @@ semantics decode_st(decoder& input) {
       []<class Word, class Address>(Word, Address) { return &store_word<Word, Address>; });
 }
 
+/// It orders one kind of access against another, which holds here anyway. Observers hear of the one
+/// that bulk copies need.
+semantics decode_proxy_fence(decoder& input) {
+  if (!input.take_one_of({".async", ".async::generic"})) return decode_hint(input);
+  input.take_space();
+  decode_hint(input);
+  return proxy_fence;
+}
+
 semantics decode_fence(decoder& input) {
-  // These order one kind of access against another in the same thread, which holds here anyway.
-  if (input.take_one_of({".proxy", ".mbarrier_init"})) return decode_hint(input);
+  if (input.take_one_of({".proxy", ".mbarrier_init"})) return decode_proxy_fence(input);
   input.take_order(memory_order::acq_rel);
   return fence;
 }
 
 semantics decode_membar(decoder& input) {
-  if (input.take(".proxy")) return decode_hint(input);
+  if (input.take(".proxy")) return decode_proxy_fence(input);
   input.instruction.order = memory_order::seq_cst;
   input.instruction.scope =
       static_cast<thread_scope>(input.require_one_of({".cta", ".gl", ".sys"}));

@@ -92,7 +92,14 @@ std::pair<ptx_type, unsigned> parts_of(const decoder& input, ptx_type whole) {
   input.malformed("the vector does not add up to the type");
 }
 
+semantics decode_vector_mov(decoder& input) {
+  input.destinations(input.take_type(types::words | type_set{ptx_type::b32}), 4, fit::exact);
+  input.special_vector();
+  return repack;
+}
+
 semantics decode_mov(decoder& input) {
+  if (input.take(".v4")) return decode_vector_mov(input);
   const ptx_type type = input.take_type(types::plain | type_set{ptx_type::pred, ptx_type::b128});
   const auto [result_part, results] = parts_of(input, type);
   input.destinations(result_part, results, fit::exact);

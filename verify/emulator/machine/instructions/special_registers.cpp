@@ -27,12 +27,13 @@ constexpr auto names = std::to_array<std::string_view>({
 });
 // clang-format on
 
-// An operand's `index` says which register it is, and its `value` which of x, y and z.
+constexpr std::string_view axes = "xyzw";  // The fourth is always 0.
+
+// An operand's `index` says which register it is, and its `value` which of x, y, z and w.
 special which(const ptx_operand& operand) { return static_cast<special>(operand.index); }
 
 u32 along(const dimensions& point, const ptx_operand& operand) {
-  if (operand.value == 0) return point.x;
-  return operand.value == 1 ? point.y : point.z;
+  return std::array{point.x, point.y, point.z, 0U}[operand.value];
 }
 
 /// One cycle, and one nanosecond, for each warp instruction of the launch.
@@ -58,7 +59,7 @@ u64 uniform_value(const warp_view& warp, const ptx_operand& operand) {
     case special::nsmid:
       return multiprocessors;
     case special::gridid:
-      return 1;
+      return run.grid_id;
     case special::dynamic_smem_size:
       return run.shape.dynamic_shared_bytes;
     case special::total_smem_size:
@@ -107,14 +108,14 @@ std::optional<ptx_operand> special_register(std::string_view name, std::string_v
   }
   const auto reg = static_cast<special>(found - names.begin());
   const bool has_axes = reg == special::tid || (reg >= special::ntid && reg <= special::nctaid);
-  const bool names_axis = component == ".x" || component == ".y" || component == ".z";
-  if (has_axes ? !names_axis : !component.empty()) return std::nullopt;
+  const std::size_t axis = component.size() == 2 ? axes.find(component[1]) : std::string_view::npos;
+  if (has_axes ? axis == std::string_view::npos : !component.empty()) return std::nullopt;
   const bool wide =
       reg == special::clock64 || reg == special::globaltimer || reg == special::gridid;
   return ptx_operand{.kind = operand_kind::special,
                      .bytes = static_cast<u8>(wide ? sizeof(u64) : sizeof(u32)),
                      .index = static_cast<u32>(reg),
-                     .value = has_axes ? static_cast<u64>(component[1] - 'x') : 0};
+                     .value = has_axes ? axis : 0};
 }
 
 bool is_clock(const ptx_operand& operand) {

@@ -1,0 +1,32 @@
+// The sort of records.
+#include "tests/properties/records.hpp"
+
+namespace scanlab::testing {
+namespace {
+
+TEST_CASE("sort_records: the tiers agree", "[sort_records][records][compute_90][tiers]") {
+  const auto law = [] {
+    const tiling shape = *gen::tilings();
+    const table in = *tables();
+
+    const items expected = sorted(cpu, in);
+    RC_ASSERT(sorted(naive.with(shape), in) == expected);
+    RC_ASSERT(sorted(cub_lookback.with(shape), in) == expected);
+    RC_ASSERT(sorted(optimized.with(shape), in) == expected);
+  };
+  REQUIRE(rc::check("sort_records", law));
+}
+
+void equals_reference(trial& trial) {
+  const comparator less = choose_comparator(trial);
+  const table in = random_table(trial);
+  RC_ASSERT(same(sorted(trial.tested(), in, less, trial.choose("in place")),
+                 sorted(trial.reference(), in, less)));
+}
+
+EQUIVALENCE_TESTS("sort_records", "[sort_records][records][compute_90]", equals_reference,
+                  kernel::sort_records, 16 + 16)
+WITNESS_TEST("sort_records", "[sort_records][records][compute_90]", equals_reference)
+
+}  // namespace
+}  // namespace scanlab::testing
