@@ -23,6 +23,7 @@ set(decode_sources
   machine/decode/decoder.cpp
   machine/decode/flow.cpp
   machine/decode/image.cpp
+  machine/decode/lines.cpp
   machine/decode/linker.cpp
   machine/decode/provenance.cpp
   machine/decode/registers.cpp

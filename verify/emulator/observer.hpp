@@ -112,6 +112,8 @@ class observer {
   virtual void on_launch_end(const launch_view& /*launch*/, bool /*completed*/) {}
   /// A launch that had to wait for the host, or for another launch, goes on. Others may have run.
   virtual void on_launch_resume(const launch_view& /*launch*/) {}
+  /// Every few thousand instructions, whether or not the observer follows threads.
+  virtual void on_pulse(const launch_view& /*launch*/, std::uint64_t /*blocks_done*/) {}
   virtual void on_block_begin(const block_view& /*block*/) {}
   virtual void on_block_end(const block_view& /*block*/) {}
   /// Comes before any barrier or collective that the exit completes.

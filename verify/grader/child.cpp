@@ -12,6 +12,7 @@
 
 #include "verify/emulator/checkers/describe.hpp"
 #include "verify/emulator/host/device.hpp"
+#include "verify/emulator/host/project_options.hpp"
 #include "verify/emulator/host/verdict.hpp"
 #include "verify/files/choice.hpp"
 #include "verify/grader/crash.hpp"
@@ -234,6 +235,7 @@ batch_result run_batch(batch& request, child_limits limits, bool on_gpu) {
   batch_result result;
   result.end = start_runner({"run", question.path(), reply.path()}, limits, [&] {
     if (!on_gpu) emulator::preload_in_children({});
+    emulator::export_project_options({});  // No suppression in the environment changes a mark.
     setenv(emulator::verdict_variable, verdict_path.c_str(), 1);
     setenv(crash_variable, crash_path.c_str(), 1);
     // Files that host code writes go to the run's own temporary folder, and are removed with it.

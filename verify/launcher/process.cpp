@@ -22,8 +22,6 @@ namespace {
 
 namespace fs = std::filesystem;
 
-constexpr int signal_status_base = 128;
-
 [[noreturn]] void fail(const char* action) {
   throw std::system_error(errno, std::generic_category(), action);
 }
@@ -69,7 +67,8 @@ int wait_for(pid_t child) {
 }  // namespace
 
 process_end run_process(const fs::path& program, const std::vector<std::string>& arguments,
-                        const std::function<void()>& prepare) {
+                        const std::function<void()>& prepare,
+                        const std::function<void(pid_t)>& meanwhile) {
   const scratch_file failure;
   std::fflush(nullptr);
   const pid_t child = fork_child();
@@ -77,6 +76,7 @@ process_end run_process(const fs::path& program, const std::vector<std::string>&
     dprintf(failure.descriptor(), "%s", become(program, arguments, prepare).c_str());
     _exit(EXIT_FAILURE);
   }
+  if (meanwhile) meanwhile(child);
   const int ending = wait_for(child);
   if (const std::string cause = failure.text(); !cause.empty()) {
     throw input_error("cannot run " + escape(program.string()) + ": " + cause);

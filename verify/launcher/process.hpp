@@ -1,6 +1,8 @@
 // Runs another program and waits for it.
 #pragma once
 
+#include <sys/types.h>
+
 #include <filesystem>
 #include <functional>
 #include <optional>
@@ -9,6 +11,8 @@
 
 namespace scanlab::launcher {
 
+inline constexpr int signal_status_base = 128;
+
 struct process_end {
   int status = 0;  ///< As a shell reports it: 128 plus the signal's number, if there is one.
   int signal = 0;
@@ -16,9 +20,11 @@ struct process_end {
 
 /// `prepare` runs in the child, just before the program. No shell is involved. The child dies with
 /// this process, so that a time limit on one stops both. Throws input_error if it cannot start.
+/// `meanwhile` runs here, before the wait for the child.
 process_end run_process(const std::filesystem::path& program,
                         const std::vector<std::string>& arguments,
-                        const std::function<void()>& prepare = {});
+                        const std::function<void()>& prepare = {},
+                        const std::function<void(pid_t)>& meanwhile = {});
 
 /// The same for a program that may start others, as a compiler does. They all end when it does or
 /// at an interrupt, and their temporary files go with them.

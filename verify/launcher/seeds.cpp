@@ -7,6 +7,7 @@
 
 #include "verify/emulator/search/repeated_input.hpp"
 #include "verify/emulator/trace/variables.hpp"
+#include "verify/files/interrupt.hpp"
 
 namespace scanlab::launcher {
 namespace {
@@ -32,12 +33,15 @@ chosen_seed choose_seed(std::uint64_t first, std::uint64_t count,
   emulator::repeated_input input;
   std::fflush(nullptr);
   for (; chosen.seed - first < count - 1; ++chosen.seed) {
+    say_on_interrupt("scanlab: stopped at seed " + std::to_string(chosen.seed) + "; the " +
+                     std::to_string(chosen.seed - first) + " before it passed\n");
     input.rewind();
     const emulator::repeated_input::forked copy = input.fork_reader();
     if (copy.process == 0) run_unseen(chosen.seed, run);
     chosen.has_failed = !input.succeeds(copy);
     if (chosen.has_failed) break;
   }
+  say_on_interrupt("");
   input.read_here();
   return chosen;
 }

@@ -61,7 +61,7 @@ TEST_CASE("the JSON of a finding is valid whatever the source's encoding") {
         R"("replay":"scanlab emulate a.cu","count":2})");
   const std::vector findings{example(), finding{.kind = finding_kind::unset_copied}};
   const std::vector counters{kernel_counters{.kernel = "scan", .barriers = 5}};
-  const std::string document = to_json(findings, counters);
+  const std::string document = add_to_json("", {findings, counters});
   CHECK_THAT(document, StartsWith("{\n  \"version\": 1,\n  \"faults\": 1,"));
   CHECK_THAT(document, ContainsSubstring("\"barriers\": 5"));
 }

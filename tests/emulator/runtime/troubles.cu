@@ -1,8 +1,10 @@
 // A program that gets into the trouble that its first argument names. emulate_test.cpp runs it.
+#include <dlfcn.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
 #include <cassert>
+#include <csignal>
 #include <cstdio>
 #include <cstdlib>
 #include <string_view>
@@ -23,6 +25,20 @@ __global__ void count_for_ever(volatile int* item) {
 
 __global__ void await(volatile int* flag) {
   while (*flag == 0) continue;
+}
+
+__global__ void take_one_branch(int* item, bool first) {
+  if (first) {
+    atomicAdd(item, 1);  // The branch that is taken.
+  } else {
+    atomicExch(item, 2);  // The branch that is not.
+  }
+}
+
+__global__ void shift(int* items) {
+  __shared__ int tile[64];
+  tile[threadIdx.x] = 1;
+  items[threadIdx.x] = tile[(threadIdx.x + 1) % 64];  // Within a warp, and between two.
 }
 
 __global__ void read_texture(cudaTextureObject_t texture, int* item) {
@@ -105,6 +121,30 @@ int main(int argc, char** argv) {
     store_value<<<1, 1>>>(item, bytes);
     std::printf("%d", bytes);
     return bytes == 100'000 ? 0 : 1;
+  }
+  if (trouble == "branch") {
+    cudaMemset(item, 0, 4);
+    take_one_branch<<<1, 64>>>(item, argc == 2);
+  }
+  if (trouble == "shift") {
+    cudaMalloc(&item, 64 * sizeof(int));
+    shift<<<1, 64>>>(item);
+  }
+  if (trouble == "many") {
+    for (int round = 1;; ++round) store<<<1, (round >= 5 ? 64 : 1)>>>(item);
+  }
+  if (trouble.starts_with("stopped")) {  // It asks for `scanlab emulate` to be stopped.
+    store<<<1, trouble == "stopped-with-race" ? 64 : 1>>>(item);
+    cudaDeviceSynchronize();
+    kill(std::atoi(argv[2]), std::atoi(argv[3]));
+    if (trouble == "stopped-on-the-host") pause();
+    count_for_ever<<<1, 1>>>(item);
+  }
+  if (trouble == "library") {
+    void* library = dlopen(argv[2], RTLD_NOW);
+    if (library == nullptr) return 9;
+    if (argc > 3) reinterpret_cast<void (*)(int, bool)>(dlsym(library, argv[3]))(1, true);
+    return dlclose(library);
   }
   if (trouble == "device-pointer") return *item;
   print_errors(item);

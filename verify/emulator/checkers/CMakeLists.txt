@@ -14,15 +14,19 @@ target_compile_options(scanlab_checkers PRIVATE -O2)
 
 # These run once for each finding or launch.
 add_library(scanlab_reports OBJECT
-  code_flow.cpp describe.cpp failure_reporter.cpp finding.cpp finding_log.cpp library_exceptions.cpp
-  race_index.cpp race_report.cpp report_json.cpp report_text.cpp source_text.cpp stale_notes.cpp
-  suite.cpp unset_host.cpp unset_origins.cpp)
+  code_flow.cpp describe.cpp failure_reporter.cpp finding.cpp finding_log.cpp finding_rules.cpp
+  library_exceptions.cpp race_index.cpp race_report.cpp report_json.cpp report_sarif.cpp
+  report_text.cpp source_text.cpp stale_notes.cpp suite.cpp unset_host.cpp unset_origins.cpp)
 target_link_libraries(scanlab_reports
   PRIVATE scanlab_options fmt::fmt-header-only nlohmann_json::nlohmann_json)
 target_compile_options(scanlab_reports PRIVATE -O1)
-set_source_files_properties(report_json.cpp report_text.cpp PROPERTIES
-                            SKIP_UNITY_BUILD_INCLUSION ON)
+# Only the second group reads the JSON library.
+get_target_property(describing scanlab_reports SOURCES)
+set_source_files_properties(${describing} PROPERTIES UNITY_GROUP describe)
+set_source_files_properties(report_json.cpp report_sarif.cpp report_text.cpp PROPERTIES
+                            UNITY_GROUP report)
 
 set_target_properties(scanlab_checkers scanlab_reports PROPERTIES UNITY_BUILD ON
                       UNITY_BUILD_BATCH_SIZE 0 CXX_VISIBILITY_PRESET hidden
                       VISIBILITY_INLINES_HIDDEN ON)
+set_target_properties(scanlab_reports PROPERTIES UNITY_BUILD_MODE GROUP)

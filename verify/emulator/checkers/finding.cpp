@@ -1,5 +1,9 @@
 #include "verify/emulator/checkers/finding.hpp"
 
+#include <algorithm>
+
+#include "verify/emulator/machine/support.hpp"
+
 namespace scanlab::emulator {
 namespace {
 
@@ -90,5 +94,35 @@ std::string_view name_of(finding_kind kind) { return words_of(kind).name; }
 std::string_view title_of(finding_kind kind) { return words_of(kind).title; }
 
 bool is_fault(finding_kind kind) { return kind < finding_kind::same_value_writes; }
+
+const source_place& main_place(const finding& found) {
+  for (const finding_step& step : found.steps) {
+    if (!step.place.file.empty() && !is_library_header(step.place.file)) return step.place;
+  }
+  if (found.host_call) return *found.host_call;
+  static const auto& nowhere = *new source_place;  // Reports are made after static objects end.
+  return found.steps.empty() ? nowhere : found.steps.front().place;
+}
+
+std::string fold_key(const finding& found) {
+  std::vector<std::string> places;
+  for (const finding_step& step : found.steps) {
+    const source_place& place = step.place;
+    places.push_back(place.file + ':' + std::to_string(place.line) + place.library +
+                     (place.file.empty() ? found.kernel + place.text : ""));
+  }
+  if (is_race(found.kind) && !places.empty()) places = {places.front(), places.back()};
+  // Which of two accesses came first is the schedule's choice.
+  std::ranges::sort(places);
+  std::string key(is_race(found.kind) ? "race" : name_of(found.kind));
+  if (found.memory) key += found.memory->space;
+  for (const std::string& place : places) key += '\n' + place;
+  return key;
+}
+
+std::string identity_of(const finding& found) {
+  return hex(
+      std::hash<std::string>{}(std::string(name_of(found.kind)) + found.kernel + fold_key(found)));
+}
 
 }  // namespace scanlab::emulator

@@ -53,6 +53,7 @@ enum class finding_kind {
   stale_read,
   leak,
 };
+inline constexpr finding_kind last_kind = finding_kind::leak;
 
 /// The kind's stable name in JSON, such as "missing-barrier".
 std::string_view name_of(finding_kind kind);
@@ -113,7 +114,19 @@ struct finding {
   std::string why;
   std::string mend;
   std::string replay;
-  std::uint64_t count = 1;  ///< Repeats at the same lines fold into one finding.
+  std::uint64_t count = 1;   ///< Repeats at the same lines fold into one finding.
+  std::string suppression;   ///< A line that would suppress it.
+  bool is_promoted = false;  ///< A note that --fail-on names.
+
+  [[nodiscard]] bool fails() const { return is_fault(kind) || is_promoted; }
 };
+
+/// The first of its lines that is the user's own, if any is.
+const source_place& main_place(const finding& found);
+
+/// Findings with the same key are repeats: of one kind or all races, and at the same lines.
+std::string fold_key(const finding& found);
+/// A short text that is the same for a repeat in the same kernel, in any process.
+std::string identity_of(const finding& found);
 
 }  // namespace scanlab::emulator

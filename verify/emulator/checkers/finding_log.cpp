@@ -8,25 +8,6 @@
 #include "verify/emulator/checkers/source_text.hpp"
 
 namespace scanlab::emulator {
-namespace {
-
-std::string fold_key(const finding& found) {
-  std::vector<std::string> places;
-  for (const finding_step& step : found.steps) {
-    const source_place& place = step.place;
-    places.push_back(place.file + ':' + std::to_string(place.line) + place.library +
-                     (place.file.empty() ? found.kernel + place.text : ""));
-  }
-  if (is_race(found.kind)) places = {places.front(), places.back()};
-  // Which of two accesses came first is the schedule's choice.
-  std::ranges::sort(places);
-  std::string key(is_race(found.kind) ? "race" : name_of(found.kind));
-  if (found.memory) key += found.memory->space;
-  for (const std::string& place : places) key += '\n' + place;
-  return key;
-}
-
-}  // namespace
 
 void finding_log::on_launch_begin(const launch_view& launch) {
   kernel_ = launch.kernel;
@@ -36,23 +17,44 @@ void finding_log::on_launch_begin(const launch_view& launch) {
 void finding_log::on_launch_end(const launch_view& /*launch*/, bool /*completed*/) {
   kernel_ = nullptr;
   by_site_.clear();
-  drop_contradicted_notes();
+  drop_overruled_findings();
 }
 
-/// Where writes race, it is no comfort that some of them had one value.
-void finding_log::drop_contradicted_notes() {
-  const auto is_contradicted = [&](const finding& note) {
-    if (note.kind != finding_kind::same_value_writes) return false;
-    finding as_race = note;
+/// Where writes race, it is no comfort that some of them had one value. And a suppressed race takes
+/// with it the lesser ones that it would have spoken for.
+void finding_log::drop_overruled_findings() {
+  const auto is_overruled = [&](const finding& found) {
+    if (found.kind != finding_kind::same_value_writes) return is_under_suppressed(found);
+    finding as_race = found;
     as_race.kind = finding_kind::conflicting_writes;
-    return by_lines_.contains(fold_key(as_race));
+    return by_lines_.contains(fold_key(as_race)) ||
+           suppressed_.contains(fold_key(as_race) + found.kernel);
   };
   const auto first_new = findings_.begin() + std::min(before_launch_, findings_.size());
-  const auto kept_end = std::remove_if(first_new, findings_.end(), is_contradicted);
+  const auto kept_end = std::remove_if(first_new, findings_.end(), is_overruled);
   if (kept_end == findings_.end()) return;
   findings_.erase(kept_end, findings_.end());
   by_lines_.clear();
   for (std::size_t i = 0; i < findings_.size(); ++i) by_lines_[fold_key(findings_[i])] = i;
+}
+
+bool finding_log::is_under_suppressed(const finding& found) const {
+  const auto known = suppressed_.find(fold_key(found) + found.kernel);
+  return known != suppressed_.end() && known->second > found.kind;
+}
+
+bool finding_log::suppress(const finding& found) {
+  bool matched = false;
+  for (const suppression& rule : rules_.suppressions) {
+    if (!rule.matches(found)) continue;
+    matched = true;
+    if (used_.insert(rule.origin).second && on_first_use_) on_first_use_(rule);
+  }
+  if (!matched) return is_under_suppressed(found);
+  finding_kind& worst =
+      suppressed_.try_emplace(fold_key(found) + found.kernel, found.kind).first->second;
+  worst = std::max(worst, found.kind);
+  return true;
 }
 
 std::size_t finding_log::add(finding found) {
@@ -65,6 +67,9 @@ std::size_t finding_log::add(finding found) {
     place.text = source_line(place.file, place.line);
     place.file = std::filesystem::path(place.file).lexically_normal();
   }
+  if (suppress(found)) return no_entry;
+  found.suppression = suppression_for(found);
+  found.is_promoted = rules_.failing_notes.contains(found.kind);
   const auto [entry, is_new] = by_lines_.try_emplace(fold_key(found), findings_.size());
   // What an earlier launch found may have been printed, so a worse kind cannot take its place.
   if (is_new || (entry->second < before_launch_ && found.kind > findings_[entry->second].kind)) {
@@ -82,6 +87,7 @@ std::size_t finding_log::add(finding found) {
 std::vector<finding> finding_log::take() {
   by_site_.clear();
   by_lines_.clear();
+  suppressed_.clear();
   before_launch_ = 0;
   return std::exchange(findings_, {});
 }
@@ -89,7 +95,7 @@ std::vector<finding> finding_log::take() {
 bool finding_log::count_repeat(const fault_site& site) {
   const auto entry = by_site_.find(site);
   if (entry == by_site_.end()) return false;
-  ++findings_[entry->second].count;
+  if (entry->second != no_entry) ++findings_[entry->second].count;
   return true;
 }
 

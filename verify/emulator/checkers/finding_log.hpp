@@ -5,11 +5,12 @@
 #include <cstdint>
 #include <functional>
 #include <map>
+#include <set>
 #include <string>
 #include <tuple>
 #include <vector>
 
-#include "verify/emulator/checkers/finding.hpp"
+#include "verify/emulator/checkers/finding_rules.hpp"
 #include "verify/emulator/observer.hpp"
 
 namespace scanlab::emulator {
@@ -33,7 +34,17 @@ class finding_log final : public observer {
   /// It adds to each finding what only the runtime knows: the lines of the host's calls.
   void set_annotator(std::function<void(finding&)> annotate) { annotate_ = std::move(annotate); }
 
-  /// Findings at the same source lines fold. Returns the index of the entry.
+  void set_rules(finding_rules rules, std::function<void(const suppression&)> on_first_use = {}) {
+    rules_ = std::move(rules);
+    on_first_use_ = std::move(on_first_use);
+  }
+  [[nodiscard]] const finding_rules& rules() const { return rules_; }
+  [[nodiscard]] std::size_t suppressed_count() const { return suppressed_.size(); }
+
+  static constexpr std::size_t no_entry = SIZE_MAX;
+
+  /// Findings at the same source lines fold. Returns the index of the entry; a suppressed finding
+  /// has none.
   std::size_t add(finding found);
 
   /// Calls `make` for the first fault at a site, and only counts the rest.
@@ -58,7 +69,9 @@ class finding_log final : public observer {
 
  private:
   bool count_repeat(const fault_site& site);
-  void drop_contradicted_notes();
+  bool suppress(const finding& found);
+  [[nodiscard]] bool is_under_suppressed(const finding& found) const;
+  void drop_overruled_findings();
 
   std::vector<finding> findings_;
   std::map<fault_site, std::size_t> by_site_;
@@ -67,6 +80,10 @@ class finding_log final : public observer {
   const ptx_kernel* kernel_ = nullptr;
   std::string replay_;
   std::function<void(finding&)> annotate_;
+  finding_rules rules_;
+  std::function<void(const suppression&)> on_first_use_;
+  std::set<std::string> used_;
+  std::map<std::string, finding_kind> suppressed_;  ///< The worst, by lines and kernel.
 };
 
 }  // namespace scanlab::emulator

@@ -1,13 +1,11 @@
 // The JSON form of a report. docs/checkers.md describes each field.
 #include <algorithm>
-#include <nlohmann/json.hpp>
 
+#include "verify/emulator/checkers/json_document.hpp"
 #include "verify/emulator/checkers/report.hpp"
 
 namespace scanlab::emulator {
 namespace {
-
-using json = nlohmann::ordered_json;
 
 /// Adds its fields to an object.
 json with_place(const source_place& place, json object = json::object()) {
@@ -54,7 +52,7 @@ json json_of(const memory_place& memory) {
 json json_of(const finding& found) {
   json object;
   object["kind"] = name_of(found.kind);
-  object["severity"] = is_fault(found.kind) ? "fault" : "note";
+  object["severity"] = found.fails() ? "fault" : "note";
   object["title"] = title_of(found.kind);
   object["kernel"] = found.kernel;
   if (found.memory) object["memory"] = json_of(*found.memory);
@@ -66,6 +64,7 @@ json json_of(const finding& found) {
   object["mend"] = found.mend;
   object["replay"] = found.replay;
   object["count"] = found.count;
+  if (!found.suppression.empty()) object["suppression"] = found.suppression;
   return object;
 }
 
@@ -76,9 +75,25 @@ json json_of(const kernel_counters& counters) {
   return object;
 }
 
-/// Source lines come in any encoding, so bytes that are not UTF-8 become U+FFFD.
-std::string dump(const json& value, int indent) {
-  return value.dump(indent, ' ', false, json::error_handler_t::replace);
+/// Kernels of one template share a name, so the n-th row of a name adds to the n-th that was there.
+void add_counters(json& rows, std::span<const kernel_counters> counters) {
+  std::vector<bool> is_free(rows.size(), true);
+  for (const kernel_counters& kernel : counters) {
+    std::size_t row = 0;
+    while (row < is_free.size() && !(is_free[row] && rows.at(row).at("kernel") == kernel.kernel))
+      ++row;
+    if (row == is_free.size()) {
+      rows.push_back(json_of(kernel));
+      continue;
+    }
+    is_free[row] = false;
+    for (const counter_field& field : counter_fields) {
+      json& total = rows.at(row).at(std::string(field.name));
+      const auto before = total.get<std::uint64_t>();
+      const std::uint64_t added = kernel.*field.member;
+      total = field.is_maximum ? std::max(before, added) : before + added;
+    }
+  }
 }
 
 }  // namespace
@@ -88,15 +103,25 @@ std::string to_json(const finding& found) {
   return dump(json_of(found), on_one_line);
 }
 
-std::string to_json(std::span<const finding> findings, std::span<const kernel_counters> counters) {
-  json document;
-  document["version"] = report_version;
-  document["faults"] = std::ranges::count_if(findings, is_fault, &finding::kind);
-  document["findings"] = json::array();
-  for (const finding& found : findings) document["findings"].push_back(json_of(found));
-  document["counters"] = json::array();
-  for (const kernel_counters& kernel : counters) document["counters"].push_back(json_of(kernel));
-  return dump(document, 2) + '\n';
+std::string add_to_json(std::string_view earlier, const report_part& part) {
+  json fresh;
+  fresh["version"] = report_version;
+  fresh["faults"] = 0;
+  fresh["cut_short"] = false;
+  fresh["findings"] = json::array();
+  fresh["counters"] = json::array();
+  return extended(earlier, fresh, [&](json& document) {
+    json& findings = document.at("findings");
+    for (const finding& found : part.findings) {
+      json object = json_of(found);
+      object["id"] = identity_of(found);
+      fold_into(findings, object, "/id", "count");
+    }
+    const auto fails = [](const json& found) { return found.at("severity") == "fault"; };
+    document.at("faults") = std::count_if(findings.begin(), findings.end(), fails);
+    add_counters(document.at("counters"), part.counters);
+    if (part.is_cut_short) document["cut_short"] = true;
+  });
 }
 
 }  // namespace scanlab::emulator

@@ -33,11 +33,7 @@ std::string step_text(const finding_step& step) {
   std::string text = "  ";
   const source_place& place = step.place;
   if (!place.file.empty()) text += formatted("{}:{}: ", place.file, place.line);
-  if (step.who) {
-    text += formatted("thread {} of block {} ", coordinates(step.who->thread),
-                      coordinates(step.who->block));
-  }
-  text += step.action + '\n';
+  text += step_in_words(step) + '\n';
   if (!place.text.empty()) text += formatted("      | {}\n", place.text);
   if (!place.library.empty()) text += formatted("      (inlined from {})\n", place.library);
   return text;
@@ -49,8 +45,9 @@ std::string host_line(std::string_view label, const source_place& place) {
 }
 
 bool lacks_host_lines(const finding& found) {
-  const bool is_hosts = !found.timeline.empty() || found.kind == finding_kind::ignored_error;
-  return is_hosts && found.steps.front().place.file.empty();
+  const bool is_hosts = !found.timeline.empty() || found.kind == finding_kind::ignored_error ||
+                        found.kind == finding_kind::leak;
+  return is_hosts && !found.steps.empty() && found.steps.front().place.file.empty();
 }
 
 bool lacks_lines(const finding& found) {
@@ -66,8 +63,19 @@ std::string format_erased(fmt::string_view pattern, fmt::format_args arguments) 
   return fmt::vformat(pattern, arguments);
 }
 
+std::string step_in_words(const finding_step& step) {
+  if (!step.who) return step.action;
+  return formatted("thread {} of block {} {}", coordinates(step.who->thread),
+                   coordinates(step.who->block), step.action);
+}
+
+std::string headline_of(const finding& found) {
+  return formatted("{} [{}]{}", title_of(found.kind), name_of(found.kind),
+                   found.kernel.empty() ? "" : " in " + found.kernel);
+}
+
 std::string to_text(const finding& found) {
-  std::string text = formatted("{}: {} [{}]\n", is_fault(found.kind) ? "fault" : "note",
+  std::string text = formatted("{}: {} [{}]\n", found.fails() ? "fault" : "note",
                                title_of(found.kind), name_of(found.kind));
   for (const finding_step& step : found.steps) text += step_text(step);
   text += paragraph("kernel", found.kernel);
@@ -84,7 +92,10 @@ std::string to_text(const finding& found) {
   if (lacks_lines(found))
     text += paragraph("hint", "For source lines, compile with -lineinfo and without -G.");
   if (lacks_host_lines(found)) text += paragraph("hint", "For the host's lines, compile with -g.");
-  // Not wrapped, so that it can be pasted.
+  // Not wrapped, so that they can be pasted.
+  if (found.fails() && !found.suppression.empty())
+    text +=
+        formatted("  accept  {}  # if it is harmless: a line for --suppress\n", found.suppression);
   if (!found.replay.empty()) text += formatted("  replay  {}\n", found.replay);
   return text;
 }

@@ -110,7 +110,7 @@ void checker_suite::require_set(std::uint64_t address, std::size_t bytes, std::s
 std::span<const finding> checker_suite::findings() const { return parts_->log.findings(); }
 
 std::size_t checker_suite::fault_count() const {
-  return std::ranges::count_if(findings(), is_fault, &finding::kind);
+  return std::ranges::count_if(findings(), &finding::fails);
 }
 
 std::vector<finding> checker_suite::take_findings() { return parts_->log.take(); }

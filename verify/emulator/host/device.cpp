@@ -97,13 +97,11 @@ void preload_in_children(const options& chosen) {
   if (library.native().find(':') != std::string::npos) {
     throw cannot_run("the loader cannot preload a path with a colon: " + library.string());
   }
-  if (library.native().find(' ') == std::string::npos) {
-    prepend_to_list("LD_PRELOAD", library);
-  } else {
-    // The loader splits LD_PRELOAD at spaces, but not its search path.
-    prepend_to_list("LD_LIBRARY_PATH", library.parent_path());
-    prepend_to_list("LD_PRELOAD", library.filename());
-  }
+  // A program that is linked with the driver finds its stand-in in this folder.
+  prepend_to_list("LD_LIBRARY_PATH", library.parent_path());
+  // The loader splits LD_PRELOAD at spaces, but not its search path.
+  const bool has_space = library.native().find(' ') != std::string::npos;
+  prepend_to_list("LD_PRELOAD", has_space ? library.filename() : library);
   export_to_environment(chosen);
 }
 

@@ -31,6 +31,14 @@ inline std::optional<std::string> contents_within(const std::string& path, std::
   return std::filesystem::file_size(path, no_file) <= most_bytes ? contents_of(path) : std::nullopt;
 }
 
+/// `mode` is "w" or "a". False on an error, which errno then has.
+inline bool write_file(const std::string& path, const char* mode, const std::string& text) {
+  std::FILE* file = std::fopen(path.c_str(), mode);
+  if (file == nullptr) return false;
+  const bool written = std::fwrite(text.data(), 1, text.size(), file) == text.size();
+  return std::fclose(file) == 0 && written;
+}
+
 inline std::filesystem::path own_program() {
   return std::filesystem::read_symlink("/proc/self/exe");
 }

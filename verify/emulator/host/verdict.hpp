@@ -31,6 +31,20 @@ inline constexpr const char* failure_not_repeated =
 /// The file's path.
 inline constexpr const char* verdict_variable = "SCANLAB_VERDICT_FILE";
 
+/// A second file has the details, which `scanlab emulate` sums up over all processes. A line is one
+/// of these letters, the process's id and a text.
+inline constexpr const char* tally_variable = "SCANLAB_TALLY_FILE";
+
+enum class tally_entry : char {
+  fault = 'f',        ///< Its line and its title.
+  stop = 'x',         ///< Why the emulator ended the process.
+  suppression = 's',  ///< The file and line of one that matched.
+  launches = 'n',     ///< Their number, when the process ends.
+};
+
+/// Starts a line of a coverage file that only the emulator reads.
+inline constexpr const char* listed_module_mark = "# has the lines of module ";
+
 /// The end of the user's command, quoted for a shell, for the replay line of reports.
 inline constexpr const char* command_variable = "SCANLAB_COMMAND";
 

@@ -31,6 +31,11 @@ struct unsupported : emulator_error {
   using emulator_error::emulator_error;
 };
 
+/// Follows the name of a function or a variable.
+inline constexpr const char* defined_nowhere =
+    " is not defined in this module, or in the PTX of one linked with it. Use across source files "
+    "needs nvcc -rdc=true";
+
 /// A shape that the kernel or the device does not allow.
 struct invalid_launch : emulator_error {
   using emulator_error::emulator_error;

@@ -89,6 +89,8 @@ struct ptx_kernel {
   std::vector<ptx_operand> operands;  ///< What the instructions' spans point into.
   std::vector<spin_loop> spin_loops;
   std::vector<std::string> refusals;  ///< What is unsupported, for each such instruction.
+  /// By an instruction's rank, how often a warp ran it. Empty unless the machine counts lines.
+  mutable std::vector<std::uint64_t> runs;
 
   [[nodiscard]] std::size_t index_of(const ptx_instruction& instruction) const {
     return static_cast<std::size_t>(&instruction - code.data());

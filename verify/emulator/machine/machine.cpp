@@ -6,6 +6,7 @@
 #include <iterator>
 
 #include "verify/emulator/machine/decode/image.hpp"
+#include "verify/emulator/machine/decode/lines.hpp"
 #include "verify/emulator/machine/execute/scheduler.hpp"
 #include "verify/emulator/machine/execute/spins.hpp"
 #include "verify/emulator/ptx/fat_binary.hpp"
@@ -75,6 +76,9 @@ class machine::launch_run final : public running_launch, public observer {
     run_.observers = observers_;
     run_.grid_id = ++device.launches_;
     run_.idle_time = device.clock_;
+    if (!view.options.counts_lines) return;
+    view.kernel->runs.resize(view.kernel->code.size() + 1);  // Ranks start at 1.
+    run_.runs = view.kernel->runs.data();
   }
 
   ~launch_run() override {
@@ -159,10 +163,46 @@ module_image& ptx_module::image() {
   std::optional<ptx::fat_binary_entry> entry;
   if (fat_binary_.data() != nullptr) entry = ptx::find_ptx(fat_binary_, options_.architecture);
   std::unique_ptr<module_image>& image = images_[entry ? entry->offset : 0];
-  if (!image) image = std::make_unique<module_image>(memory_, entry ? ptx::unpack(*entry) : ptx_);
+  if (!image) {
+    image = std::make_unique<module_image>(memory_, entry ? ptx::unpack(*entry) : ptx_);
+    if (!parts_.empty()) {
+      image->link(std::ranges::find(parts_, this) - parts_.begin(),
+                  [this] { return linked_images(); });
+    }
+  }
   current_architecture_ = options_.architecture;
   current_ = image.get();
   return *current_;
+}
+
+std::vector<module_image*> ptx_module::linked_images() {
+  std::vector<module_image*> images;
+  for (ptx_module* part : parts_) {
+    try {
+      images.push_back(&part->image());
+    } catch (const no_ptx&) {
+      continue;  // A call into it is refused by name.
+    }
+  }
+  return images;
+}
+
+void ptx_module::take_line_counts(line_counts& counts) {
+  for (const auto& [offset, image] : images_) {
+    if (!image) continue;
+    for (const auto& [name, decoded] : image->kernels()) {
+      if (decoded) take_runs_of(*decoded, counts);
+    }
+  }
+}
+
+void ptx_module::list_lines(line_counts& counts) { list_lines_of(image().outline(), counts); }
+
+std::size_t ptx_module::digest() const {
+  if (fat_binary_.data() == nullptr) return std::hash<std::string>{}(ptx_);
+  const std::span packed = ptx::find_ptx(fat_binary_, options_.architecture).payload;
+  return std::hash<std::string_view>{}(
+      {reinterpret_cast<const char*>(packed.data()), packed.size()});
 }
 
 const ptx_kernel* ptx_module::kernel(std::string_view name) { return image().kernel(name); }

@@ -13,6 +13,7 @@
 
 #include "verify/emulator/machine/errors.hpp"
 #include "verify/emulator/machine/launch.hpp"
+#include "verify/emulator/machine/line_counts.hpp"
 #include "verify/emulator/machine/memory.hpp"
 #include "verify/emulator/machine/options.hpp"
 
@@ -55,13 +56,26 @@ class ptx_module {
   /// decoded kernels.
   void reset();
 
+  /// For separate compilation: what this module only declares is looked for in these. They are in
+  /// the linker's order, and it is one of them. Call before anything else.
+  void link_with(std::vector<ptx_module*> parts) { parts_ = std::move(parts); }
+
+  /// Adds how often each line ran since the last call. It reads no PTX.
+  void take_line_counts(line_counts& counts);
+  /// Enters every line that has code. It parses all the PTX.
+  void list_lines(line_counts& counts);
+  /// The same for equal PTX. It is quick, as it unpacks nothing.
+  [[nodiscard]] std::size_t digest() const;
+
  private:
   module_image& image();
+  std::vector<module_image*> linked_images();
 
   const machine_options& options_;
   device_memory& memory_;
   std::span<const std::byte> fat_binary_;
   std::string ptx_;
+  std::vector<ptx_module*> parts_;
   std::map<std::size_t, std::unique_ptr<module_image>> images_;  ///< By offset in the fat binary.
   module_image* current_ = nullptr;
   unsigned current_architecture_ = 0;
@@ -96,6 +110,7 @@ class machine {
   ptx_module& load_fat_binary(const void* header, std::size_t size = SIZE_MAX);
   ptx_module& load_ptx(std::string text);
   void unload(const ptx_module& module);
+  [[nodiscard]] std::span<const std::unique_ptr<ptx_module>> modules() const { return modules_; }
 
   /// Runs the whole grid. `parameters` is laid out as `ptx_kernel::parameters` says. Throws
   /// invalid_launch before anything runs, or kernel_fault, kernel_hang, step_limit_reached or

@@ -34,6 +34,8 @@ struct machine_options {
   std::size_t stack_limit = std::size_t{1} << 10U;
   /// cudaLimitMallocHeapSize: the most that kernels may hold from malloc at once.
   std::size_t heap_limit = std::size_t{8} << 20U;
+  /// For `ptx_module::take_line_counts`.
+  bool counts_lines = false;
 };
 
 }  // namespace scanlab::emulator

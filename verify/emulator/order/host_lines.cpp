@@ -178,6 +178,20 @@ source_place users_line(const call_stack& stack, std::string_view kernel, std::s
   return {one.file, one.line, source_line(one.file, one.line)};
 }
 
+const host_symbol& symbol_at(std::uintptr_t address) {
+  static auto& known = *new std::map<std::uintptr_t, host_symbol>;
+  const auto [entry, is_new] = known.try_emplace(address);
+  if (Dwfl_Module* object = is_new ? object_at(address) : nullptr) {
+    GElf_Off offset = 0;
+    GElf_Sym symbol{};
+    if (const char* name =
+            dwfl_module_addrinfo(object, address, &offset, &symbol, nullptr, nullptr, nullptr)) {
+      entry->second = {name, address - offset};
+    }
+  }
+  return entry->second;
+}
+
 bool is_from_scanlab(const call_stack& stack) {
   return std::ranges::any_of(frames_of(stack), is_scanlabs);
 }

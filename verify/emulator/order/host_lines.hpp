@@ -26,6 +26,14 @@ struct call_stack {
 source_place users_line(const call_stack& stack, std::string_view kernel = {},
                         std::size_t callers_out = 0);
 
+struct host_symbol {
+  std::string name;  ///< Mangled; empty if it is not known.
+  std::uintptr_t start = 0;
+};
+
+/// The function that holds the address. It needs no -g, but the program must not be stripped.
+const host_symbol& symbol_at(std::uintptr_t address);
+
 /// Whether the call came through scanlab's own library.
 bool is_from_scanlab(const call_stack& stack);
 

@@ -72,8 +72,9 @@ std::vector<attribute> parse_attributes(lexer& input) {
   return attributes;
 }
 
-void parse_function(lexer& input, module_outline& outline) {
-  function parsed{.line = input.peek().line, .is_kernel = input.next().text == ".entry"};
+void parse_function(lexer& input, linkage linked, module_outline& outline) {
+  function parsed{
+      .line = input.peek().line, .is_kernel = input.next().text == ".entry", .linked = linked};
   parsed.results = parse_parameters(input);
   parsed.name = input.expect(token_kind::name, "a function's name");
   parsed.parameters = parse_parameters(input);
@@ -103,12 +104,14 @@ void parse_alias(lexer& input, module_outline& outline) {
 
 void parse_definition(lexer& input, module_outline& outline) {
   const bool external = input.accept(".extern");
-  if (input.at(".visible") || input.at(".weak") || input.at(".common")) input.next();
+  linkage linked = input.accept(".visible") ? linkage::visible : linkage::own;
+  if (input.accept(".weak") || input.accept(".common")) linked = linkage::weak;
   if (input.at(".entry") || input.at(".func")) {
-    parse_function(input, outline);
+    parse_function(input, linked, outline);
   } else if (input.at(".global") || input.at(".const") || input.at(".shared")) {
     for (declaration& variable : parse_declarations(input)) {
       variable.external = external;
+      variable.linked = linked;
       if (!external || !outline.variables.contains(variable.name)) {
         outline.variables[variable.name] = variable;
       }

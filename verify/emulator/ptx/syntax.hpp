@@ -38,6 +38,13 @@ struct initial_value {
   std::uint64_t byte_mask = 0;  ///< `0xFF00(x)` is the second byte of x's address.
 };
 
+/// Who may use a function or a variable that a module defines.
+enum class linkage : std::uint8_t {
+  own,
+  visible,
+  weak,  ///< Several modules may define it, as they do a template, and all use the first.
+};
+
 /// A register, a variable or a parameter.
 struct declaration {
   std::string_view space;
@@ -49,6 +56,7 @@ struct declaration {
   std::uint64_t range = 0;      ///< `%r<5>` declares %r0 to %r4.
   bool external = false;
   bool managed = false;
+  linkage linked = linkage::own;
   std::optional<excerpt> initializer;  ///< Tables can be large, so it is parsed on first use.
 };
 
@@ -62,6 +70,7 @@ struct function {
   std::string_view name;
   std::uint32_t line = 0;
   bool is_kernel = false;
+  linkage linked = linkage::own;
   std::vector<declaration> results;
   std::vector<declaration> parameters;
   std::vector<attribute> attributes;

@@ -4,10 +4,15 @@ if(CUDAToolkit_VERSION_MAJOR LESS 13)
 endif()
 set(real_name libcudart.so.${CUDAToolkit_VERSION_MAJOR})
 
-# Every symbol of the real library gets a weak definition, which our own override.
-execute_process(COMMAND ${CMAKE_NM} --dynamic --defined-only ${CUDA_cudart_LIBRARY}
+# Every symbol of the real runtime and driver gets a weak definition, which our own override.
+set(real_libraries ${CUDA_cudart_LIBRARY})
+if(CUDA_cuda_driver_LIBRARY)
+  list(APPEND real_libraries ${CUDA_cuda_driver_LIBRARY})
+endif()
+execute_process(COMMAND ${CMAKE_NM} --dynamic --defined-only ${real_libraries}
                 OUTPUT_VARIABLE symbols COMMAND_ERROR_IS_FATAL ANY)
-string(REGEX MATCHALL " _*cuda[A-Z][A-Za-z0-9_]*" symbols "${symbols}")
+string(REGEX MATCHALL " (_*cuda|cu)[A-Z][A-Za-z0-9_]*" symbols "${symbols} cuInit")
+list(REMOVE_DUPLICATES symbols)
 list(TRANSFORM symbols REPLACE " (.+)" "[[gnu::weak]] void \\1() { missing_call(\"\\1\")@end@ }\n")
 string(JOIN "" definitions ${symbols})
 string(REPLACE "@end@" ";" definitions "${definitions}")
@@ -23,10 +28,11 @@ file(CONFIGURE OUTPUT exports.map CONTENT [[
 ]] @ONLY)
 
 add_library(scanlab_emulator SHARED
-  allocation.cpp call_record.cpp context.cpp control.cpp copies.cpp device.cpp error.cpp events.cpp
-  exhaustive.cpp graphs.cpp hold.cpp host_functions.cpp kernel_run.cpp launch.cpp linkage_check.cpp
-  managed.cpp missing_call.cpp modules.cpp per_thread.cpp reporter.cpp shared_memory.cpp streams.cpp
-  sudden_end.cpp system_calls.cpp work_queue.cpp
+  allocation.cpp call_record.cpp context.cpp control.cpp copies.cpp coverage.cpp device.cpp error.cpp
+  events.cpp exhaustive.cpp graphs.cpp hold.cpp host_functions.cpp kernel_run.cpp launch.cpp
+  linkage_check.cpp managed.cpp missing_call.cpp modules.cpp per_thread.cpp program_file.cpp
+  reporter.cpp shared_file.cpp shared_memory.cpp streams.cpp sudden_end.cpp system_calls.cpp
+  test_cases.cpp work_queue.cpp
   ${CMAKE_CURRENT_BINARY_DIR}/every_call.cpp)
 add_library(scanlab::emulator ALIAS scanlab_emulator)
 target_include_directories(scanlab_emulator SYSTEM PRIVATE ${CUDAToolkit_INCLUDE_DIRS})
@@ -36,6 +42,8 @@ set_target_properties(scanlab_emulator PROPERTIES UNITY_BUILD ON UNITY_BUILD_BAT
 set_source_files_properties(hold.cpp linkage_check.cpp system_calls.cpp
                             ${CMAKE_CURRENT_BINARY_DIR}/every_call.cpp
                             PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+set_source_files_properties(linkage_check.cpp PROPERTIES COMPILE_OPTIONS -O2)  # See its dlopen.
+set_source_files_properties(${CMAKE_CURRENT_BINARY_DIR}/every_call.cpp PROPERTIES COMPILE_OPTIONS -O0)
 target_link_libraries(scanlab_emulator PRIVATE
   scanlab_options scanlab_emulator_host scanlab_order scanlab_checkers scanlab_search scanlab_trace
   scanlab_machine scanlab::elf ${CMAKE_DL_LIBS})
@@ -48,3 +56,11 @@ target_link_options(scanlab_emulator PRIVATE -static-libstdc++ -static-libgcc
   LINKER:--version-script,${CMAKE_CURRENT_BINARY_DIR}/exports.map)
 set_target_properties(scanlab_emulator PROPERTIES NO_SONAME ON EXPORT_NAME emulator
   LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib/scanlab)
+
+# Under this name it lets a program that is linked with the driver start where there is none.
+set(driver_link ${PROJECT_BINARY_DIR}/lib/scanlab/libcuda.so.1)
+file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/lib/scanlab)
+file(CREATE_LINK libscanlab_emulator.so ${driver_link} SYMBOLIC)
+if(SCANLAB_INSTALL)
+  install(FILES ${driver_link} DESTINATION ${CMAKE_INSTALL_LIBDIR}/scanlab)
+endif()

@@ -75,8 +75,12 @@ void call_record::report_leaks() {
     const device_allocation* allocation = state_.memory().find(address);
     if (allocation == nullptr || allocation->kind == allocation_kind::registered) continue;
     const source_place line = users_line(call_that_allocated(*allocation));
+    // As a note, a leak is of no use without its line. As a fault it must not be missed.
+    const bool is_wanted =
+        state_.checkers.log().rules().failing_notes.contains(finding_kind::leak) &&
+        allocation->name.empty() && allocations_.contains(allocation->serial);
     // scanlab's own pools last as long as the process, on purpose.
-    if (line.file.empty() || is_from_scanlab(of(*allocation).where)) continue;
+    if ((line.file.empty() && !is_wanted) || is_from_scanlab(of(*allocation).where)) continue;
     const bool is_pinned = allocation->kind == allocation_kind::pinned;
     state_.checkers.log().add(
         {.kind = finding_kind::leak,

@@ -9,6 +9,7 @@
 #include <fstream>
 #include <thread>
 
+#include "verify/emulator/checkers/finding_log.hpp"
 #include "verify/emulator/host/shell.hpp"
 #include "verify/emulator/runtime/exhaustive.hpp"
 #include "verify/emulator/runtime/sudden_end.hpp"
@@ -18,9 +19,10 @@ namespace {
 
 std::atomic<bool> context_exists = false;
 
-options initial_options() {
+template <class Read>
+auto read_or_quit(const Read& read) {
   try {
-    return options_from_environment();
+    return read();
   } catch (const std::invalid_argument& error) {
     quit(exit_status::bad_input, error.what());
   }
@@ -36,9 +38,9 @@ std::string own_command() {
   return shell_word(program_invocation_name) + (arguments.empty() ? "" : " --" + arguments);
 }
 
-std::string replay_command(const options& chosen) {
+std::string replay_command(const options& chosen, const project_options& project) {
   const char* command = std::getenv(command_variable);
-  return "scanlab emulate " + replay_flags(chosen) + " " +
+  return "scanlab emulate " + replay_flags(chosen) + " " + verdict_flags(project) +
          (command != nullptr ? command : own_command());
 }
 
@@ -59,7 +61,8 @@ void finish_at_exit(int status, void* /*unused*/) {
   if (passes && state.failed_in_search && state.checkers.fault_count() == 0) {
     state.stop(exit_status::cannot_run, failure_not_repeated);
   }
-  if (state.report.finish(true)) quit(exit_status::fault_found, "");
+  if (state.report.finish(passes ? run_end::passed : run_end::failed))
+    quit(exit_status::fault_found, "");
 }
 
 /// Registered before anything of the program's, so it runs last and skips none of its clean-up.
@@ -85,6 +88,9 @@ cudaError_t run_body(context& state, const call_body& body, const char* name) {
     return fail(cudaErrorInvalidValue, error.what());
   } catch (const invalid_launch& error) {
     return fail(cudaErrorInvalidValue, error.what());
+  } catch (const interruption&) {
+    end_if_interrupted();
+    throw;
   } catch (const bad_module& error) {
     state.stop(exit_status::bad_input, error.what());
   } catch (const std::bad_alloc&) {
@@ -96,15 +102,22 @@ cudaError_t run_body(context& state, const call_body& body, const char* name) {
 
 }  // namespace
 
-context::context() : chosen(initial_options()), checkers(gpu, {}) {
+context::context()
+    : chosen(read_or_quit(options_from_environment)),
+      project(read_or_quit(project_options_from_environment)),
+      checkers(gpu, {}) {
+  checkers.log().set_rules(
+      read_or_quit([&] { return read_rules(project.suppress, project.fail_on); }),
+      [](const suppression& used) { announce(tally_entry::suppression, used.origin); });
   gpu.set_printer([this](std::string_view text) { report.kernel_printed(text); });
-  search_outcome outcome = search_if_asked(gpu, chosen);
+  search_outcome outcome = search_if_asked(gpu, chosen, project);
   searched = std::move(outcome.schedule);
   failed_in_search = outcome.failed;
   launching_process = getpid();  // A search forks.
+  if (!project.coverage.empty()) coverage.start(std::filesystem::absolute(project.coverage));
   apply_options();
   context_exists = true;
-  watch_for_crashes();
+  watch_for_signals();
   // Another thread may have had the lock, and it does not exist in the child.
   pthread_atfork(nullptr, nullptr, [] { std::construct_at(&the_context().mutex); });
 }
@@ -122,13 +135,14 @@ void context::apply_options() {
   settings.strict_volatile = chosen.strict_volatile;
   settings.stale_reads = chosen.stale_reads;
   settings.stale = stale_hooks_for(searched.get());
-  settings.replay = replay.empty() ? replay_command(chosen) : replay;
+  settings.replay = replay.empty() ? replay_command(chosen, project) : replay;
   checkers.configure(settings);
 }
 
 void context::stop(exit_status status, const std::string& message) {
   // A fault that was found stands, whatever happened after it.
-  quit(report.finish(false) ? exit_status::fault_found : status, message);
+  const run_end end = status == exit_status::fine ? run_end::launch_limit : run_end::refused;
+  quit(report.finish(end) ? exit_status::fault_found : status, message);
 }
 
 context& the_context() {
@@ -138,12 +152,20 @@ context& the_context() {
 
 cudaError_t host_call(const call_body& body, const char* name) {
   context& state = the_context();
-  const host_watch::own_accesses own;
-  const std::scoped_lock lock(state.mutex);
-  const cudaError_t code = run_body(state, body, name);
-  state.report.update();
-  state.shared_memory.watch(/*afresh=*/true);
+  cudaError_t code = cudaSuccess;
+  std::vector<case_failure> failures;
+  {
+    const host_watch::own_accesses own;
+    const std::scoped_lock lock(state.mutex);
+    code = run_body(state, body, name);
+    state.report.update();
+    state.cases.notice_faults(nullptr);
+    failures = state.cases.take_failures();
+    state.shared_memory.watch(/*afresh=*/true);
+  }
+  end_if_interrupted();
   if (code != cudaSuccess && code != cudaErrorNotReady) last_error() = code;
+  for (const case_failure& failure : failures) fail_running_case(failure);
   return code;
 }
 

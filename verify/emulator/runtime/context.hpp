@@ -16,6 +16,7 @@
 #include "verify/emulator/runtime/reporter.hpp"
 #include "verify/emulator/runtime/shared_memory.hpp"
 #include "verify/emulator/runtime/streams.hpp"
+#include "verify/emulator/runtime/test_cases.hpp"
 #include "verify/emulator/search/planned_schedule.hpp"
 
 namespace scanlab::emulator::runtime {
@@ -47,12 +48,15 @@ struct context {
 
   std::recursive_timed_mutex mutex;  ///< Recursive, as a user object's destructor may call back.
   options chosen;
+  project_options project;
   std::string replay;  ///< The program's own replay command, if it gave one.
   machine gpu;
   std::unique_ptr<planned_schedule> searched;  ///< Under the exhaustive schedule.
   bool failed_in_search = false;  ///< This run repeats a schedule that failed, and so must fail.
   checker_suite checkers;
-  reporter report{chosen, checkers};
+  coverage_record coverage{gpu};
+  reporter report{chosen, project, checkers, coverage};
+  test_cases cases{*this};
   call_record calls{*this};
   shared_memory_watch shared_memory{*this};
   work_queue work{*this};
@@ -60,6 +64,7 @@ struct context {
   stream_set streams;
   device_state device;
   abi::progress_sink progress = nullptr;
+  std::uint64_t launches_called = 0;
   int launching_process = 0;  ///< A forked child must not report its parent's findings again.
 };
 

@@ -54,7 +54,7 @@ void take_findings(abi::finding_sink sink, void* receiver) {
   after_queued_work([&](context& state) {
     state.calls.report_ignored_errors(/*program_fails=*/false);
     for (const finding& found : state.report.take()) {
-      sink(receiver, std::string(name_of(found.kind)).c_str(), is_fault(found.kind),
+      sink(receiver, std::string(name_of(found.kind)).c_str(), found.fails(),
            to_text(found).c_str(), to_json(found).c_str());
     }
   });

@@ -134,6 +134,7 @@ void reset_device(context& state) {
     const device_allocation* allocation = state.memory().find(address);
     if (allocation != nullptr && !is_variable(*allocation)) state.memory().free(address);
   }
+  state.coverage.gather_all();
   state.modules.reset();
 }
 

@@ -23,7 +23,7 @@ search_result search_or_quit(const options& chosen) {
 
 }  // namespace
 
-search_outcome search_if_asked(machine& gpu, options& chosen) {
+search_outcome search_if_asked(machine& gpu, options& chosen, project_options& project) {
   if (chosen.schedule != exhaustive_schedule) {
     if (!chosen.order.empty()) quit(exit_status::bad_input, "--order needs --schedule exhaustive");
     return {};
@@ -37,7 +37,10 @@ search_outcome search_if_asked(machine& gpu, options& chosen) {
   if (result.is_copy) {
     // Only the original reports.
     unsetenv(verdict_variable);
+    unsetenv(tally_variable);
     chosen.json.clear();
+    project.sarif.clear();
+    project.coverage.clear();
     trace::stop_tracing();
   } else if (result.failed) {
     chosen.order = result.plan.order;

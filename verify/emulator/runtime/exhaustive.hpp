@@ -5,6 +5,7 @@
 
 #include "verify/emulator/checkers/stale_hooks.hpp"
 #include "verify/emulator/host/options.hpp"
+#include "verify/emulator/host/project_options.hpp"
 #include "verify/emulator/search/planned_schedule.hpp"
 
 namespace scanlab::emulator::runtime {
@@ -16,7 +17,7 @@ struct search_outcome {
 };
 
 /// Call before the program begins, as this forks. Notes a failed schedule in `chosen`, for replays.
-search_outcome search_if_asked(machine& gpu, options& chosen);
+search_outcome search_if_asked(machine& gpu, options& chosen, project_options& project);
 
 /// Lets the search, if there is one, choose the stale reads. `scanlab emulate` hears of them.
 stale_hooks stale_hooks_for(planned_schedule* searched);

@@ -3,15 +3,28 @@
 #include <optional>
 
 #include "verify/emulator/runtime/context.hpp"
+#include "verify/emulator/runtime/sudden_end.hpp"
 #include "verify/emulator/trace/tracing.hpp"
 
 namespace scanlab::emulator::runtime {
 namespace {
 
-/// Tells the program's progress callback about each finished block.
+/// Tells the program's progress callback about each finished block, and keeps a long launch from
+/// being silent or deaf to signals.
 class progress_relay final : public observer {
  public:
   explicit progress_relay(context& state) : state_(state) {}
+
+  [[nodiscard]] bool follows_threads() const override { return state_.progress != nullptr; }
+
+  void on_launch_begin(const launch_view& launch) override {
+    state_.report.show_progress(*launch.kernel, 0, launch.shape.grid.count());
+  }
+
+  void on_pulse(const launch_view& launch, std::uint64_t blocks_done) override {
+    if (is_interrupted()) throw interruption{};
+    state_.report.show_progress(*launch.kernel, blocks_done, launch.shape.grid.count());
+  }
 
   void on_block_end(const block_view& block) override {
     if (state_.progress != nullptr)
@@ -44,7 +57,7 @@ class kernel_run final : public ongoing {
              const launch_shape& shape, std::span<const std::byte> parameters)
       : state_(state), traced_(state.checkers), relay_(state) {
     std::vector<observer*> own = traced_.observers();
-    if (state.progress != nullptr) own.push_back(&relay_);
+    own.push_back(&relay_);
     if (state.work.needs_footprint(*about)) own.push_back(&touched_.emplace(about));
     launch_ = state.gpu.start(kernel, shape, parameters, own);
   }
@@ -93,6 +106,7 @@ class kernel_run final : public ongoing {
 std::unique_ptr<ongoing> start_kernel(context& state, const task_ptr& about,
                                       const ptx_kernel& kernel, const launch_shape& shape,
                                       std::span<const std::byte> parameters) {
+  end_if_interrupted();
   state.report.count_launch();
   return std::make_unique<kernel_run>(state, about, kernel, shape, parameters);
 }

@@ -98,6 +98,15 @@ launch_attributes read_attributes(const cudaLaunchConfig_t& config) {
   return read;
 }
 
+/// The limit is met when the program asks for one launch more.
+void count_towards_limit(context& state) {
+  const std::uint64_t limit = state.project.max_launches;
+  if (state.launches_called++ != limit || limit == 0) return;
+  state.work.run_until_all_wait();
+  state.stop(exit_status::fine, "stopped at --max-launches " + std::to_string(limit) +
+                                    ", so the rest of the program and its own checks did not run");
+}
+
 void submit_launch(context& state, const cudaLaunchConfig_t& config, const void* function,
                    void** arguments, bool cooperative) {
   const kernel_entry& entry = state.modules.kernel(function);
@@ -120,6 +129,7 @@ void submit_launch(context& state, const cudaLaunchConfig_t& config, const void*
     };
     state.report.flush_kernel_output();
     state.launching_process = getpid();
+    count_towards_limit(state);
     state.work.submit(in, prototype, start, may_overlap);
   };
   state.streams.submit(config.stream, {cudaGraphNodeTypeKernel, enqueue});
@@ -131,6 +141,7 @@ enum class launched_by : std::uint8_t { chevrons, call, cooperative_call };
 cudaError_t launch(const cudaLaunchConfig_t* config, const void* function, void** arguments,
                    launched_by how = launched_by::call) {
   const auto submit = [&](context& state) {
+    state.cases.enter();
     try {
       submit_launch(state, deref(config), function, arguments,
                     how == launched_by::cooperative_call);

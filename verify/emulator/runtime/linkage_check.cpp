@@ -1,58 +1,46 @@
-// Stops a CUDA program whose calls would never reach the emulator, before its main runs.
+// Stops a CUDA program whose calls would never reach the emulator.
 //
 // Such a program would get "no driver" from the real runtime, or run on the GPU unchecked, and one
-// that ignores errors would seem to pass.
+// that ignores errors or skips its tests would seem to pass. The program itself is looked at before
+// its main runs. A library is stopped only when it loads the driver, as it may never be used.
 #include <cuda_runtime_api.h>
-#include <fcntl.h>
-#include <gelf.h>
-#include <unistd.h>
+#include <dlfcn.h>
 
 #include <cerrno>
-#include <map>
 #include <string>
 
+#include "verify/emulator/runtime/missing_call.hpp"
+#include "verify/emulator/runtime/program_file.hpp"
 #include "verify/emulator/runtime/reporter.hpp"
 
 namespace scanlab::emulator::runtime {
 namespace {
 
-/// The sections of a program, by name, with the bytes of those that hold names.
-std::map<std::string, std::string> sections_of(const char* path) {
-  std::map<std::string, std::string> sections;
-  const int file = open(path, O_RDONLY | O_CLOEXEC);
-  elf_version(EV_CURRENT);
-  Elf* program = elf_begin(file, ELF_C_READ, nullptr);
-  std::size_t names = 0;
-  elf_getshdrstrndx(program, &names);
-  for (Elf_Scn* section = nullptr; (section = elf_nextscn(program, section)) != nullptr;) {
-    GElf_Shdr header{};
-    gelf_getshdr(section, &header);
-    const char* name = elf_strptr(program, names, header.sh_name);
-    std::string& bytes = sections[name == nullptr ? "" : name];
-    const bool is_wanted = header.sh_type == SHT_STRTAB && (header.sh_flags & SHF_ALLOC) != 0;
-    const Elf_Data* data = is_wanted ? elf_getdata(section, nullptr) : nullptr;
-    if (data != nullptr) bytes.assign(static_cast<const char*>(data->d_buf), data->d_size);
-  }
-  elf_end(program);
-  close(file);
-  return sections;
+using section_table = std::map<std::string, std::string>;
+
+bool imports(section_table& sections, const std::string& name) {
+  return sections[".dynstr"].find(name) != std::string::npos;
+}
+
+bool has_own_runtime(section_table& sections) {
+  return sections.contains(".nvFatBinSegment") && !imports(sections, "__cudaRegisterFatBinary");
+}
+
+constexpr const char* shared_runtime_advice =
+    "with `nvcc -cudart shared` (in CMake: -DCMAKE_CUDA_RUNTIME_LIBRARY=Shared)";
+
+std::string own_runtime_refusal(const std::string& name) {
+  return name + " has the CUDA runtime linked into it, so the emulator cannot stand in. Link it " +
+         shared_runtime_advice;
 }
 
 [[gnu::constructor]] void check_linkage() {
-  auto sections = sections_of("/proc/self/exe");
-  const std::string& imports = sections[".dynstr"];
-  if (imports.empty()) return;
-  const auto imported = [&](const std::string& name) { return imports.find(name) != imports.npos; };
+  section_table sections = sections_of("/proc/self/exe");
+  if (sections[".dynstr"].empty()) return;
   const std::string name = program_invocation_name;
-
-  if (sections.contains(".nvFatBinSegment") && !imported("__cudaRegisterFatBinary")) {
-    quit(exit_status::cannot_run,
-         name +
-             " has the CUDA runtime linked into it, so the emulator cannot stand in. Link it "
-             "with `nvcc -cudart shared` (in CMake: -DCMAKE_CUDA_RUNTIME_LIBRARY=Shared)");
-  }
+  if (has_own_runtime(sections)) quit(exit_status::cannot_run, own_runtime_refusal(name));
   const std::string major = std::to_string(CUDART_VERSION / 1000);
-  if (imported("libcudart.so.") && !imported("libcudart.so." + major)) {
+  if (imports(sections, "libcudart.so.") && !imports(sections, "libcudart.so." + major)) {
     quit(exit_status::cannot_run, name +
                                       " was built with another CUDA version. This emulator "
                                       "stands in for the runtime of CUDA " +
@@ -60,5 +48,45 @@ std::map<std::string, std::string> sections_of(const char* path) {
   }
 }
 
+std::string_view without_folder(std::string_view path) { return path.substr(path.rfind('/') + 1); }
+
+bool is_nvidias(std::string_view library) {
+  for (const char* start : {"libcublas", "libcusparse", "libcufft", "libcurand", "libcusolver",
+                            "libcudnn", "libcutensor", "libnpp", "libnvjpeg", "libnccl"}) {
+    if (library.starts_with(start)) return true;
+  }
+  return false;
+}
+
+/// The file to load in place of the one that the code at `caller` asks for.
+[[gnu::noinline]] const char* allowed_file(const char* file, int flags, const void* caller) {
+  if (file == nullptr || (flags & RTLD_NOLOAD) != 0) return file;
+  if (!without_folder(file).starts_with("libcuda.so")) return file;
+  Dl_info object{};
+  const std::string path =
+      dladdr(caller, &object) != 0 ? object.dli_fname : program_invocation_name;
+  const std::string_view name = without_folder(path);
+  // These compilers want the driver only for its cache, and do without it.
+  if (name.starts_with("libnvrtc") || name.starts_with("libnvJitLink")) return "/no driver";
+  section_table sections = sections_of(path.c_str());
+  if (!is_nvidias(name) && has_own_runtime(sections)) refuse_to_go_on(own_runtime_refusal(path));
+  refuse_to_go_on(path + " loads the CUDA driver (" + file +
+                  "), and the emulator stands in only for the shared runtime. " +
+                  (is_nvidias(name)
+                       ? "NVIDIA's libraries do not run on it: leave out the tests that use one"
+                       : std::string("Python's CUDA packages do not run on it; link code of your "
+                                     "own ") +
+                             shared_runtime_advice));
+}
+
 }  // namespace
+
+// The loader looks at its caller to choose the folders to search. So the last call here must be a
+// jump, which leaves the program's own return address in place, and this file is always optimised.
+void* our_dlopen(const char* file, int flags) __asm__("dlopen");
+void* our_dlopen(const char* file, int flags) {
+  static const auto real = reinterpret_cast<decltype(&our_dlopen)>(dlsym(RTLD_NEXT, "dlopen"));
+  return real(allowed_file(file, flags, __builtin_return_address(0)), flags);
+}
+
 }  // namespace scanlab::emulator::runtime

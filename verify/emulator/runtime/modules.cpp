@@ -177,6 +177,7 @@ void** __cudaRegisterFatBinary(void* argument) {
     for (const auto* part = wrapper.parts; *part != nullptr; ++part) {
       module->parts.push_back(&state.gpu.load_fat_binary(*part));
     }
+    for (ptx_module* part : module->parts) part->link_with(module->parts);
   });
   return reinterpret_cast<void**>(module);
 }
@@ -187,6 +188,8 @@ void __cudaUnregisterFatBinary(void** handle) {
   // The module stays loaded, as a later destructor may still read a __managed__ variable.
   host_call([&](context& state) {
     if (state.launching_process == getpid()) state.work.finish_kernels();
+    // After dlclose, its fat binary is gone.
+    for (ptx_module* part : module_of(handle).parts) state.coverage.gather(*part);
     state.modules.forget(module_of(handle));
   });
 }
@@ -270,7 +273,10 @@ cudaError_t cudaLibraryUnload(cudaLibrary_t handle) {
   return library_call(handle, [&](context& state, library& loaded) {
     state.work.finish_kernels();
     state.modules.forget(loaded.module);
-    state.gpu.unload(*loaded.module.parts.front());
+    ptx_module& module = *loaded.module.parts.front();
+    state.coverage.gather(module);
+    state.coverage.forget(module);
+    state.gpu.unload(module);
     state.modules.libraries.remove(handle);
   });
 }

@@ -3,14 +3,14 @@
 #include <unistd.h>
 
 #include <algorithm>
-#include <cerrno>
 #include <cstdio>
 #include <cstdlib>
-#include <cstring>
 
-#include "verify/emulator/checkers/report.hpp"
+#include "verify/emulator/checkers/describe.hpp"
+#include "verify/emulator/checkers/finding_log.hpp"
 #include "verify/emulator/machine/support.hpp"
 #include "verify/emulator/order/host_watch.hpp"
+#include "verify/emulator/runtime/shared_file.hpp"
 #include "verify/emulator/trace/tracing.hpp"
 
 namespace scanlab::emulator::runtime {
@@ -25,11 +25,11 @@ void tell(const std::string& text) {
   std::fputs(text.c_str(), stderr);
 }
 
-bool write_file(const char* path, const char* mode, std::string_view text) {
-  std::FILE* file = std::fopen(path, mode);
-  if (file == nullptr) return false;
-  const bool written = std::fwrite(text.data(), 1, text.size(), file) == text.size();
-  return std::fclose(file) == 0 && written;
+void announce_fault(const finding& found) {
+  const source_place& place = main_place(found);
+  announce(tally_entry::fault,
+           (place.file.empty() ? "" : place.file + ':' + std::to_string(place.line) + ": ") +
+               headline_of(found));
 }
 
 void print_counters(const kernel_counters& counters) {
@@ -49,15 +49,37 @@ bool& may_use_stdout() {
 
 void announce(verdict news) {
   const char letter = static_cast<char>(news);
-  if (const char* path = std::getenv(verdict_variable)) write_file(path, "a", {&letter, 1});
+  if (const char* path = std::getenv(verdict_variable)) write_file(path, "a", {letter});
+}
+
+void announce(tally_entry kind, std::string text) {
+  const char* path = std::getenv(tally_variable);
+  if (path == nullptr) return;
+  std::ranges::replace(text, '\n', ' ');
+  write_file(path, "a",
+             static_cast<char>(kind) + (' ' + std::to_string(getpid())) + ' ' + text + '\n');
 }
 
 void quit(exit_status status, const std::string& message) {
   const host_watch::own_accesses own;  // So that `_exit` runs no more work.
-  if (!message.empty()) tell("scanlab: " + message + "\n");
+  if (!message.empty()) {
+    tell("scanlab: " + message + "\n");
+    announce(tally_entry::stop, message);
+  }
   announce(static_cast<verdict>('0' + static_cast<int>(status)));
   std::fflush(nullptr);
   _exit(static_cast<int>(status));
+}
+
+reporter::reporter(const options& chosen, const project_options& project, checker_suite& checkers,
+                   coverage_record& coverage)
+    : options_(chosen),
+      project_(project),
+      checkers_(checkers),
+      coverage_(coverage),
+      shows_progress_(std::getenv(tally_variable) != nullptr && isatty(STDERR_FILENO) != 0) {
+  std::error_code ignored;
+  first_folder_ = std::filesystem::current_path(ignored);
 }
 
 void reporter::kernel_printed(std::string_view text) {
@@ -75,10 +97,25 @@ void reporter::count_launch() {
   if (launches_++ == 0) announce(verdict::launched);
 }
 
+/// Whole lines, ever further apart, since the program writes to the same terminal.
+void reporter::show_progress(const ptx_kernel& kernel, std::uint64_t blocks_done,
+                             std::uint64_t blocks) {
+  if (!shows_progress_ || holding_) return;
+  const auto spent = std::chrono::duration_cast<std::chrono::seconds>(steady::now() - start_);
+  if (spent < next_progress_ || isatty(STDERR_FILENO) == 0) return;
+  if (!std::exchange(has_shown_progress_, true))
+    tell("scanlab: Ctrl-C gives the verdict so far, and --max-launches N bounds the run\n");
+  next_progress_ = spent + std::min(spent, std::chrono::seconds(30));
+  tell("scanlab: after " + std::to_string(spent.count()) + " s: launch " +
+       std::to_string(launches_) + " (" + short_name(kernel.name) + "), with " +
+       std::to_string(blocks_done) + " of " + counted(blocks, "block") + " done\n");
+}
+
 void reporter::update() {
   if (holding_ || printed_ == checkers_.findings().size()) return;
   print_new_findings();
-  write_json({});  // In case the program crashes before its end.
+  save({.findings = take_unsaved()},
+       /*is_last=*/false);  // In case the program crashes before its end.
 }
 
 void reporter::note(const std::string& text) {
@@ -88,7 +125,11 @@ void reporter::note(const std::string& text) {
 
 std::vector<finding> reporter::take() {
   trace::record(checkers_.findings().subspan(printed_));
+  for (const finding& found : checkers_.findings()) {
+    if (found.fails()) taken_.try_emplace(identity_of(found), found);
+  }
   printed_ = 0;
+  saved_.clear();
   return checkers_.take_findings();
 }
 
@@ -98,24 +139,69 @@ void reporter::print_new_findings() {
   for (; printed_ < findings.size(); ++printed_) {
     flush_kernel_output();
     tell(to_text(findings[printed_]) + "\n");
-    if (is_fault(findings[printed_].kind)) announce(verdict::fault);
+    if (!findings[printed_].fails()) continue;
+    announce(verdict::fault);
+    announce_fault(findings[printed_]);
   }
 }
 
-void reporter::write_json(std::span<const kernel_counters> counters) const {
-  const std::string& path = options_.json;
-  if (path.empty() || write_file(path.c_str(), "w", to_json(checkers_.findings(), counters)))
-    return;
-  quit(checkers_.fault_count() > 0 ? exit_status::fault_found : exit_status::cannot_run,
-       "cannot write " + path + ": " + std::strerror(errno));
+/// Each with the count of its repeats since the last call.
+std::vector<finding> reporter::take_unsaved() {
+  const auto findings = checkers_.findings();
+  saved_.resize(findings.size());
+  std::vector<finding> unsaved;
+  for (std::size_t i = 0; i < findings.size(); ++i) {
+    const std::uint64_t before = std::exchange(saved_[i], findings[i].count);
+    if (before < findings[i].count) unsaved.emplace_back(findings[i]).count -= before;
+  }
+  return unsaved;
 }
 
-void reporter::print_summary(std::size_t faults) const {
+void reporter::save(const report_part& part, bool is_last) {
+  const auto save_as = [&](const std::string& name, const auto& add) {
+    if (name.empty()) return;
+    const std::string path = first_folder_ / name;
+    report_part own = part;
+    if (!can_be_added_to(path)) {  // It gets one document, with everything.
+      if (!is_last) return;
+      own.findings = checkers_.findings();
+    }
+    add_to_file(path, [&](std::string_view earlier) { return add(earlier, own); });
+  };
+  try {
+    save_as(options_.json, add_to_json);
+    save_as(project_.sarif, add_to_sarif);
+    if (is_last) coverage_.save();
+  } catch (const std::runtime_error& error) {
+    quit(checkers_.fault_count() > 0 ? exit_status::fault_found : exit_status::cannot_run,
+         error.what());
+  }
+}
+
+/// A test may take a fault because it expects one. So those count only if the program fails.
+void reporter::save_all(run_end end, std::span<const kernel_counters> counters) {
+  std::vector<finding> findings = take_unsaved();
+  if (end == run_end::failed) {
+    for (const auto& [identity, found] : std::exchange(taken_, {}))
+      announce_fault(findings.emplace_back(found));
+  }
+  if (launches_ > 0) announce(tally_entry::launches, std::to_string(launches_));
+  save({findings, counters, end == run_end::interrupted || end == run_end::refused},
+       /*is_last=*/true);
+}
+
+void reporter::save_before_dying() { save_all(run_end::failed, checkers_.take_counters()); }
+
+void reporter::print_summary(run_end end) const {
+  const std::size_t faults = checkers_.fault_count();
+  const std::size_t suppressed = checkers_.log().suppressed_count();
   tell("scanlab: " + (faults == 0 ? "no fault" : counted(faults, "fault")) + " found in " +
-       counted(launches_, "launch", "es") + " on the emulator (" + replay_flags(options_) + ")\n");
+       counted(launches_, "launch", "es") + (end == run_end::interrupted ? " so far" : "") +
+       " on the emulator (" + replay_flags(options_) + ")" +
+       (suppressed == 0 ? "" : "; " + counted(suppressed, "finding") + " suppressed") + "\n");
 }
 
-bool reporter::finish(bool ran_to_the_end) {
+bool reporter::finish(run_end end) {
   may_use_stdout() = true;  // The program will not go on.
   flush_kernel_output();
   print_new_findings();
@@ -124,10 +210,10 @@ bool reporter::finish(bool ran_to_the_end) {
   if (!holding_) std::ranges::for_each(counters, print_counters);
 
   const bool user_is_watching = std::getenv(verdict_variable) != nullptr && !holding_;
-  const bool clean_run = ran_to_the_end && options_.checks && launches_ > 0;
-  if (faults > 0 || (user_is_watching && clean_run)) print_summary(faults);
+  const bool clean_run = end != run_end::refused && options_.checks && launches_ > 0;
+  if (faults > 0 || (user_is_watching && clean_run)) print_summary(end);
 
-  write_json(counters);
+  save_all(end, counters);
   return faults > 0;
 }
 

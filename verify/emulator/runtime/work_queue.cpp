@@ -9,6 +9,7 @@
 #include "verify/emulator/machine/random_bits.hpp"
 #include "verify/emulator/order/order_report.hpp"
 #include "verify/emulator/runtime/context.hpp"
+#include "verify/emulator/runtime/sudden_end.hpp"
 
 namespace scanlab::emulator::runtime {
 namespace {
@@ -145,6 +146,12 @@ void work_queue::finish(const task_clock& goal) { run({.goal = goal, .blocks = t
 
 void work_queue::run_what_can_run() { run({}); }
 
+void work_queue::run_until_all_wait() {
+  do {
+    run({.any_host_function = true});
+  } while (find_started([](const job& one) { return one.last == launch_progress::busy; }));
+}
+
 void work_queue::finish_kernels() {
   holds_host_functions_ = true;
   run({});
@@ -230,6 +237,7 @@ launch_progress work_queue::step(lane_jobs& in, bool gives_up) {
     return first.last;
   }
   in.lane->finished = first.about->number;
+  state_.cases.notice_faults(&first.about->where);
   in.jobs.pop_front();
   --pending_;
   state_.report.update();  // A recording has each finding just after its launch.
@@ -246,6 +254,7 @@ work_queue::lane_jobs* work_queue::find_started(Predicate matches) {
 }
 
 void work_queue::let_others_run() {
+  end_if_interrupted();
   state_.shared_memory.watch(/*afresh=*/false);
   state_.mutex.unlock();
   std::this_thread::sleep_for(50us);

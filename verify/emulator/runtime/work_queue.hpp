@@ -57,6 +57,8 @@ class work_queue {
   /// These run work without the program's knowing, and so order nothing.
   void finish(const task_clock& goal);
   void run_what_can_run();
+  /// For a program that is cut off. What is left waits for calls that it will never make.
+  void run_until_all_wait();
   /// The same after the host has touched memory. `access` may be null.
   void run_after_access(const task_ptr& access, bool writes);
   /// Before a module goes, as all do at exit. No host function starts, since its data may be gone.

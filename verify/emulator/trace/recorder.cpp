@@ -312,7 +312,7 @@ void recorder::keep(event happened) {
 void recorder::look_for_fault(bool launch_has_ended) {
   if (!awaits_fault_) return;
   const std::span<const finding> findings = checkers_.findings();
-  while (findings_seen_ < findings.size() && !is_fault(findings[findings_seen_].kind)) {
+  while (findings_seen_ < findings.size() && !findings[findings_seen_].fails()) {
     ++findings_seen_;
   }
   if (findings_seen_ >= findings.size()) return;

@@ -203,6 +203,12 @@ outcome run_job(const loaded_program& program, const job& task, const batch& req
   return result;
 }
 
+/// A student cannot accept a fault.
+void drop_offer_to_suppress(std::string& report) {
+  const std::size_t start = report.find("\n  accept  ");
+  if (start != std::string::npos) report.erase(start, report.find('\n', start + 1) - start);
+}
+
 }  // namespace
 
 void execute(const batch& request, const std::string& reply) {
@@ -217,6 +223,8 @@ void execute(const batch& request, const std::string& reply) {
     for (const std::string& schedule : request.schedules) {
       const detail::kit::watch watching(schedule, request.seed, request.replay);
       outcome result = run_job(program, task, request);
+      std::ranges::for_each(result.faults, drop_offer_to_suppress);
+      drop_offer_to_suppress(result.ignored_call);
       std::string bytes;
       encode(bytes, result);
       outcomes << bytes << std::flush;

@@ -181,7 +181,7 @@ ptx_operand decoder::constant(u64 value, ptx_type type) const {
   return {.kind = operand_kind::constant,
           .bytes = static_cast<u8>(size),
           .value = value & (is_predicate ? 1 : low_bits(size * 8)),
-          .lanes = symbols_.shared().image.constant_row(value, size == sizeof(u64))};
+          .lanes = symbols_.shared().image->constant_row(value, size == sizeof(u64))};
 }
 
 /// Semantics trust these checks: they read and write whole rows of the width that the type implies.

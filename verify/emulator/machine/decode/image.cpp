@@ -1,5 +1,7 @@
 #include "verify/emulator/machine/decode/image.hpp"
 
+#include <algorithm>
+
 #include "verify/emulator/machine/address_map.hpp"
 #include "verify/emulator/machine/decode/linker.hpp"
 #include "verify/emulator/machine/decode/types.hpp"
@@ -37,18 +39,75 @@ module_image::module_image(device_memory& memory, std::string text)
   outline_.variables[reserved_shared.name] = reserved_shared;
 }
 
-const ptx::function* module_image::function(std::string_view name) const {
+void module_image::link(std::size_t place, std::function<std::vector<module_image*>()> find_parts) {
+  place_ = place;
+  find_parts_ = std::move(find_parts);
+}
+
+const std::vector<module_image*>& module_image::parts() {
+  if (!parts_.empty()) return parts_;
+  parts_ = find_parts_ ? find_parts_() : std::vector{this};
+  // nvcc links the device runtime into every such program. A call of it is refused by name.
+  std::erase_if(parts_, [&](const module_image* part) {
+    const ptx::function* launcher = part->own_function("cudaGetParameterBuffer");
+    return part != this && launcher != nullptr && launcher->body;
+  });
+  return parts_;
+}
+
+const ptx::function* module_image::own_function(std::string_view name) const {
   const auto found = outline_.function_index.find(name);
   return found == outline_.function_index.end() ? nullptr : &outline_.functions[found->second];
 }
 
-u64 module_image::address_of(const ptx::function& function) const {
+const ptx::declaration* module_image::own_declaration(std::string_view name) const {
+  const auto found = outline_.variables.find(name);
+  return found == outline_.variables.end() ? nullptr : &found->second;
+}
+
+const ptx::function* module_image::function(std::string_view name) {
+  const ptx::function* own = own_function(name);
+  if (own == nullptr || (own->body && own->linked != ptx::linkage::weak)) return own;
+  for (const module_image* part : parts()) {
+    const ptx::function* other = part->own_function(name);
+    if (other != nullptr && other->body && other->linked != ptx::linkage::own) return other;
+  }
+  return own;
+}
+
+module_image& module_image::home_of_variable(std::string_view name) {
+  const ptx::declaration* own = own_declaration(name);
+  if (own == nullptr || (!own->external && own->linked != ptx::linkage::weak)) return *this;
+  for (module_image* part : parts()) {
+    const ptx::declaration* other = part->own_declaration(name);
+    if (other != nullptr && !other->external && other->linked != ptx::linkage::own) return *part;
+  }
+  return *this;
+}
+
+const ptx::declaration* module_image::declaration(std::string_view name) {
+  return home_of_variable(name).own_declaration(name);
+}
+
+module_image& module_image::home_of(const ptx::function& function) {
+  const auto holds = [&](const module_image* part) {
+    const std::vector<ptx::function>& all = part->outline_.functions;
+    return std::less_equal{}(all.data(), &function) &&
+           std::less{}(&function, all.data() + all.size());
+  };
+  return holds(this) ? *this : **std::ranges::find_if(parts(), holds);
+}
+
+u64 module_image::address_of(const ptx::function& function) {
   constexpr u64 spacing = 16;  // Pointers to member functions use the low bit as a flag.
-  return address_map::functions + spacing * static_cast<u64>(&function - outline_.functions.data());
+  constexpr u64 room_of_part = u64{1} << 24U;
+  const module_image& home = home_of(function);
+  const auto index = static_cast<u64>(&function - home.outline_.functions.data());
+  return address_map::functions + spacing * (home.place_ * room_of_part + index);
 }
 
 const ptx_kernel* module_image::kernel(std::string_view name) {
-  const ptx::function* entry = function(name);
+  const ptx::function* entry = own_function(name);
   if (entry == nullptr || !entry->is_kernel || !entry->body) return nullptr;
   std::unique_ptr<ptx_kernel>& decoded = kernels_[entry->name];
   if (!decoded) decoded = link_kernel(*this, *entry);
@@ -56,13 +115,13 @@ const ptx_kernel* module_image::kernel(std::string_view name) {
 }
 
 const ptx::declaration* module_image::stored_variable(std::string_view name) const {
-  const auto found = outline_.variables.find(name);
-  if (found == outline_.variables.end()) return nullptr;
-  return found->second.space == ".shared" || found->second.external ? nullptr : &found->second;
+  const ptx::declaration* found = own_declaration(name);
+  return found == nullptr || found->space == ".shared" || found->external ? nullptr : found;
 }
 
 /// Initial values may point at other variables, in chains and in cycles, hence the work list.
 const device_allocation* module_image::variable(std::string_view name) {
+  if (module_image& home = home_of_variable(name); &home != this) return home.variable(name);
   const ptx::declaration* declared = stored_variable(name);
   if (declared == nullptr) return nullptr;
   std::vector<const ptx::declaration*> fresh;
@@ -104,6 +163,10 @@ void module_image::initialise(const ptx::declaration& declared,
   const auto value_of = [&](const ptx::operand& element) -> u64 {
     if (element.form != ptx::operand_form::name) return literal_bits(element, type, declared.line);
     if (const ptx::function* target = function(element.name)) return address_of(*target);
+    if (module_image& home = home_of_variable(element.name); &home != this) {
+      if (const device_allocation* other = home.variable(element.name))
+        return other->address + element.value;
+    }
     const ptx::declaration* target = stored_variable(element.name);
     if (target == nullptr) {
       ptx::malformed(declared.line, ptx::in_quotes(element.name) + " is not declared");

@@ -22,6 +22,7 @@ constexpr std::size_t max_functions = 20'000;
 /// One function on its way into the kernel.
 struct unit {
   const ptx::function* header = nullptr;
+  module_image* image = nullptr;  ///< The part that defines it.
   ptx::function_body body;
   std::vector<std::size_t> callees;
   draft_function draft;
@@ -35,11 +36,12 @@ const ptx::operand* call_target(const ptx::statement& call) {
 
 class linker {
  public:
-  linker(module_image& image, ptx_kernel& kernel) : symbols_{image, kernel}, kernel_(kernel) {}
+  linker(module_image& image, ptx_kernel& kernel)
+      : image_(image), symbols_{&image, kernel}, kernel_(kernel) {}
 
   void link(const ptx::function& entry) {
     kernel_.name = entry.name;
-    kernel_.architecture = symbols_.image.outline().architecture;
+    kernel_.architecture = image_.outline().architecture;
     kernel_.register_rows = sink_rows;
     read_attributes(entry);
     lay_out_parameters(entry);
@@ -88,14 +90,15 @@ class linker {
     const auto [known, is_new] = unit_of_.try_emplace(&header, units_.size());
     if (!is_new) return known->second;
     if (units_.size() == max_functions) throw unsupported("a kernel calls over 20000 functions");
-    const unit& added = units_.emplace_back(unit{&header, ptx::parse_body(body)});
+    const unit& added =
+        units_.emplace_back(unit{&header, &image_.home_of(header), ptx::parse_body(body)});
     // Each function ends in an added `ret`, so that no lane can run off its end.
     const u32 entry = kernel_.functions.empty() ? 0 : kernel_.functions.back().end;
     symbols_.functions[&header] = &kernel_.functions.emplace_back(
         ptx_function{.name = std::string(header.name),
                      .entry = entry,
                      .end = entry + static_cast<u32>(added.body.statements.size()) + 1,
-                     .address = symbols_.image.address_of(header)});
+                     .address = image_.address_of(header)});
     for (const ptx::declaration& declared : added.body.declarations) {
       if (declared.space != ".local") continue;
       symbols_.frame_alignment = std::max(symbols_.frame_alignment, alignment_of(declared));
@@ -114,8 +117,11 @@ class linker {
   void add_indirect_callees(unit& caller, const ptx::statement& call) {
     std::size_t arguments = 0;
     for (const ptx::operand& list : call.operands) arguments += list.items.size();
-    for (const ptx::function& callee : symbols_.image.outline().functions) {
-      if (callee.results.size() + callee.parameters.size() == arguments) add_callee(caller, callee);
+    for (module_image* part : image_.parts()) {
+      for (const ptx::function& callee : part->outline().functions) {
+        if (callee.results.size() + callee.parameters.size() == arguments)
+          add_callee(caller, *part->function(callee.name));
+      }
     }
   }
 
@@ -126,7 +132,7 @@ class linker {
       for (const ptx::statement& statement : caller.body.statements) {
         const ptx::operand* target = statement.opcode == "call" ? call_target(statement) : nullptr;
         if (target == nullptr) continue;
-        if (const ptx::function* callee = symbols_.image.function(target->name)) {
+        if (const ptx::function* callee = caller.image->function(target->name)) {
           add_callee(caller, *callee);
         } else {
           add_indirect_callees(caller, statement);
@@ -135,15 +141,12 @@ class linker {
     }
   }
 
-  void find_shared_variables(const std::vector<ptx::operand>& operands,
-                             std::vector<const ptx::declaration*>& found) const {
-    const auto& variables = symbols_.image.outline().variables;
+  static void find_shared_variables(module_image& image, const std::vector<ptx::operand>& operands,
+                                    std::vector<const ptx::declaration*>& found) {
     for (const ptx::operand& operand : operands) {
-      find_shared_variables(operand.items, found);
-      const auto variable = variables.find(operand.name);
-      if (variable != variables.end() && variable->second.space == ".shared") {
-        found.push_back(&variable->second);
-      }
+      find_shared_variables(image, operand.items, found);
+      const ptx::declaration* variable = image.declaration(operand.name);
+      if (variable != nullptr && variable->space == ".shared") found.push_back(variable);
     }
   }
 
@@ -154,7 +157,7 @@ class linker {
         if (declared.space == ".shared") found.push_back(&declared);
       }
       for (const ptx::statement& statement : function.body.statements) {
-        find_shared_variables(statement.operands, found);
+        find_shared_variables(*function.image, statement.operands, found);
       }
     }
     return found;
@@ -199,7 +202,7 @@ class linker {
                        counted(bytes, "byte") + " of " + what + "; the limit is " +
                        std::to_string(most));
     };
-    const ptx::module_outline& outline = symbols_.image.outline();
+    const ptx::module_outline& outline = image_.outline();
     u64 shared = 0;  // With no padding, since ptxas may order the arrays better.
     for (const ptx_variable& array : kernel_.shared_variables) {
       shared += array.zeroed ? 0 : array.size;
@@ -241,11 +244,12 @@ class linker {
   }
 
   void decode_body(unit& source, ptx_function& function) {
+    symbols_.image = source.image;
     std::vector<const source_location*> locations;
     for (const ptx::location& place : source.body.locations) {
       const bool inlined = place.inlined_at != ptx::no_index;
       locations.push_back(
-          symbols_.image.add_location(place, inlined ? locations[place.inlined_at] : nullptr));
+          source.image->add_location(place, inlined ? locations[place.inlined_at] : nullptr));
     }
     std::vector<ptx::statement>& statements = source.body.statements;
     statements.push_back({.opcode = "ret", .source = {"ret", source.header->line}});
@@ -320,6 +324,7 @@ class linker {
     }
   }
 
+  module_image& image_;  ///< The kernel's own.
   kernel_symbols symbols_;
   ptx_kernel& kernel_;
   std::deque<unit> units_;  ///< In step with `kernel_.functions`.

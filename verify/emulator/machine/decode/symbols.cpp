@@ -175,16 +175,16 @@ std::optional<symbol> symbol_table::outer_symbol(std::string_view name) {
   for (const ptx::declaration& result : header_.results) {
     if (result.name == name) return variable_symbol(result);
   }
-  module_image& image = shared_.image;
+  module_image& image = *shared_.image;
   if (const ptx::function* function = image.function(name)) {
     return constant_symbol(image.address_of(*function), state_space::generic);
   }
-  const auto declared = image.outline().variables.find(name);
-  if (declared == image.outline().variables.end()) return std::nullopt;
-  if (declared->second.space == ".shared") return variable_symbol(declared->second);
+  const ptx::declaration* declared = image.declaration(name);
+  if (declared == nullptr) return std::nullopt;
+  if (declared->space == ".shared") return variable_symbol(*declared);
   const device_allocation* variable = image.variable(name);
   if (variable == nullptr) {
-    throw unsupported(ptx::in_quotes(name) + " is in another module, and modules are not linked");
+    throw unsupported(ptx::in_quotes(name) + defined_nowhere);
   }
   return constant_symbol(variable->address, variable->kind == allocation_kind::constant
                                                 ? state_space::constant

@@ -17,7 +17,7 @@ u32 argument_bytes_of(const ptx::function& function);
 
 /// What the functions of one kernel share.
 struct kernel_symbols {
-  module_image& image;
+  module_image* image;  ///< Of the function that is being decoded.
   ptx_kernel& kernel;
   u64 frame_alignment = argument_alignment;
   std::unordered_map<const ptx::declaration*, u32> shared_offsets;

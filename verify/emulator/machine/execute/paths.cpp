@@ -100,7 +100,10 @@ void step(warp_state& warp, bool traced) {
     notify(*warp.run, &observer::on_instruction, warp, instruction, warp.lanes, active);
   }
   warp.following = &instruction + 1;
-  if (active != 0) instruction.execute(warp, instruction, active);
+  if (active != 0) {
+    if (u64* runs = warp.run->runs) ++runs[instruction.rank];
+    instruction.execute(warp, instruction, active);
+  }
   warp.from_rank = instruction.rank;
   warp.next = warp.following;
 }

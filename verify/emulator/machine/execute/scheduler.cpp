@@ -25,6 +25,8 @@ constexpr u32 longest_idle_time_log2 = 40;
 /// to the others after this many instructions.
 constexpr u64 busy_steps = u64{1} << 20U;
 
+constexpr u64 steps_between_pulses = u64{1} << 14U;
+
 /// The pool keeps no more than this for the next launch.
 constexpr u64 pool_bytes_kept = u64{8} << 20U;
 
@@ -90,6 +92,10 @@ class scheduler final : public grid_run {
         return run_.steps == steps_before ? launch_progress::stuck : launch_progress::waiting;
       }
       take_turn();
+      if (run_.steps >= next_pulse_) {
+        next_pulse_ = run_.steps + steps_between_pulses;
+        notify_all(run_, &observer::on_pulse, run_, progress_.started - resident_);
+      }
       if (may_pause && run_.steps - std::max(counted_from, steps_at_last_finish_) > busy_steps) {
         run_.published = true;  // The others may write anything meanwhile.
         if (may_poll(*run_.kernel)) return launch_progress::busy;
@@ -214,6 +220,7 @@ class scheduler final : public grid_run {
   u32 slots_used_ = 0;
   std::vector<u32> free_slots_;
   u64 turns_ = 0;
+  u64 next_pulse_ = steps_between_pulses;
   u32 fruitless_rounds_ = 0;
   u64 steps_at_last_finish_ = 0;
 };

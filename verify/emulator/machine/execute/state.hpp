@@ -119,6 +119,7 @@ struct launch_state : launch_view {
   const warp_state* running = nullptr;
   block_pool* pool = nullptr;
 
+  u64* runs = nullptr;  ///< Those of the kernel, if they are counted.
   u64 grid_id = 1;
   u64 steps = 0;
   u64 idle_time = 0;        ///< The clock is this plus `steps`.

@@ -229,7 +229,7 @@ const builtin& builtin_named(std::string_view name) {
   throw unsupported(ptx::in_quotes(demangle(std::string(name))) +
                     (device_runtime ? " is part of the device runtime, and device-side launches "
                                       "are not emulated"
-                                    : " is not defined in this module"));
+                                    : defined_nowhere));
 }
 
 }  // namespace scanlab::emulator

@@ -182,7 +182,7 @@ semantics decode_call(decoder& input) {
   };
   input.take(".uni");
   skip_list();
-  const ptx::function* callee = shared.image.function(input.peek_operand().name);
+  const ptx::function* callee = shared.image->function(input.peek_operand().name);
   if (callee == nullptr) {
     input.source(ptx_type::u64);
     skip_list();
