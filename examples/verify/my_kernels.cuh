@@ -83,3 +83,12 @@ static __global__ void sort_in_block(unsigned* keys, int* values, int n) {
     __syncthreads();  // This round's swaps, before the next round's comparisons.
   }
 }
+
+/// A warp for each row.
+static __global__ void softmax_rows(const float* x, float* y, int width) {
+  const int first = blockIdx.x * width;
+  float total = 0;
+  for (int i = threadIdx.x; i < width; i += warpSize) total += expf(x[first + i]);
+  for (int gap = warpSize / 2; gap > 0; gap /= 2) total += __shfl_xor_sync(~0U, total, gap);
+  for (int i = threadIdx.x; i < width; i += warpSize) y[first + i] = expf(x[first + i]) / total;
+}

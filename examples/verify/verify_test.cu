@@ -1,5 +1,6 @@
 // Holds the kernels of my_kernels.cuh to scanlab's reference. docs/verifying.md explains each test.
 #include <catch2/catch_test_macros.hpp>
+#include <cmath>
 #include <cstdint>
 #include <scanlab/testing/verify.hpp>
 
@@ -53,4 +54,20 @@ TEST_CASE("a stable sort in one block") {
     sort_in_block<<<1, 64>>>(keys, values, n);
   };
   verify_sort_pairs(sort, over<unsigned>(), {.tile = 128, .max_length = 128, .in_place = true});
+}
+
+TEST_CASE("a softmax of each row") {
+  const auto softmax = [](const float* x, float* y, int rows, int width) {
+    softmax_rows<<<rows, 32>>>(x, y, width);
+  };
+  const auto on_cpu = [](const float* x, float* y, int rows, int width) {
+    for (int row = 0; row < rows; ++row, x += width, y += width) {
+      float total = 0;
+      for (int i = 0; i < width; ++i) total += std::exp(x[i]);
+      for (int i = 0; i < width; ++i) y[i] = std::exp(x[i]) / total;
+    }
+  };
+  verify_function(softmax, on_cpu,
+                  arguments(arg::in<float>("x"), arg::out<float>("y"), arg::rows, arg::width),
+                  {.tile = 32, .min_length = 1});
 }

@@ -85,6 +85,48 @@ TEST_CASE("a wrong sort shrinks to two keys") {
   check_report("unsigned order", {"in = [0 -2147483648]\n", "out[0] is 0"});
 }
 
+TEST_CASE("a float scan that drops one item fails, however long it is") {
+  check_report("dropped item", {"n = 101\n", "out[100] is "});
+  check_report("dropped late", {"out[20000] is ", "these items add exactly"});
+}
+
+TEST_CASE("a sum in too narrow a type fails") {
+  check_report("floats in half", {"over f32, n = 1\n", "out[0] is "});
+  check_report("halves in half", {"over f16"});
+  check_report("narrow sum", {"over i8_to_i32", "is -126, and should be 130"});
+  check_report("saxpy in half", {"function over f32, n = 1\n", "  a = [", "rounding explains"});
+}
+
+TEST_CASE("no tolerance lets a NaN or an unwritten result pass, and one of 0 lets nothing") {
+  check_report("not a number", {"n = 3\n", "out[2] is nan"});
+  check_report("unwritten float", {"out[0] was never written"});
+  check_report("no tolerance", {"the tolerance allows 0."});
+}
+
+TEST_CASE("adding to a float output that nobody cleared fails") {
+  check_report("uncleared output", {"n = 1\n", "y[0] was never written"});
+  check_report("uncleared reference", {"the reference reads y before it writes it"});
+}
+
+TEST_CASE("a struct prints as its members") {
+  check_report("wrong average", {"n = 65\n", "in = [(0 0.9 ", "out[64] is (0 "});
+}
+
+TEST_CASE("a wrong top-k shrinks to two keys") {
+  check_report("top-k ties", {"n = 2, k = 1\n", "set stable = false"});
+  check_report("top-k order", {"n = 2, k = 2\n", "best[0] is "});
+  check_report("place twice", {"n = 2, k = 2\n", "best[1] with places[1] is not in the input"});
+}
+
+TEST_CASE("scratch is no larger than the function asked for") {
+  check_report("little scratch", {"n = 2\n", "fault: ", "everyday_kernels.cuh:"});
+}
+
+TEST_CASE("a matrix and its offsets shrink and are printed") {
+  check_report("short softmax", {"n = 65, rows = 1, width = 65\n", "row 0, column 0"});
+  check_report("empty segment", {"n = 0\n", "offsets = [0 0", "sums[0] was never written"});
+}
+
 TEST_CASE("a launch that fails is a failure") {
   check_report("empty grid", {"in = []\n", "set min_length = 1", "a launch or a call"});
 }

@@ -1,10 +1,16 @@
 // A user's tests. The hidden ones must fail, and report_test.cpp reads what they then print.
+#include <cuda_bf16.h>
+#include <cuda_fp16.h>
+
 #include <algorithm>
 #include <catch2/catch_test_macros.hpp>
 #include <catch2/matchers/catch_matchers_string.hpp>
+#include <cmath>
+#include <numeric>
 #include <set>
 #include <vector>
 
+#include "tests/verify/everyday_kernels.cuh"
 #include "tests/verify/kernels.cuh"
 #include "verify/testing/verify.hpp"
 
@@ -172,6 +178,196 @@ TEST_CASE("options that no call could meet are refused") {
                     ContainsSubstring("names no identity"));
 }
 
+// Floats.
+
+template <class Sum, class In = float, class Out = In>
+auto chain_with(slip made = {}) {
+  return [made](const In* in, Out* out, int n) { chain_kernel<Sum><<<1, 1>>>(in, out, n, made); };
+}
+
+const auto tree_scan = [](auto* in, auto* out, int n, auto op) {
+  tree_kernel<<<1, 1>>>(in, out, n, op);
+};
+
+const auto thousandths = over<float>(plus{}, [](std::uint64_t bits) { return bits % 1000 / 1e3F; });
+
+const auto average_steps = over<average_step>(then_step{}, [](std::uint64_t bits) {
+  return average_step{bits % 128 == 127, 0.9F, static_cast<double>(bits % 8)};
+});
+
+TEST_CASE("float scans of three shapes pass with the default tolerance") {
+  for (const auto& floats : {over<float>(plus{}), thousandths}) {
+    verify_inclusive_scan(chain_with<float>(), floats, {.tile = tile});
+    verify_inclusive_scan(scan_with(mistake::none), floats, short_inputs);
+    verify_inclusive_scan(tree_scan, floats, {.tile = tile});
+  }
+}
+
+TEST_CASE("a struct of floats is compared by its members") {
+  verify_inclusive_scan(tree_scan, average_steps, {.tile = tile, .random_cases = 12});
+}
+
+TEST_CASE("floats that round are folded by segments, and to a total") {
+  verify_exclusive_segmented_scan<bool>(segmented_scan(true), over<float>(plus{}), short_inputs);
+  verify_reduce(reduce_from, thousandths,
+                {.tile = tile, .max_length = 300, .initial_value = true, .random_cases = 12});
+}
+
+TEST_CASE("half and bfloat16 are added in float, and an output may be wider") {
+  verify_inclusive_scan(chain_with<float, __half>(), over<__half>(), short_inputs);
+  verify_inclusive_scan<float>(chain_with<float, __nv_bfloat16, float>(), over<__nv_bfloat16>(),
+                               short_inputs);
+  verify_inclusive_scan<int>(chain_with<int, std::int8_t, int>(), over<std::int8_t>(),
+                             short_inputs);
+}
+
+TEST_CASE("a tolerance that is given replaces the default") {
+  verify_inclusive_scan(chain_with<__half>(), over<float>(plus{}),
+                        {.max_length = 40, .tolerance = {.relative = 0.02}});
+}
+
+// Sorts and top-k.
+
+auto top_k_with(top_k_habits habits) {
+  return [habits](const int* in, int* best, int* places, int n, int k) {
+    top_k_kernel<<<1, tile>>>(in, best, places, n, k, habits);
+  };
+}
+
+TEST_CASE("ties may come in any order if the options say so") {
+  verify_sort_pairs(sort_with(mistake::unstable), over<int>(), {.max_length = 40, .stable = false});
+  verify_top_k(top_k_with({}), over<int>(), {.max_length = 40});
+  verify_top_k(top_k_with({.worst_first = true}), over<int>(), {.max_length = 9, .sorted = false});
+  verify_top_k(top_k_with({.later_ties_win = true, .worst_first = true}), over<int>(),
+               {.max_length = 40, .stable = false, .sorted = false});
+}
+
+TEST_CASE("a top-k gets only the k that it accepts") {
+  std::set<int> given;
+  const auto keys_only = [&](const int* in, int* best, int n, int k) {
+    given.insert(k);
+    REQUIRE(k <= n);
+    top_k_with({})(in, best, nullptr, n, k);
+  };
+  verify_top_k<void>(keys_only, over<int>(), {.max_length = 9, .min_k = 2, .max_k = 4});
+  CHECK(given == std::set{2, 3, 4});
+}
+
+// Calls in the manner of CUB.
+
+/// The total is the end of a scan, which needs scratch for every item.
+auto reduce_with_scratch(int items_too_few) {
+  return [=](void* scratch, std::size_t& bytes, const float* in, float* total, int n) {
+    if (scratch == nullptr) {
+      bytes = (n - items_too_few) * sizeof(float);
+      return cudaSuccess;
+    }
+    auto* sums = static_cast<float*>(scratch);
+    tree_scan(in, sums, n, plus{});
+    return cudaMemcpy(total, sums + n - 1, sizeof(float), cudaMemcpyDeviceToDevice);
+  };
+}
+
+TEST_CASE("a function may ask for scratch, and leave its result on the device") {
+  verify_reduce(reduce_with_scratch(0), over<float>(plus{}), {.min_length = 1, .max_length = 300});
+  const auto compact = [](const int* in, int* kept, int* count, int n) {
+    compact_kernel<<<1, 1>>>(in, kept, count, n, mistake::none);
+  };
+  verify_compact(compact, over<int>(), short_inputs);
+}
+
+// References of the user's own.
+
+/// Returns the shapes that the function got.
+std::set<std::pair<int, int>> verify_softmax(int summed, const options& limits) {
+  std::set<std::pair<int, int>> shapes;
+  const auto softmax = [&](const float* x, float* y, int rows, int width) {
+    shapes.emplace(rows, width);
+    softmax_kernel<<<rows / tile + 1, tile>>>(x, y, rows, width, summed);
+  };
+  const auto reference = [](const float* x, float* y, int rows, int width) {
+    for (int row = 0; row < rows; ++row, x += width, y += width) {
+      float total = 0;
+      for (int i = 0; i < width; ++i) total += std::exp(x[i]);
+      for (int i = 0; i < width; ++i) y[i] = std::exp(x[i]) / total;
+    }
+  };
+  verify_function(softmax, reference,
+                  arguments(arg::in<float>("x"), arg::out<float>("y"), arg::rows, arg::width),
+                  limits);
+  return shapes;
+}
+
+template <class Product>
+void verify_saxpy() {
+  verify_function(
+      [](int n, float a, const float* x, float* y) {
+        saxpy_kernel<Product><<<1, tile>>>(n, a, x, y);
+      },
+      [](int n, float a, const float* x, float* y) {
+        for (int i = 0; i < n; ++i) y[i] += a * x[i];
+      },
+      arguments(arg::length, arg::value<float>("a"), arg::in<float>("x"), arg::in_out<float>("y")),
+      short_inputs);
+}
+
+void verify_segment_sums(bool skips_empty) {
+  verify_function(
+      [=](const int* offsets, const int* in, int* sums, int segments) {
+        segment_sums_kernel<<<1, 1>>>(offsets, in, sums, segments, skips_empty);
+      },
+      [](const int* offsets, const int* in, int* sums, int segments) {
+        for (int s = 0; s < segments; ++s)
+          sums[s] = std::accumulate(in + offsets[s], in + offsets[s + 1], 0U);
+      },
+      arguments(arg::offsets(), arg::in<int>("in"), arg::out<int>("sums", arg::segments),
+                arg::segments),
+      short_inputs);
+}
+
+TEST_CASE("any function can be held to a reference of the user's own") {
+  verify_saxpy<float>();
+  verify_segment_sums(false);
+  const auto shapes = verify_softmax(INT_MAX, {.tile = tile, .random_cases = 12});
+  for (const auto& edge : {std::pair{0, 1}, {tile + 1, 7}, {3, tile + 1}, {2, 33 * tile + 1}})
+    CHECK(shapes.contains(edge));
+  verify_function(
+      [](const float* in, int n) { return reduce_from(in, n, plus{}, 0.0F); },
+      [](const float* in, int n) { return static_cast<float>(std::accumulate(in, in + n, 0.0)); },
+      arguments(arg::in<float>("in", arg::length * 2 - 1), arg::length * 2 - 1), short_inputs);
+}
+
+TEST_CASE("a matrix has only the shapes that the function accepts") {
+  const options limits{
+      .min_length = 9, .max_length = 24, .multiple_of = 4, .min_width = 5, .max_width = 15};
+  CHECK(verify_softmax(INT_MAX, limits) ==
+        std::set<std::pair<int, int>>{{2, 8}, {3, 8}, {1, 12}, {2, 12}});
+}
+
+TEST_CASE("options that do not suit the function are refused") {
+  using Catch::Matchers::ContainsSubstring;
+  CHECK_THROWS_WITH(lengths_given({.stable = false}), ContainsSubstring("only sorts and top-k"));
+  CHECK_THROWS_WITH(lengths_given({.sorted = false}), ContainsSubstring("only top-k"));
+  CHECK_THROWS_WITH(lengths_given({.tolerance = {.absolute = NAN}}),
+                    ContainsSubstring("must be finite"));
+  CHECK_THROWS_WITH(verify_softmax(1, {.in_place = true}), ContainsSubstring("arg::in_out"));
+  CHECK_THROWS_WITH(
+      verify_softmax(1, {.min_length = 7, .max_length = 7, .min_width = 2, .max_width = 6}),
+      ContainsSubstring("no width"));
+  CHECK_THROWS_WITH(verify_top_k(top_k_with({}), over<int>(), {.max_length = 3, .min_k = 4}),
+                    ContainsSubstring("min_k"));
+  const auto nothing = [](average_step*) {};
+  CHECK_THROWS_WITH(verify_function(nothing, nothing, arguments(arg::in<average_step>("steps"))),
+                    ContainsSubstring("how the items of steps are made"));
+}
+
+// The wrong ones.
+
+template <class Sum = float>
+void verify_chain_with(slip made, const options& limits = short_inputs) {
+  verify_inclusive_scan(chain_with<Sum>(made), thousandths, limits);
+}
+
 void verify_sum_with(mistake made) {
   verify_inclusive_scan(scan_with(made), over<int>(), short_inputs);
 }
@@ -194,7 +390,36 @@ TEST_CASE("one window", "[.]")       { verify_lookback_with(mistake::one_window)
 TEST_CASE("wrong count", "[.]")      { verify_compact(compact_with(mistake::wrong_count), over<int>()); }
 TEST_CASE("unstable", "[.]")         { verify_sort_pairs(sort_with(mistake::unstable), over<int>(), one_block); }
 TEST_CASE("unsigned order", "[.]")   { verify_sort_keys(sort_keys_with(mistake::unsigned_order), over<int>(), one_block); }
+TEST_CASE("dropped item", "[.]")     { verify_chain_with({.dropped = 100}); }
+TEST_CASE("dropped late", "[.]")     { verify_chain_with({.dropped = 20000}, {.min_length = 20001, .max_length = 20001, .random_cases = 0}); }
+TEST_CASE("not a number", "[.]")     { verify_chain_with({.not_a_number = 2}, {.tolerance = {.absolute = 1e300}}); }
+TEST_CASE("unwritten float", "[.]")  { verify_chain_with({.unwritten = 0}, {.tolerance = {.absolute = 1e300}}); }
+TEST_CASE("no tolerance", "[.]")     { verify_chain_with({}, {.tolerance = {.relative = 0}}); }
+TEST_CASE("floats in half", "[.]")   { verify_inclusive_scan(chain_with<__half>(), over<float>(plus{})); }
+TEST_CASE("halves in half", "[.]")   { verify_inclusive_scan(chain_with<__half, __half>(), over<__half>()); }
+TEST_CASE("narrow sum", "[.]")       { verify_inclusive_scan<int>(chain_with<std::int8_t, std::int8_t, int>(), over<std::int8_t>()); }
+TEST_CASE("wrong average", "[.]")    { verify_inclusive_scan(scan_with(mistake::tile_edge), average_steps, short_inputs); }
+TEST_CASE("top-k ties", "[.]")       { verify_top_k(top_k_with({.later_ties_win = true}), over<int>(), one_block); }
+TEST_CASE("top-k order", "[.]")      { verify_top_k(top_k_with({.worst_first = true}), over<int>(), {.max_length = tile, .stable = false}); }
+TEST_CASE("place twice", "[.]")      { verify_top_k(top_k_with({.first_place_of_a_tie = true}), over<int>(), {.max_length = tile, .stable = false}); }
+TEST_CASE("little scratch", "[.]")   { verify_reduce(reduce_with_scratch(1), over<float>(plus{}), {.min_length = 2}); }
+TEST_CASE("short softmax", "[.]")    { verify_softmax(tile, short_inputs); }
+TEST_CASE("saxpy in half", "[.]")    { verify_saxpy<__half>(); }
+TEST_CASE("empty segment", "[.]")    { verify_segment_sums(true); }
 // clang-format on
+
+/// Both functions add to the output, which neither has cleared unless it is told to.
+void verify_added_output(bool reference_clears) {
+  verify_function(
+      [](const float* x, float* y, int n) { saxpy_kernel<float><<<1, tile>>>(n, 1, x, y); },
+      [=](const float* x, float* y, int n) {
+        for (int i = 0; i < n; ++i) y[i] = x[i] + (reference_clears ? 0 : y[i]);
+      },
+      arguments(arg::in<float>("x"), arg::out<float>("y"), arg::length), short_inputs);
+}
+
+TEST_CASE("uncleared output", "[.]") { verify_added_output(true); }
+TEST_CASE("uncleared reference", "[.]") { verify_added_output(false); }
 
 TEST_CASE("split run", "[.]") {
   verify_run_length_encode<unsigned>(run_length_with(mistake::tile_edge), over<int>(),

@@ -3,8 +3,9 @@
 
 # `root` is the folder that holds verify/testing/detail.
 function(scanlab_define_testing root)
-  set(sources cases.cpp examine.cpp generators.cpp guarded_memory.cpp inputs.cpp items.cpp laws.cpp
-              problem.cpp require.cpp run_options.cpp start.cpp test_case.cpp verdict.cpp)
+  set(sources calls.cpp cases.cpp examine.cpp generators.cpp guarded_memory.cpp inputs.cpp items.cpp
+              laws.cpp problem.cpp require.cpp run_options.cpp start.cpp test_case.cpp ties.cpp
+              tolerance.cpp verdict.cpp)
   list(TRANSFORM sources PREPEND ${root}/verify/testing/detail/)
   add_library(scanlab_testing STATIC EXCLUDE_FROM_ALL ${sources})
   add_library(scanlab::testing ALIAS scanlab_testing)

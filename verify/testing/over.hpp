@@ -20,11 +20,11 @@ auto over(Op op, Make make) {
   return std::tuple{detail::kit::made_by<T>(op, make)};
 }
 
-/// Numbers: integers of the whole range, or floats whose sums are exact. With no `op`, that of
-/// scanlab's own function: plus, nonzero, equal_to or ascending.
+/// Numbers: integers of the whole range, or small floats, which may be half or bfloat16. With no
+/// `op`, that of scanlab's own function, such as plus for a scan and ascending for a sort.
 template <class T, class Op = detail::kit::usual_operator>
 auto over(Op op = {}) {
-  static_assert(std::is_arithmetic_v<T>, "say how these items are made: over<T>(op, make)");
+  static_assert(detail::kit::plain_number<T>, "say how these items are made: over<T>(op, make)");
   return std::tuple{detail::kit::numbers_with<T>(op)};
 }
 

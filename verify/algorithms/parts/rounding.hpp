@@ -1,4 +1,4 @@
-// The one bound on a float sum's error, for `scanlab run` and for the property suite.
+// The one bound on a float sum's error, for `scanlab run`, the property suite and `verify_*`.
 //
 // Each of d roundings scales a term by at most 1 + u. So the sum is off by at most (1 + u)^d - 1 of
 // the sum of its terms' sizes (Higham, "Accuracy and Stability of Numerical Algorithms", chapter
@@ -41,6 +41,19 @@ inline std::size_t roundings_in_sum(method by, std::size_t terms, std::size_t it
     depth = 3 * tiles.longest_chunk + 2 * block + terms / tiles.smallest_tile + 2;
   }
   return std::min(depth, terms) + 2;
+}
+
+/// For `terms` steps that are not plain additions. This is an estimate and no bound: errors of
+/// random sign grow as the square root of their number. The constant is for functions such as exp,
+/// whose last digits differ between a CPU and a GPU.
+inline std::size_t likely_roundings(std::size_t terms) {
+  return 16 + static_cast<std::size_t>(2 * std::sqrt(terms));
+}
+
+/// The same where the errors may well have one sign: the worst case up to about 1,000 terms. Past
+/// that, the worst case would let real faults pass.
+inline std::size_t roundings_in_unknown(std::size_t terms) {
+  return likely_roundings(0) + std::min(terms, static_cast<std::size_t>(32 * std::sqrt(terms)));
 }
 
 /// The largest relative error of one operation.

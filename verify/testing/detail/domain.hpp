@@ -11,6 +11,7 @@
 #include <type_traits>
 
 #include "candidate.hpp"
+#include "members.hpp"
 #include "values.hpp"
 
 namespace scanlab::detail::kit {
@@ -31,11 +32,13 @@ struct domain {
 /// What Catch2 gives for a type that it cannot print.
 inline constexpr std::string_view unprintable = "{?}";
 
-/// As Catch2 prints it, or else its bytes.
+/// As Catch2 prints it, or else its members, or else its bytes.
 template <class T>
 std::string print_item(const std::byte* item) {
-  const std::string text = Catch::StringMaker<T>::convert(load<T>(item));
-  return text == unprintable ? hexadecimal(item, sizeof(T)) : text;
+  std::string text = Catch::StringMaker<T>::convert(load<T>(item));
+  if (text != unprintable) return text;
+  return members_of<T>().empty() ? hexadecimal(item, sizeof(T))
+                                 : text_of_members(members_of<T>(), item);
 }
 
 template <class T>
@@ -43,13 +46,20 @@ item_type describe_own_type() {
   static_assert(std::is_trivially_copyable_v<T>, "items are copied to the device as plain bytes");
   static_assert(alignof(T) <= alignof(std::max_align_t),
                 "items may be aligned to at most 16 bytes");
-  if constexpr (std::is_arithmetic_v<T>) {
+  if constexpr (std::is_same_v<T, bool>) {
+    return describe_type<char>();  // It is a byte that is 0 or 1, and cannot print as a number.
+  } else if constexpr (plain_number<T>) {
     return describe_type<T>();
   } else {
     item_type described{sizeof(T), alignof(T), print_item<T>};
+    described.members = members_of<T>;
     if constexpr (std::equality_comparable<T>) {
       described.are_equal = [](const std::byte* left, const std::byte* right) -> bool {
         return load<T>(left) == load<T>(right);
+      };
+    } else if (has_padding(members_of<T>(), sizeof(T))) {
+      described.are_equal = [](const std::byte* left, const std::byte* right) {
+        return have_same_members(members_of<T>(), left, right);
       };
     }
     return described;
@@ -59,8 +69,12 @@ item_type describe_own_type() {
 /// Such as "i32" or "f64", for replay tokens.
 template <class T>
 std::string name_of_type() {
-  if (!std::is_arithmetic_v<T>) return "own_type";
-  const char* kind = std::is_floating_point_v<T> ? "f" : std::is_signed_v<T> ? "i" : "u";
+  if constexpr (short_float<T>) {
+    constexpr float nine_bits = 257;  // A half holds this, and a bfloat16 does not.
+    if (static_cast<float>(static_cast<T>(nine_bits)) != nine_bits) return "bf16";
+  }
+  if (!plain_number<T>) return "own_type";
+  const char* kind = float_like<T> ? "f" : std::is_signed_v<T> ? "i" : "u";
   return kind + std::to_string(8 * sizeof(T));
 }
 
@@ -108,10 +122,11 @@ domain<T, Op> made_by(Op op, Make make) {
                                 std::byte* item) mutable {
     store(static_cast<T>(make(code)), item);
   };
-  const bool prints = Catch::StringMaker<T>::convert(make(std::uint64_t{0})) != unprintable;
+  const bool prints = Catch::StringMaker<T>::convert(make(std::uint64_t{0})) != unprintable ||
+                      !describe_own_type<T>().fields().empty();
   return {
       op,
-      {.name = name_of_type<T>(),
+      {.name = std::is_arithmetic_v<T> ? name_of_type<T>() : "own_type",
        .type = describe_own_type<T>(),
        .make = make_item,
        .legend = prints ? nullptr : "items are shown as bytes, as their type has no operator<<"}};

@@ -9,6 +9,7 @@
 #include <scanlab/testing/detail/candidate.hpp>
 #include <scanlab/testing/detail/cases.hpp>
 #include <scanlab/testing/detail/laws.hpp>
+#include <scanlab/testing/detail/problem.hpp>
 #include <scanlab/testing/detail/run_options.hpp>
 #include <scanlab/testing/detail/start.hpp>
 #include <scanlab/testing/detail/verdict.hpp>
@@ -19,19 +20,20 @@ namespace {
 class examiner {
  public:
   examiner(const candidate& who, const testing::options& limits, std::string test_name)
-      : who_(who), limits_(limits), space_(limits), test_name_(std::move(test_name)) {}
+      : who_(who),
+        limits_(limits),
+        space_(limits, needs_of(who)),
+        test_name_(std::move(test_name)) {}
 
-  [[nodiscard]] std::string title() const {
-    return std::string(name_of(who_.job)) + " over " + who_.source.name;
-  }
+  [[nodiscard]] std::string title() const { return who_.name + " over " + who_.source.name; }
 
   [[nodiscard]] bool is_for(const replay_token& token) const {
-    return token.tier == name_of(who_.job) && token.algebra == who_.source.name &&
+    return token.tier == who_.name && token.algebra == who_.source.name &&
            space_.allows(token.recipe);
   }
 
   [[nodiscard]] verdict try_case(const test_case& recipe) const {
-    const replay_token token{std::string(name_of(who_.job)), who_.source.name, recipe};
+    const replay_token token{who_.name, who_.source.name, recipe};
     verdict result = judge(token, test_name_, testing::notes::pass, [&](std::string& notes) {
       notes = describe_call(recipe);
       require_equals_reference(who_, limits_, recipe, notes);
@@ -59,6 +61,11 @@ class examiner {
  private:
   [[nodiscard]] std::string describe_call(const test_case& recipe) const {
     std::string text = "  " + title() + ", n = " + std::to_string(recipe.length);
+    if (recipe.width != 0) {
+      text += ", rows = " + std::to_string(recipe.length / recipe.width) +
+              ", width = " + std::to_string(recipe.width);
+    }
+    if (needs_of(who_).k) text += ", k = " + std::to_string(recipe.k);
     text += limits_.in_place ? ", in place\n" : "\n";
     if (who_.source.legend != nullptr) text += "  " + std::string(who_.source.legend) + "\n";
     if (recipe.length == 0)

@@ -34,11 +34,14 @@ std::uint64_t inputs::code_from(std::uint64_t random) const {
 }
 
 items inputs::input(const std::string& name, std::size_t count) {
+  return note(name, random_items(types().in, types().make_item, count));
+}
+
+items inputs::random_items(const item_type& type, const algebra::maker& make, std::size_t count) {
   const auto random = random_sequence();
-  items made(types().in, count);
-  for (std::size_t i = 0; i < count; ++i)
-    types().make_item(code_from(random(i)), i + 1, made.at(i));
-  return note(name, std::move(made));
+  items made(type, count);
+  for (std::size_t i = 0; i < count; ++i) make(code_from(random(i)), i + 1, made.at(i));
+  return made;
 }
 
 items inputs::initial_value() {
@@ -77,15 +80,32 @@ items inputs::head_flags(const item_type& type) {
 }
 
 items inputs::keys(const std::string& name) {
+  return note(name, runs_of_keys(types().key, types().make_key));
+}
+
+items inputs::runs_of_keys(const item_type& type, const algebra::maker& make) {
   const auto random = random_sequence();
   const std::vector<bool> marked = marks();
-  items made(types().key, length());
+  items made(type, length());
   std::uint64_t code = recipe_.values;
   for (std::size_t i = 0; i < length(); ++i) {
     if (marked[i]) code += 1 + random(i) % (algebra::key_codes - 1);
-    types().make_key(code % algebra::key_codes, recipe_.first + i, made.at(i));
+    make(code % algebra::key_codes, recipe_.first + i, made.at(i));
   }
-  return note(name, std::move(made));
+  return made;
+}
+
+numbers inputs::offsets() {
+  const auto random = random_sequence();
+  const std::vector<bool> marked = marks();
+  numbers made;
+  for (std::size_t i = 0; i <= length(); ++i) {
+    if (i > 0 && i < length() && !marked[i]) continue;
+    // One offset in four is repeated, for one to three empty segments.
+    const std::uint64_t code = code_from(random(i));
+    made.insert(made.end(), code % 4 == 3 ? 2 + code / 4 % 3 : 1, static_cast<number>(i));
+  }
+  return made;
 }
 
 items inputs::odd_where_marked() {

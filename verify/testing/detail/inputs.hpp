@@ -31,6 +31,8 @@ class inputs {
   /// Random items: as many as the case's length, or `count`. Each call gives others.
   items input(const std::string& name = "in") { return input(name, length()); }
   items input(const std::string& name, std::size_t count);
+  /// The same of any type. Not noted.
+  items random_items(const item_type& type, const algebra::maker& make, std::size_t count);
   /// One item that goes before them.
   items initial_value();
 
@@ -42,6 +44,10 @@ class inputs {
   items head_flags(const item_type& type);
   /// Keys that change at the marks.
   items keys(const std::string& name = "keys");
+  /// The same of any type. Not noted.
+  items runs_of_keys(const item_type& type, const algebra::maker& make);
+  /// Where segments start, which is at the marks, and then the length. Some segments are empty.
+  numbers offsets();
   /// Items that are odd at the marks, or everywhere else.
   items odd_where_marked();
   /// Any bits at all, or so few that most keys tie, with an edge value at each mark. Not noted.

@@ -1,6 +1,7 @@
 #include <scanlab/testing/detail/items.hpp>
 
 #include <algorithm>
+#include <array>
 #include <stdexcept>
 #include <utility>
 
@@ -13,6 +14,30 @@ constexpr item_type count_type = describe_type<std::size_t>();
 
 bool item_type::same(const std::byte* left, const std::byte* right) const {
   return are_equal != nullptr ? are_equal(left, right) : std::equal(left, left + size, right);
+}
+
+std::vector<item_field> item_type::fields() const {
+  if (to_number != nullptr) return {{0, this}};
+  return members != nullptr ? members() : std::vector<item_field>();
+}
+
+number item_type::rounded(number value) const {
+  std::array<std::byte, sizeof(number)> item{};
+  from_number(value, item.data());
+  return to_number(item.data());
+}
+
+bool item_type::is_float() const { return to_number != nullptr && rounded(0.5) == 0.5; }
+
+bool item_type::has_floats() const {
+  return std::ranges::any_of(fields(), [](item_field each) { return each.type->is_float(); });
+}
+
+// Half and bfloat16 have no std::numeric_limits, so the limits are found by trying.
+float_limits::float_limits(const item_type& type) {
+  while (type.rounded(1 + roundoff) != 1) roundoff /= 2;
+  while (type.rounded(least / 2) != 0) least /= 2;
+  least_normal = least / (2 * roundoff);
 }
 
 items::items(const item_type& type, std::size_t count) : type_(&type), bytes_(count * type.size) {}
@@ -60,6 +85,21 @@ std::string items::to_text(std::size_t middle) const {
   }
   text += end < size() ? " ...]" : "]";
   return size() > shown ? text + " (" + std::to_string(size()) + " items)" : text;
+}
+
+std::string text_of_members(const std::vector<item_field>& members, const std::byte* item) {
+  std::string text;
+  for (const auto& [offset, type] : members) {
+    text += (text.empty() ? "(" : " ") + type->to_text(item + offset);
+  }
+  return text + ')';
+}
+
+bool have_same_members(const std::vector<item_field>& members, const std::byte* left,
+                       const std::byte* right) {
+  return std::ranges::all_of(members, [&](item_field each) {
+    return each.type->same(left + each.offset, right + each.offset);
+  });
 }
 
 std::string hexadecimal(const std::byte* item, std::size_t size) {

@@ -18,6 +18,14 @@ namespace scanlab::detail::kit {
 using number = long double;
 using numbers = std::vector<number>;
 
+struct item_type;
+
+/// A number within an item.
+struct item_field {
+  std::size_t offset;
+  const item_type* type;
+};
+
 struct item_type {
   std::size_t size;
   std::size_t alignment;
@@ -27,12 +35,30 @@ struct item_type {
   void (*from_number)(number value, std::byte* item) = nullptr;
   /// Null if items are compared bit for bit. Else they may have padding, which is left out.
   bool (*are_equal)(const std::byte* left, const std::byte* right) = nullptr;
+  /// The members of a struct that holds only numbers. Null, or empty, for any other type.
+  const std::vector<item_field>& (*members)() = nullptr;
 
   [[nodiscard]] bool same(const std::byte* left, const std::byte* right) const;
+  /// The numbers that an item is made of: itself, or its members, or none that are known.
+  [[nodiscard]] std::vector<item_field> fields() const;
+  /// The nearest value that a number of this type can hold.
+  [[nodiscard]] number rounded(number value) const;
+  [[nodiscard]] bool is_float() const;
+  [[nodiscard]] bool has_floats() const;
 };
 
-/// What an output is filled with before the call.
-inline constexpr std::byte poison{0xa5};
+/// What a float type can hold.
+struct float_limits {
+  explicit float_limits(const item_type& type);
+
+  number roundoff = 1;  ///< The largest relative error of one rounding.
+  number least = 1;     ///< The smallest value above 0.
+  number least_normal;
+};
+
+/// What an output is filled with before the call. As a float it is huge, so that a function that
+/// adds to an output without clearing it gets a wrong result.
+inline constexpr std::byte poison{0xe5};
 
 extern const item_type flag_type;   ///< std::uint8_t
 extern const item_type count_type;  ///< std::size_t
@@ -90,6 +116,13 @@ class items {
   const item_type* type_;
   std::vector<std::byte> bytes_;
 };
+
+/// Such as "(0.9 3)".
+std::string text_of_members(const std::vector<item_field>& members, const std::byte* item);
+
+/// Bit for bit, but without the padding between them.
+bool have_same_members(const std::vector<item_field>& members, const std::byte* left,
+                       const std::byte* right);
 
 /// Such as "<01 ff>", for an item that cannot print itself.
 std::string hexadecimal(const std::byte* item, std::size_t size);

@@ -1,36 +1,31 @@
-// The arrays of one call: each algorithm's inputs, made to be hard for it, and its outputs.
+// The arguments of one call: inputs that are made to be hard for the algorithm, and room for
+// results.
 #pragma once
 
-#include <string>
+#include <optional>
 #include <vector>
 
 #include "candidate.hpp"
-#include "inputs.hpp"
+#include "cases.hpp"
+#include "test_case.hpp"
 
 namespace scanlab::detail::kit {
 
-struct input_array {
-  std::string name;
-  items values;
-};
-
-struct output_array {
-  std::string name;
-  const item_type* type;
-};
-
-enum class single_result { none, total, count };
-
 struct problem {
-  std::vector<input_array> in;
-  /// Each has room for as many items as an input has. A count says how many of them matter.
-  std::vector<output_array> out;
-  single_result result = single_result::none;
+  case_sizes sizes;
+  /// One for each parameter. That of an output only gives its type and its length.
+  std::vector<items> arguments = {};
+  std::optional<items> start = {};  ///< As an accumulator.
 };
 
-/// The types that `pose` needs its inputs to make.
-algebra algebra_for(const candidate& who);
+/// What the candidate's cases must have, besides a length.
+case_needs needs_of(const candidate& who);
 
-problem pose(const candidate& who, inputs& make);
+/// Describes the inputs in `notes`.
+problem pose(const candidate& who, const testing::options& limits, const test_case& recipe,
+             std::string& notes);
+
+/// As the reference takes it: the items to fold are accumulators.
+problem widened(const candidate& who, problem posed);
 
 }  // namespace scanlab::detail::kit

@@ -14,9 +14,10 @@ std::string describe_difference(const std::string& name, std::size_t place, cons
   const std::string state = actual.is_poison(place)
                                 ? "was never written"
                                 : "is " + actual.type().to_text(actual.at(place));
-  return name + "[" + std::to_string(place) + "] " + state + ", and should be " +
-         expected.type().to_text(expected.at(place)) +  //
-         "\n  actual    " + actual.to_text(place) +     //
+  const std::string wanted =
+      expected.is_poison(place) ? "left unwritten" : expected.type().to_text(expected.at(place));
+  return name + "[" + std::to_string(place) + "] " + state + ", and should be " + wanted +
+         "\n  actual    " + actual.to_text(place) +  //
          "\n  expected  " + expected.to_text(place);
 }
 

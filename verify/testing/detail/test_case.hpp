@@ -24,6 +24,9 @@ struct test_case {
   std::uint64_t period = 0;   ///< Every so many items are marked (as heads, or as kept); 0: none.
   std::uint64_t scatter = 0;  ///< So is one in so many, at random; 0: none.
   std::uint64_t choices = 0;  ///< A bit for each yes-or-no question that the law asks.
+  std::uint64_t digits = 0;   ///< Of floats. 0: as they are made. Else see `fewer_digits`.
+  std::uint64_t width = 0;    ///< The items are a matrix with rows of so many; 0: they are not.
+  std::uint64_t k = 0;        ///< Of a top-k.
 
   // The call.
   std::uint64_t threads = 0;  ///< 0: the policy names no tiling, and gets the shipped one.
@@ -50,6 +53,12 @@ inline constexpr std::array<std::string_view, 3> schedules{"rising", "stalling",
 inline constexpr std::uint64_t stalling_schedule = 1;
 inline constexpr std::uint64_t shuffled_schedule = 2;
 
+/// Floats lose their last digits, until every sum of them is exact. Then no fault can hide behind
+/// a tolerance, however long the input is.
+inline constexpr std::uint64_t fewer_digits = 1;
+/// Floats use every digit of their type. Then a function that works with fewer digits shows.
+inline constexpr std::uint64_t all_digits = 2;
+
 struct case_field {
   using pointer = std::uint64_t test_case::*;
 
@@ -67,6 +76,9 @@ inline constexpr std::array case_fields{
     case_field{"period", &test_case::period},
     case_field{"scatter", &test_case::scatter},
     case_field{"choices", &test_case::choices},
+    case_field{"digits", &test_case::digits, 0, all_digits},
+    case_field{"width", &test_case::width, 0, std::uint64_t{1} << 28},
+    case_field{"k", &test_case::k, 0, std::uint64_t{1} << 28},
     case_field{"threads", &test_case::threads, 0, tiling::max_threads},
     case_field{"items", &test_case::items, 1, tiling::max_items_per_thread},
     case_field{"window", &test_case::window, 1, tiling::max_window},

@@ -11,10 +11,15 @@
 #include <string>
 #include <type_traits>
 
+#include <scanlab/core/accumulator.hpp>
 #include "hard_items.hpp"
 #include "items.hpp"
 
 namespace scanlab::detail::kit {
+
+/// A built-in number, half or bfloat16.
+template <class T>
+concept plain_number = std::is_arithmetic_v<T> || short_float<T>;
 
 // Printing.
 
@@ -23,6 +28,11 @@ template <class T>
 std::string text_of(T value) {
   std::array<char, 32> digits{};
   return {digits.data(), std::to_chars(digits.data(), digits.data() + digits.size(), value).ptr};
+}
+
+template <short_float T>
+std::string text_of(T value) {
+  return text_of(static_cast<float>(value));
 }
 
 inline std::string text_of(const affine& map) {
@@ -74,6 +84,11 @@ T item_for(type<T> /*item*/, std::uint64_t code, std::size_t /*place*/) {
 template <std::floating_point T>
 T item_for(type<T> /*item*/, std::uint64_t code, std::size_t /*place*/) {
   return static_cast<T>(small_integer(code)) / 2;
+}
+
+template <short_float T>
+T item_for(type<T> /*item*/, std::uint64_t code, std::size_t place) {
+  return static_cast<T>(item_for(type<float>{}, code, place));
 }
 
 inline affine item_for(type<affine> /*item*/, std::uint64_t code, std::size_t /*place*/) {
@@ -139,10 +154,12 @@ template <class T>
 constexpr item_type describe_type() {
   item_type described{sizeof(T), alignof(T),
                       [](const std::byte* item) { return text_of(load<T>(item)); }};
-  if constexpr (std::is_arithmetic_v<T>) {
-    described.to_number = [](const std::byte* item) { return static_cast<number>(load<T>(item)); };
+  if constexpr (plain_number<T>) {
+    described.to_number = [](const std::byte* item) {
+      return static_cast<number>(static_cast<at_least_float<T>>(load<T>(item)));
+    };
     described.from_number = [](number value, std::byte* item) {
-      store(static_cast<T>(value), item);
+      store(static_cast<T>(static_cast<at_least_float<T>>(value)), item);
     };
   }
   return described;
