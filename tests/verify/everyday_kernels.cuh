@@ -18,6 +18,7 @@ __global__ void chain_kernel(const In* in, Out* out, int n, slip made) {
   for (int i = 0; i < n; ++i) {
     if (i != made.dropped) sum += static_cast<Sum>(in[i]);
     if (i == made.not_a_number) sum = static_cast<Sum>(nanf(""));
+    // NOLINTNEXTLINE(bugprone-signed-char-misuse): int8_t is a number
     if (i != made.unwritten) out[i] = static_cast<Out>(sum);
   }
 }

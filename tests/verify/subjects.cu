@@ -318,7 +318,7 @@ void verify_segment_sums(bool skips_empty) {
       },
       [](const int* offsets, const int* in, int* sums, int segments) {
         for (int s = 0; s < segments; ++s)
-          sums[s] = std::accumulate(in + offsets[s], in + offsets[s + 1], 0U);
+          sums[s] = std::accumulate(in + offsets[s], in + offsets[s + 1], 0, plus{});
       },
       arguments(arg::offsets(), arg::in<int>("in"), arg::out<int>("sums", arg::segments),
                 arg::segments),

@@ -63,16 +63,18 @@ inline constexpr std::size_t most_members = 32;
 /// Adds probes while T takes more. Returns nothing if T has anything but numbers and padding.
 template <class T, class... Probes>
 std::vector<item_field> probe_members() {
-  if constexpr (sizeof...(Probes) > most_members) {
-    return {};
-  } else if constexpr (requires { T{Probes{}..., member_probe{}}; }) {
+  constexpr bool takes_more = requires { T{Probes{}..., member_probe{}}; };
+  if constexpr (takes_more && sizeof...(Probes) < most_members) {
     return probe_members<T, Probes..., member_probe>();
-  } else if constexpr (sizeof...(Probes) == 0) {
+  } else if constexpr (takes_more || sizeof...(Probes) == 0) {
     return {};
   } else {
     std::vector<member_probe::sighting> seen;
     alignas(T) std::array<std::byte, sizeof(T)> item{};
+#pragma GCC diagnostic push
+#pragma GCC diagnostic ignored "-Wmissing-braces"  // Leaving them out is what opens inner structs.
     new (item.data()) T{Probes{&seen}...};
+#pragma GCC diagnostic pop
     std::vector<item_field> members;
     const std::byte* const first = item.data();
     const std::byte* const end = first + sizeof(T);
