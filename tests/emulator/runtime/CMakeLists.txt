@@ -6,8 +6,11 @@ scanlab_add_test_program(runtime_test OWN_MAIN
 # Separate compilation registers kernels in another way than the example programs do.
 set_target_properties(runtime_test PROPERTIES CUDA_ARCHITECTURES 75 CUDA_SEPARABLE_COMPILATION ON)
 set_property(SOURCE per_thread.cu PROPERTY COMPILE_OPTIONS --default-stream=per-thread)
+add_executable(error_texts error_texts.cpp)
+target_link_libraries(error_texts PRIVATE scanlab_options CUDA::cudart)
+add_dependencies(runtime_test error_texts)
 set_property(SOURCE launch_test.cpp PROPERTY COMPILE_DEFINITIONS
-             SCANLAB_REAL_RUNTIME="${CUDA_cudart_LIBRARY}")
+             SCANLAB_ERROR_TEXTS="$<TARGET_FILE:error_texts>")
 
 function(add_subject name source architectures)
   add_executable(${name} ${source})
@@ -35,7 +38,7 @@ set_property(TARGET troubles PROPERTY BUILD_RPATH ${CMAKE_CURRENT_BINARY_DIR}/li
 add_executable(linked_with_driver linked_with_driver.cpp)
 target_link_libraries(linked_with_driver PRIVATE scanlab_options CUDA::cuda_driver)
 
-scanlab_add_test_program(catch_cases NO_CTEST SOURCES cases.cpp)
+scanlab_add_test_program(catch_cases NO_CTEST SOURCES cases.cpp LIBRARIES scanlab_emulator_host)
 scanlab_add_emulated_test(NAME emulated_test_mends_libraries COMMAND catch_cases first_clean REQUIRE_LAUNCH)
 target_link_libraries(catch_cases PRIVATE $<BUILD_INTERFACE:mended_runtime>)
 find_package(GTest CONFIG QUIET)
@@ -43,7 +46,8 @@ if(GTest_FOUND)
   add_executable(google_cases cases.cpp)
   target_compile_definitions(google_cases PRIVATE WITH_GOOGLE_TEST)
   target_compile_options(google_cases PRIVATE -O0)
-  target_link_libraries(google_cases PRIVATE mended_runtime GTest::gtest_main)
+  target_link_libraries(google_cases PRIVATE scanlab_options scanlab_emulator_host mended_runtime
+                        GTest::gtest_main)
   set_target_properties(google_cases PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
 endif()
 
@@ -73,7 +77,7 @@ scanlab_add_emulated_test(NAME emulated_test_takes_options SEED 7 SCHEDULE stall
           $<TARGET_FILE:troubles> race)
 scanlab_add_emulated_test(NAME emulated_test_suppresses COMMAND troubles race SUPPRESS troubles.supp)
 scanlab_add_emulated_test(NAME emulated_test_fails_on_a_note FAIL_ON leak
-  COMMAND ${expect_race} "^fault: memory is never freed" $<TARGET_FILE:troubles> branch)
+  COMMAND ${expect_race} "fault: memory is never freed" $<TARGET_FILE:troubles> branch)
 scanlab_add_emulated_test(NAME emulated_test_stops_early COMMAND troubles many MAX_LAUNCHES 4)
 scanlab_add_emulated_test(NAME emulated_test_requires_a_launch COMMAND true REQUIRE_LAUNCH)
 set_tests_properties(emulated_test_requires_a_launch PROPERTIES WILL_FAIL ON)

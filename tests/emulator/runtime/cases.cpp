@@ -7,11 +7,24 @@
 #define CASE(name) TEST_CASE(#name)
 #endif
 
+#include <cstdlib>
+
+#include "verify/emulator/host/control.hpp"
+
 extern "C" void launch_writers(int threads, bool waits);
 
 CASE(first_clean) { launch_writers(1, true); }
 CASE(first_racy) { launch_writers(64, true); }
+// As verify_* does, it takes its own fault, and must not be handed that of the case before.
+CASE(expects_its_fault) {
+  using namespace scanlab::emulator;
+  if (!take_findings().empty()) std::abort();
+  hold_findings();
+  launch_writers(64, true);
+  if (take_findings().size() != 1) std::abort();
+}
 CASE(second_clean) { launch_writers(1, true); }
 CASE(second_racy) { launch_writers(64, true); }
+CASE(third_racy) { launch_writers(64, true); }
 CASE(never_waits) { launch_writers(64, false); }
 CASE(third_clean) { launch_writers(1, true); }

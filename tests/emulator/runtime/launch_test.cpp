@@ -1,8 +1,8 @@
 // Launches, attributes, occupancy and libraries, as the real runtime has them.
 #include <cuda_occupancy.h>
-#include <dlfcn.h>
 
 #include <array>
+#include <cstdio>
 #include <string>
 #include <thread>
 
@@ -154,18 +154,17 @@ TEST_CASE_METHOD(device_fixture, "host threads share the device, but not their e
 }
 
 TEST_CASE("error names and texts are the real runtime's") {
-  // Its text functions work with no driver.
-  void* real = dlopen(SCANLAB_REAL_RUNTIME, RTLD_LAZY | RTLD_LOCAL);
+  // NOLINTNEXTLINE(bugprone-command-processor): the command is a constant
+  std::FILE* real = popen("env -u LD_PRELOAD -u LD_LIBRARY_PATH '" SCANLAB_ERROR_TEXTS "'", "r");
   REQUIRE(real != nullptr);
-  const auto real_name =
-      reinterpret_cast<decltype(&cudaGetErrorName)>(dlsym(real, "cudaGetErrorName"));
-  const auto real_text =
-      reinterpret_cast<decltype(&cudaGetErrorString)>(dlsym(real, "cudaGetErrorString"));
+  std::array<char, 1024> line{};
   for (int number = 0; number <= cudaErrorUnknown; ++number) {
     const auto code = static_cast<cudaError_t>(number);
-    CHECK(std::string(cudaGetErrorName(code)) == real_name(code));
-    CHECK(std::string(cudaGetErrorString(code)) == real_text(code));
+    REQUIRE(std::fgets(line.data(), line.size(), real) != nullptr);
+    CHECK(std::string(cudaGetErrorName(code)) + ": " + cudaGetErrorString(code) + '\n' ==
+          line.data());
   }
+  pclose(real);
 }
 
 TEST_CASE("occupancy is what the toolkit's own calculator gives") {

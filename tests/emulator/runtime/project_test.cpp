@@ -71,14 +71,15 @@ TEST_CASE("a library with the static runtime, or the driver, may be loaded but n
   CHECK(used.status == 3);
   CHECK_THAT(used.err, ContainsSubstring("libown_runtime.so has the CUDA runtime linked into it"));
 
-  const captured_run loaded = run_project({"library", "libcuda.so"});
+  CHECK(run_project({"library", "libcuda.so"}).status == 0);
+  const captured_run loaded = run_project({"library", "libcuda.so", "cuInit"});
   CHECK(loaded.status == 3);
-  CHECK_THAT(loaded.err, ContainsSubstring("troubles loads the CUDA driver"));
+  CHECK_THAT(loaded.err, ContainsSubstring("troubles calls the CUDA driver"));
 
   CHECK(emulate_captured({.program = SCANLAB_LINKED_WITH_DRIVER}).status == 0);
   const auto called = emulate_captured({.program = SCANLAB_LINKED_WITH_DRIVER, .arguments = {"1"}});
   CHECK(called.status == 3);
-  CHECK_THAT(called.err, ContainsSubstring("driver call cuInit"));
+  CHECK_THAT(called.err, ContainsSubstring("calls the CUDA driver (cuInit)"));
 }
 
 TEST_CASE("--require-launch wants a kernel of any process") {
@@ -135,7 +136,7 @@ TEST_CASE("a fault fails the Catch2 case that caused it") {
   const captured_run run = emulate_captured(
       {.program = SCANLAB_CATCH_CASES, .arguments = {"--order", "decl", "--reporter", "automake"}});
   CHECK(run.status == 1);
-  CHECK(each_after("FAIL ", run.out) == words{"first_racy", "second_racy"});
+  CHECK(each_after("FAIL ", run.out) == words{"first_racy", "second_racy", "third_racy"});
   CHECK_THAT(run.err, ContainsSubstring("library.cu:2: thread"));
 }
 
@@ -144,7 +145,7 @@ TEST_CASE("a fault fails the GoogleTest case that caused it, even if that never 
   const captured_run run = emulate_captured({.program = SCANLAB_GOOGLE_CASES});
   CHECK(run.status == 1);
   CHECK(each_after("FAILED  ] cases.", run.out.substr(run.out.find("listed below"))) ==
-        words{"first_racy", "second_racy", "never_waits"});
+        words{"first_racy", "second_racy", "third_racy", "never_waits"});
   CHECK_THAT(run.out, ContainsSubstring("library.cu:2: Failure"));
 }
 

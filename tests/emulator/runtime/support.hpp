@@ -29,6 +29,7 @@ struct device_fixture {
   ~device_fixture() {
     cudaStreamDestroy(stream);
     cudaFree(items);
+    cudaGetLastError();  // After the last test, an error that it expected would count as ignored.
   }
 
   [[nodiscard]] std::vector<int> fetch() const {

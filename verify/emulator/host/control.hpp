@@ -30,6 +30,7 @@ struct reported_finding {
 };
 
 /// From now on the emulator keeps its findings for take_findings, and does not print them at once.
+/// In GoogleTest or Catch2, that ends when another case launches a kernel.
 /// A fault that nobody takes is still printed, and fails the program, when it ends.
 /// `replay` is the command that reports should give for repeating the run.
 void hold_findings(const std::string& replay = {});

@@ -181,7 +181,7 @@ std::vector<module_image*> ptx_module::linked_images() {
     try {
       images.push_back(&part->image());
     } catch (const no_ptx&) {
-      continue;  // A call into it is refused by name.
+      continue;  // As NVIDIA's device runtime is. A call into it is refused by name.
     }
   }
   return images;

@@ -4,24 +4,27 @@ if(CUDAToolkit_VERSION_MAJOR LESS 13)
 endif()
 set(real_name libcudart.so.${CUDAToolkit_VERSION_MAJOR})
 
-# Every symbol of the real runtime and driver gets a weak definition, which our own override.
+# Every symbol of the real runtime and driver gets a definition that refuses. Our own override those.
 set(real_libraries ${CUDA_cudart_LIBRARY})
 if(CUDA_cuda_driver_LIBRARY)
   list(APPEND real_libraries ${CUDA_cuda_driver_LIBRARY})
 endif()
 execute_process(COMMAND ${CMAKE_NM} --dynamic --defined-only ${real_libraries}
                 OUTPUT_VARIABLE symbols COMMAND_ERROR_IS_FATAL ANY)
-string(REGEX MATCHALL " (_*cuda|cu)[A-Z][A-Za-z0-9_]*" symbols "${symbols} cuInit")
+string(REGEX MATCHALL " (_*cuda|cu)[A-Z][A-Za-z0-9_]*" symbols
+       "${symbols} cuInit cuDriverGetVersion cuGetExportTable cuGetProcAddress_v2")
 list(REMOVE_DUPLICATES symbols)
-list(TRANSFORM symbols REPLACE " (.+)" "[[gnu::weak]] void \\1() { missing_call(\"\\1\")@end@ }\n")
+list(TRANSFORM symbols REPLACE "^ (cu[A-Z].*)" "DRIVER(\\1)\n")
+list(TRANSFORM symbols REPLACE "^ (.+)" "RUNTIME(\\1)\n")
 string(JOIN "" definitions ${symbols})
-string(REPLACE "@end@" ";" definitions "${definitions}")
-file(CONFIGURE OUTPUT every_call.cpp CONTENT [[
+file(CONFIGURE OUTPUT every_call.cpp CONTENT [=[
 #include "verify/emulator/runtime/missing_call.hpp"
-using scanlab::emulator::runtime::missing_call;
+using namespace scanlab::emulator::runtime;
+#define RUNTIME(NAME) [[gnu::weak]] void NAME() { missing_call(#NAME); }
+#define DRIVER(NAME) void NAME() { driver_call(#NAME, __builtin_return_address(0)); }
 extern "C" {
 @definitions@}
-]] @ONLY)
+]=] @ONLY)
 # The stand-ins of system_calls.cpp get no version, so that they answer for any C library.
 file(CONFIGURE OUTPUT exports.map CONTENT [[
 @real_name@ { global: cuda*; __cuda*; scanlab_emulator_control_v*; local: _Z*; };

@@ -44,7 +44,7 @@ bool set_option(const char* variable, const char* value) {
 
 void hold_findings(const char* replay) {
   after_queued_work([&](context& state) {
-    state.report.hold();
+    state.cases.hold_findings();
     state.replay = replay;
     state.apply_options();
   });
@@ -53,7 +53,7 @@ void hold_findings(const char* replay) {
 void take_findings(abi::finding_sink sink, void* receiver) {
   after_queued_work([&](context& state) {
     state.calls.report_ignored_errors(/*program_fails=*/false);
-    for (const finding& found : state.report.take()) {
+    for (const finding& found : state.cases.take_findings()) {
       sink(receiver, std::string(name_of(found.kind)).c_str(), found.fails(),
            to_text(found).c_str(), to_json(found).c_str());
     }

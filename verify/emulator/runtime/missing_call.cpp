@@ -1,7 +1,5 @@
 #include "verify/emulator/runtime/missing_call.hpp"
 
-#include <cstring>
-
 #include "verify/emulator/runtime/context.hpp"
 
 namespace scanlab::emulator::runtime {
@@ -18,8 +16,7 @@ void missing_call(const char* name) {
   const std::scoped_lock lock(the_context().mutex);
   const source_place place = users_line(call_stack::here());
   const std::string line = place.file.empty() ? "" : place.file + ':' + std::to_string(place.line);
-  const std::string layer = std::strstr(name, "cuda") != nullptr ? "runtime" : "driver";
-  refuse_to_go_on("the emulator does not support the " + layer + " call " + name +
+  refuse_to_go_on("the emulator does not support the runtime call " + std::string(name) +
                   (line.empty() ? " (compile with -g to see its line)" : ", at " + line));
 }
 

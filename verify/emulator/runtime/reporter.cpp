@@ -125,7 +125,7 @@ void reporter::note(const std::string& text) {
 
 std::vector<finding> reporter::take() {
   trace::record(checkers_.findings().subspan(printed_));
-  for (const finding& found : checkers_.findings()) {
+  for (const finding& found : take_unsaved()) {
     if (found.fails()) taken_.try_emplace(identity_of(found), found);
   }
   printed_ = 0;

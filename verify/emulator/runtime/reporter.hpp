@@ -52,7 +52,7 @@ class reporter {
   /// A remark that fails nothing. Each is printed once, and only with the checks on.
   void note(const std::string& text);
 
-  void hold() { holding_ = true; }
+  void hold(bool holds) { holding_ = holds; }
   [[nodiscard]] bool is_holding() const { return holding_; }
   std::vector<finding> take();
 

@@ -24,6 +24,21 @@ Type* framework_function(const char* name) {
                                                           : dlsym(RTLD_DEFAULT, name));
 }
 
+/// The outermost function on the stack that has one of these in its mangled name; 0 if none has.
+std::uintptr_t function_in(const call_stack& stack, std::initializer_list<const char*> marks) {
+  for (std::size_t i = stack.depth; i-- > 0;) {
+    const host_symbol& frame = symbol_at(stack.addresses[i]);
+    const auto has = [&](const char* mark) { return frame.name.find(mark) != std::string::npos; };
+    if (std::ranges::any_of(marks, has)) return frame.start;
+  }
+  return 0;
+}
+
+/// The body of the case that a call came from. The compiler may have left no frame of it.
+std::uintptr_t case_of(const call_stack& stack) {
+  return function_in(stack, {"CATCH2_INTERNAL_TE", "C_A_T_C_H_", "8TestBodyEv"});
+}
+
 /// More than enough for any of the frameworks' objects that we make.
 struct alignas(std::max_align_t) foreign_object {
   std::array<std::byte, 512> bytes{};
@@ -112,18 +127,9 @@ struct catch2 {
     return (begin && (say || say_in_early_v3)) || (begin_in_v2 && say_in_v2);
   }
 
-  /// The function of the case that a call came from; 0 if the compiler left no frame of it, and
-  /// nothing if the call came from outside any case.
-  static std::optional<std::uintptr_t> case_of(const call_stack& stack) {
-    std::uintptr_t function = 0;
-    for (const std::uintptr_t address : std::span(stack.addresses.data(), stack.depth)) {
-      const host_symbol& frame = symbol_at(address);
-      const auto has = [&](const char* part) { return frame.name.find(part) != std::string::npos; };
-      if (has("10RunContext14runCurrentTest") || has("10RunContext20invokeActiveTestCase"))
-        return function;
-      if (has("CATCH2_INTERNAL_TE") || has("C_A_T_C_H_")) function = frame.start;
-    }
-    return std::nullopt;
+  static bool is_in_case(const call_stack& stack) {
+    return function_in(stack,
+                       {"10RunContext14runCurrentTest", "10RunContext20invokeActiveTestCase"}) != 0;
   }
 
   void fail(const case_failure& failure) const {
@@ -150,7 +156,43 @@ std::atomic<std::uintptr_t> open_case = 0;
 
 }  // namespace
 
+void test_cases::hold_findings() {
+  state_.report.hold(true);
+  holder_ = call_stack::here();
+  has_taken_ = false;
+}
+
+void test_cases::end_hold_of_other_case() {
+  // To name a stack's functions is slow, and a property test holds afresh before each launch.
+  if (!holder_ || !has_taken_) return;
+  if (!catch2::functions().is_linked() && !google_test::functions().is_linked()) return;
+  const std::uintptr_t holder = case_of(*holder_);
+  const std::uintptr_t running = holder == 0 ? 0 : case_of(call_stack::here());
+  if (running == 0 || running == holder) return;
+  state_.work.run_what_can_run();
+  holder_.reset();
+  state_.report.hold(false);
+  state_.replay.clear();
+  state_.apply_options();
+}
+
+std::vector<finding> test_cases::take_findings() {
+  std::vector<finding> untold;
+  std::size_t i = 0;
+  for (finding& found : state_.report.take()) {
+    const bool is_answered =
+        i < counts_.size() && counts_[i] == found.count && answered_.contains(identity_of(found));
+    if (!is_answered) untold.push_back(std::move(found));
+    ++i;
+  }
+  counts_.clear();
+  answered_.clear();
+  has_taken_ = true;
+  return untold;
+}
+
 void test_cases::enter() {
+  end_hold_of_other_case();
   if (open_case != 0 || state_.report.is_holding()) return;
   const google_test& framework = google_test::functions();
   open_case = framework.running_case();
@@ -183,8 +225,8 @@ void test_cases::notice_faults(const call_stack* cause) {
     if (std::exchange(counts_[i], found.count) == found.count || !found.fails()) continue;
     const bool has_catch2 = catch2::functions().is_linked();
     if (!has_catch2 && !google_test::functions().is_linked()) return;
-    failures_.push_back({main_place(found), "scanlab: " + headline_of(found),
-                         has_catch2 && cause ? catch2::case_of(*cause).value_or(0) : 0});
+    failures_.push_back({main_place(found), "scanlab: " + headline_of(found), identity_of(found),
+                         has_catch2 && cause ? case_of(*cause) : 0});
   }
 }
 
@@ -193,21 +235,21 @@ std::vector<case_failure> test_cases::take_failures() {
   std::uintptr_t running = google_test::functions().running_case();
   if (running == 0) {
     const call_stack stack = call_stack::here();
-    const auto function = catch2::functions().is_linked() ? catch2::case_of(stack) : std::nullopt;
-    if (!function) {
+    if (!catch2::functions().is_linked() || !catch2::is_in_case(stack)) {
       // The case may only be too far up the stack to see. A later call will tell.
       if (stack.depth < call_stack::capacity) failures_.clear();
       return {};
     }
-    running = *function;
+    running = case_of(stack);
     // Work runs late, so it may be that of a case which never waited for it, and has ended.
     std::erase_if(failures_, [&](const case_failure& one) {
       return running != 0 && one.caused_in != 0 && one.caused_in != running;
     });
   }
   std::erase_if(failures_, [&](const case_failure& one) {
-    return running != 0 && !told_.emplace(running, one.message).second;
+    return running != 0 && !told_.emplace(running, one.identity).second;
   });
+  for (const case_failure& one : failures_) answered_.insert(one.identity);
   return std::exchange(failures_, {});
 }
 

@@ -45,13 +45,7 @@ void module_image::link(std::size_t place, std::function<std::vector<module_imag
 }
 
 const std::vector<module_image*>& module_image::parts() {
-  if (!parts_.empty()) return parts_;
-  parts_ = find_parts_ ? find_parts_() : std::vector{this};
-  // nvcc links the device runtime into every such program. A call of it is refused by name.
-  std::erase_if(parts_, [&](const module_image* part) {
-    const ptx::function* launcher = part->own_function("cudaGetParameterBuffer");
-    return part != this && launcher != nullptr && launcher->body;
-  });
+  if (parts_.empty()) parts_ = find_parts_ ? find_parts_() : std::vector{this};
   return parts_;
 }
 
