@@ -59,6 +59,7 @@ nav:
       - files.md
       - show.md
       - emulator.md
+      - ci.md
       - checkers.md
       - races.md
       - streams.md

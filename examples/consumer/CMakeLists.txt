@@ -34,10 +34,10 @@ add_executable(scan_on_gpu scan_on_gpu.cu)
 target_link_libraries(scan_on_gpu PRIVATE scanlab::reference_cpu scanlab::optimized)
 scanlab_add_emulated_test(NAME scan_on_gpu COMMAND scan_on_gpu SCHEDULE shuffled)
 
-# Our own kernel, held to scanlab's reference: on the GPU if there is one, else on the emulator.
+# Our own kernels: one held to scanlab's reference, and one with a race that we accept.
 FetchContent_Declare(Catch2 GIT_REPOSITORY https://github.com/catchorg/Catch2.git GIT_TAG v3.8.1
                      FIND_PACKAGE_ARGS 3)
 FetchContent_MakeAvailable(Catch2)
 add_executable(kernel_test kernel_test.cpp kernel.cu)
 target_link_libraries(kernel_test PRIVATE scanlab::testing Catch2::Catch2WithMain)
-add_test(NAME kernel_test COMMAND kernel_test)
+scanlab_add_emulated_test(NAME kernel_test COMMAND kernel_test SUPPRESS scanlab.supp REQUIRE_LAUNCH)

@@ -12,6 +12,7 @@ dependencies:
   - ninja
   - catch2
   # The emulator
+  - elfutils
   - fmt
   - nlohmann_json
   - zstd

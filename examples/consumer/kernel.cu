@@ -1,4 +1,4 @@
-// A kernel of our own, which uses none of scanlab's: one block scans tile after tile.
+// Kernels of our own, which use none of scanlab's. In the first, one block scans tile after tile.
 // Take out any of its barriers, and kernel_test names the two lines that race.
 #include "ledger.hpp"
 
@@ -25,10 +25,21 @@ __global__ void scan_kernel(const period* in, period* out, int n) {
   }
 }
 
+// Its threads race on purpose, and scanlab.supp accepts that.
+__global__ void overdrawn_kernel(const period* so_far, int n, int* day) {
+  for (int i = static_cast<int>(threadIdx.x); i < n; i += tile_size) {
+    if (so_far[i].change < 0) *day = i;
+  }
+}
+
 }  // namespace
 
 void running_periods(const period* in, period* out, int n) {
   scan_kernel<<<1, tile_size>>>(in, out, n);
+}
+
+void find_overdrawn_day(const period* so_far, int n, int* day) {
+  overdrawn_kernel<<<1, tile_size>>>(so_far, n, day);
 }
 
 }  // namespace ledger

@@ -27,4 +27,7 @@ struct then {
 /// An inclusive scan of device memory, by the kernel in kernel.cu.
 void running_periods(const period* in, period* out, int n);
 
+/// Sets `*day` to one of the days whose balance is below zero, if there is any.
+void find_overdrawn_day(const period* so_far, int n, int* day);
+
 }  // namespace ledger

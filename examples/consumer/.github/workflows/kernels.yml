@@ -6,6 +6,7 @@ name: kernels
 on: [push, pull_request]
 permissions:
   contents: read
+  security-events: write # To show findings beside the code.
 defaults:
   run:
     shell: bash -leo pipefail {0} # A login shell, which enters the environment.
@@ -32,4 +33,23 @@ jobs:
       - name: Build
         run: cmake --build build
       - name: Test
+        env: # Every test adds to these two files.
+          SCANLAB_SARIF: ${{ github.workspace }}/build/kernels.sarif
+          SCANLAB_COVERAGE: ${{ github.workspace }}/build/kernels.info
         run: ctest --test-dir build --output-on-failure --no-tests=error
+      - name: Show the findings
+        if: ${{ !cancelled() && hashFiles('build/kernels.sarif') != '' }}
+        continue-on-error: true # A private repository may not have code scanning.
+        uses: github/codeql-action/upload-sarif@v3
+        with:
+          sarif_file: build/kernels.sarif
+      - name: Draw the coverage of the device code
+        if: ${{ !cancelled() && hashFiles('build/kernels.info') != '' }}
+        run: |
+          sudo apt-get update -qq && sudo apt-get install -qq --no-install-recommends lcov
+          genhtml build/kernels.info --output-directory build/coverage
+      - uses: actions/upload-artifact@v4
+        if: ${{ !cancelled() && hashFiles('build/coverage/index.html') != '' }}
+        with:
+          name: device-coverage
+          path: build/coverage
