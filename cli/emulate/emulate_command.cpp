@@ -26,10 +26,12 @@ emulator::project_options read_project_options(const arguments& typed) {
 /// How many of the words name the program: one, or all the sources that come first. What follows
 /// "--" is an argument, whatever its name.
 std::ptrdiff_t count_program_words(const arguments& typed) {
-  char* const* word = typed.argv;
-  while (*word != nullptr && std::string_view(*word) != "--") ++word;
   auto before_dashes = typed.words.end();
-  while (*word != nullptr && *++word != nullptr) --before_dashes;
+  bool is_after_dashes = false;
+  for (char* const* word = typed.argv; *word != nullptr; ++word) {
+    if (is_after_dashes) --before_dashes;
+    if (std::string_view(*word) == "--") is_after_dashes = true;
+  }
   const auto sources_end =
       std::find_if_not(typed.words.begin(), before_dashes, launcher::is_source_name);
   return std::max<std::ptrdiff_t>(sources_end - typed.words.begin(), 1);

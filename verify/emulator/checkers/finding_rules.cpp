@@ -112,8 +112,10 @@ void parse_rule(const std::string& line, const std::string& origin, std::vector<
   }
   const std::size_t colon = words[2].rfind(':');
   const std::string number = colon == std::string::npos ? "*" : words[2].substr(colon + 1);
-  if (number.find_first_not_of("0123456789*?[]!^-") != std::string::npos ||
-      !(fits("*[*?[]*", number) || (fits("[1-9]*", number) && !fits("*[!0-9]*", number)))) {
+  const bool is_number = fits("[1-9]*", number) && !fits("*[!0-9]*", number);
+  const bool is_glob = number.find_first_of("*?[") != std::string::npos &&
+                       number.find_first_not_of("0123456789*?[]!^-") == std::string::npos;
+  if (!is_number && !is_glob) {
     refuse(shown(number) + " is neither a line's number nor a glob for one, such as 1[0-9] or *");
   }
   all.push_back({words[0], words[1], words[2], origin});

@@ -27,7 +27,7 @@ bool has_own_runtime(section_table& sections) {
   return sections.contains(".nvFatBinSegment") && !imports(sections, "__cudaRegisterFatBinary");
 }
 
-const char* const shared_runtime_advice =
+constexpr const char* shared_runtime_advice =
     "with `nvcc -cudart shared` (in CMake: -DCMAKE_CUDA_RUNTIME_LIBRARY=Shared)";
 
 std::string own_runtime_refusal(const std::string& name) {
@@ -74,7 +74,7 @@ std::string object_holding(const void* code) {
   const std::string path = object_holding(caller);
   const std::string_view name = without_folder(path);
   if (name.starts_with("libnvrtc") || name.starts_with("libnvJitLink")) return no_file;
-  static const auto& emulator = *new std::string(object_holding(&shared_runtime_advice));
+  static const auto& emulator = *new std::string(object_holding(shared_runtime_advice));
   return emulator.c_str();
 }
 

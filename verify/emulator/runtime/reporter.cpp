@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cstdio>
 #include <cstdlib>
+#include <utility>
 
 #include "verify/emulator/checkers/describe.hpp"
 #include "verify/emulator/checkers/finding_log.hpp"

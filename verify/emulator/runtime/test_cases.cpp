@@ -204,7 +204,7 @@ void test_cases::enter() {
   static std::array<void (*)(void*, const void*), 32> virtual_functions;
   virtual_functions.fill(on_event);
   virtual_functions[0] = virtual_functions[1] = [](void*, const void*) {};
-  static void* listener = virtual_functions.data();
+  static auto* listener = virtual_functions.data();
   framework.append(framework.listeners(framework.unit_test()), static_cast<void*>(&listener));
 }
 
