@@ -32,7 +32,8 @@ foreach(name own_runtime mended_runtime)
   set_target_properties(${name} PROPERTIES CUDA_RUNTIME_LIBRARY Static
                         LIBRARY_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR}/libraries)
 endforeach()
-# Only through this can it find them by name.
+# It finds them by name only if its dlopen comes to the loader from the program itself.
+target_link_options(troubles PRIVATE LINKER:--enable-new-dtags)
 set_property(TARGET troubles PROPERTY BUILD_RPATH ${CMAKE_CURRENT_BINARY_DIR}/libraries)
 
 add_executable(linked_with_driver linked_with_driver.cpp)
