@@ -13,13 +13,14 @@
 
 #include "device_memory.hpp"
 #include "lender.hpp"
-#include "span.hpp"
+#include "ranges.hpp"
 
 namespace scanlab {
 
 template <class T>
 class device_array {
-  static_assert(std::is_trivially_copyable_v<T>, "device memory is copied as plain bytes");
+  static_assert(std::is_trivially_copyable_v<T> || detail::plain_item<T>,
+                "device memory is copied as plain bytes");
 
  public:
   device_array() = default;

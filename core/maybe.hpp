@@ -3,6 +3,7 @@
 #pragma once
 
 #include <cstring>
+#include <type_traits>
 
 #include "host_device.hpp"
 
@@ -15,6 +16,16 @@ union slot {
 
   SCANLAB_HOST_DEVICE slot() {}
   SCANLAB_HOST_DEVICE slot(const T& item) : value(item) {}
+
+  // A union has no assignment if its member has one of its own, as a zip iterator's tuple does.
+  slot(const slot&) = default;
+  slot& operator=(const slot&) = default;
+  SCANLAB_HOST_DEVICE slot& operator=(const slot& other)
+    requires(!std::is_trivially_copy_assignable_v<T>)
+  {
+    value = other.value;
+    return *this;
+  }
 };
 
 /// Like std::optional, but the same type in host code and in kernels.

@@ -4,7 +4,7 @@
 
 #include <concepts>
 
-#include "span.hpp"
+#include "ranges.hpp"
 
 namespace scanlab {
 

@@ -4,9 +4,7 @@
 
 #include <concepts>
 #include <cstddef>
-#include <string>  // For std::data and std::size, at a fraction of the cost of <ranges>.
 #include <type_traits>
-#include <utility>
 
 #include "host_device.hpp"
 
@@ -15,6 +13,9 @@ namespace scanlab {
 static_assert(sizeof(std::size_t) == 8, "scanlab's sizes are 64-bit");
 
 enum class memory { host, device };
+
+template <class T, memory Memory>
+class reversed_span;
 
 template <class T, memory Memory>
 class span {
@@ -43,6 +44,10 @@ class span {
   }
 
   [[nodiscard]] span view() const { return *this; }
+  [[nodiscard]] span<const T, Memory> read_only() const { return {data_, size_}; }
+  [[nodiscard]] SCANLAB_HOST_DEVICE reversed_span<T, Memory> reversed() const {
+    return reversed_span<T, Memory>(*this);
+  }
 
  private:
   T* data_ = nullptr;
@@ -55,47 +60,37 @@ using host_span = span<T, memory::host>;
 template <class T>
 using device_span = span<T, memory::device>;
 
-namespace detail {
+/// The items of a span, from the last to the first. Made by `reversed`.
+template <class T, memory Memory>
+class reversed_span {
+ public:
+  using element_type = T;
+  using value_type = std::remove_const_t<T>;
+  static constexpr memory where = Memory;
 
-/// The span of any range that an algorithm accepts: spans and device arrays...
-template <class Range>
-auto view(Range& range) -> decltype(range.view()) {
-  return range.view();
-}
+  SCANLAB_HOST_DEVICE explicit reversed_span(span<T, Memory> items) : items_(items) {}
 
-/// ...and the standard library's contiguous ranges, which are in host memory.
-template <class Range>
-  requires requires(Range& range) {
-    std::begin(range);
-    requires std::is_pointer_v<decltype(std::data(range))>;
+  [[nodiscard]] SCANLAB_HOST_DEVICE std::size_t size() const { return items_.size(); }
+  [[nodiscard]] SCANLAB_HOST_DEVICE std::size_t size_bytes() const { return items_.size_bytes(); }
+  [[nodiscard]] SCANLAB_HOST_DEVICE bool empty() const { return items_.empty(); }
+  SCANLAB_HOST_DEVICE T& operator[](std::size_t i) const { return items_[size() - 1 - i]; }
+
+  [[nodiscard]] SCANLAB_HOST_DEVICE reversed_span first(std::size_t count) const {
+    return subspan(0, count);
   }
-auto view(Range& range) {
-  using item = std::remove_pointer_t<decltype(std::data(range))>;
-  return host_span<item>(std::data(range), std::size(range));
-}
+  [[nodiscard]] SCANLAB_HOST_DEVICE reversed_span subspan(std::size_t offset,
+                                                          std::size_t count) const {
+    return reversed_span(items_.subspan(size() - offset - count, count));
+  }
 
-template <class Range>
-using view_t = decltype(detail::view(std::declval<Range&>()));
+  [[nodiscard]] reversed_span view() const { return *this; }
+  [[nodiscard]] reversed_span<const T, Memory> read_only() const {
+    return items_.read_only().reversed();
+  }
+  [[nodiscard]] SCANLAB_HOST_DEVICE span<T, Memory> reversed() const { return items_; }
 
-template <class Range>
-using item_t = typename view_t<Range>::value_type;
-
-template <class Range>
-span<const item_t<Range>, view_t<Range>::where> const_view(Range& range) {
-  return detail::view(range);
-}
-
-}  // namespace detail
-
-/// A range of plain items in the memory that `Policy` works on.
-template <class Range, class Policy>
-concept input_for = detail::view_t<Range>::where == Policy::where &&
-                    std::is_trivially_copyable_v<detail::item_t<Range>> &&
-                    std::is_copy_assignable_v<detail::item_t<Range>>;
-
-/// The same, and writable.
-template <class Range, class Policy>
-concept output_for =
-    input_for<Range, Policy> && !std::is_const_v<typename detail::view_t<Range>::element_type>;
+ private:
+  span<T, Memory> items_;
+};
 
 }  // namespace scanlab

@@ -13,7 +13,7 @@ namespace naive {
 
 template <class Op, class Acc, class Transform, class... In>
 __global__ void reduce_tiles_kernel(std::size_t count, Acc* totals, Op op, Transform transform,
-                                    const In*... in) {
+                                    In... in) {
   __shared__ slot<Acc> items[max_tile_size<Acc>];
   const int size = tile_size(count);
   const int i = threadIdx.x;
@@ -35,21 +35,21 @@ __global__ void reduce_tiles_kernel(std::size_t count, Acc* totals, Op op, Trans
 
 /// `total` holds one item, or none if the input was empty.
 template <class Out, class Op, class Acc>
-__global__ void finish_kernel(device_span<const Acc> total, Out* out, Op op, maybe<Acc> init) {
-  *out = convert<Out>(total.empty() ? *init : join(op, init, total[0]));
+__global__ void finish_kernel(device_span<const Acc> total, Out out, Op op, maybe<Acc> init) {
+  out[0] = convert_for<Out>(total.empty() ? *init : join(op, init, total[0]));
 }
 
 }  // namespace naive
 
 template <class Out, class Op, class Acc, class Transform, class In, class... More>
-void reduce(const naive_policy& policy, Out* out, Op op, maybe<Acc> init, Transform transform,
-            device_span<const In> in, device_span<const More>... more) {
+void reduce(const naive_policy& policy, Out out, Op op, maybe<Acc> init, Transform transform, In in,
+            More... more) {
   using namespace naive;
   const grid grid = block_per_tile<Acc>(policy, in.size());
   scratch scratch(policy);
   const device_span<Acc> totals = scratch.take<Acc>(grid.blocks);
   launch(policy.stream(), grid, reduce_tiles_kernel<Op, Acc, Transform, In, More...>, in.size(),
-         totals.data(), op, transform, in.data(), more.data()...);
+         totals.data(), op, transform, in, more...);
   if (totals.size() > 1) return reduce(policy, out, op, init, unchanged{}, const_view(totals));
   launch(policy.stream(), {}, finish_kernel<Out, Op, Acc>, totals, out, op, init);
 }

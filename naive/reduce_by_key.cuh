@@ -10,15 +10,14 @@
 namespace scanlab::detail {
 namespace naive {
 
-template <class Key, class IsHead, class Out, class Acc>
-__global__ void scatter_runs_kernel(device_segments<Key, IsHead> heads,
-                                    const segment_sum<std::size_t, Acc>* sums,
-                                    device_runs<Key, Out> out, fault_word faults) {
+template <class Segments, class Keys, class Out, class Acc>
+__global__ void scatter_runs_kernel(Segments heads, const segment_sum<std::size_t, Acc>* sums,
+                                    run_output<Keys, Out> out, fault_word faults) {
   const std::size_t i = grid_index();
   if (i >= heads.marks.size()) return;
   const std::size_t run = sums[i].heads - 1;
   if (run < out.room && head_at(heads, i)) out.keys[run] = heads.marks[i];
-  if (run < out.room && tail_at(heads, i)) out.totals[run] = convert<Out>(sums[i].open);
+  if (run < out.room && tail_at(heads, i)) out.totals[run] = convert_for<Out>(sums[i].open);
   if (i == heads.marks.size() - 1) {
     *out.count = run + 1;
     faults.require_room(out.room, run + 1);
@@ -27,15 +26,15 @@ __global__ void scatter_runs_kernel(device_segments<Key, IsHead> heads,
 
 }  // namespace naive
 
-template <class Key, class IsHead, class In, class Out, class Op>
-void reduce_runs(const naive_policy& policy, device_segments<Key, IsHead> heads,
-                 device_span<const In> in, device_runs<Key, Out> out, Op op) {
+template <class Segments, class In, class Keys, class Out, class Op>
+void reduce_runs(const naive_policy& policy, Segments heads, In in, run_output<Keys, Out> out,
+                 Op op) {
   using namespace naive;
-  using Acc = accumulator_t<In, Out>;
+  using Acc = accumulator_of<In, Out>;
   if (in.empty()) return write_zero(policy.stream(), out.count);
   scratch scratch(policy);
   const auto* sums = scan_segments<std::size_t, Acc>(policy, scratch, heads, in, op);
-  launch(policy.stream(), thread_per_item(in.size()), scatter_runs_kernel<Key, IsHead, Out, Acc>,
+  launch(policy.stream(), thread_per_item(in.size()), scatter_runs_kernel<Segments, Keys, Out, Acc>,
          heads, sums, out, scratch.faults());
 }
 

@@ -10,26 +10,24 @@
 namespace scanlab::detail {
 namespace naive {
 
-template <class Mark, class IsHead>
-__global__ void flag_heads_kernel(device_segments<Mark, IsHead> heads,
-                                  segment_sum<std::size_t, std::size_t>* pairs) {
+template <class Segments>
+__global__ void flag_heads_kernel(Segments heads, segment_sum<std::size_t, std::size_t>* pairs) {
   const std::size_t i = grid_index();
   if (i < heads.marks.size()) pairs[i] = {head_at(heads, i), 1};
 }
 
 }  // namespace naive
 
-template <class Key, class IsHead, class Length>
-void run_length(const naive_policy& policy, device_segments<Key, IsHead> heads,
-                device_runs<Key, Length> out) {
+template <class Segments, class Keys, class Lengths>
+void run_length(const naive_policy& policy, Segments heads, run_output<Keys, Lengths> out) {
   using namespace naive;
   if (heads.marks.empty()) return write_zero(policy.stream(), out.count);
   const grid grid = thread_per_item(heads.marks.size());
   scratch scratch(policy);
   const auto sums = scratch.take<segment_sum<std::size_t, std::size_t>>(heads.marks.size());
-  launch(policy.stream(), grid, flag_heads_kernel<Key, IsHead>, heads, sums.data());
+  launch(policy.stream(), grid, flag_heads_kernel<Segments>, heads, sums.data());
   scanlab::inclusive_scan(policy, sums, sums, segmented<plus>{});
-  launch(policy.stream(), grid, scatter_runs_kernel<Key, IsHead, Length, std::size_t>, heads,
+  launch(policy.stream(), grid, scatter_runs_kernel<Segments, Keys, Lengths, std::size_t>, heads,
          sums.data(), out, scratch.faults());
 }
 

@@ -12,7 +12,7 @@ namespace scanlab::detail {
 namespace naive {
 
 template <class In, class Op, class Acc>
-__global__ void scan_tiles_kernel(device_span<const In> in, Acc* partials, Acc* totals, Op op) {
+__global__ void scan_tiles_kernel(In in, Acc* partials, Acc* totals, Op op) {
   __shared__ slot<Acc> items[max_tile_size<Acc>];
   const int size = tile_size(in.size());
   const int i = threadIdx.x;
@@ -37,8 +37,8 @@ __global__ void scan_tiles_kernel(device_span<const In> in, Acc* partials, Acc* 
 
 /// `totals` has been scanned, so the one before a tile is the fold of all the earlier tiles.
 template <class Out, class Op, class Acc>
-__global__ void add_carries_kernel(const Acc* partials, const Acc* totals, device_span<Out> out,
-                                   Op op, scan_mode<Acc> mode) {
+__global__ void add_carries_kernel(const Acc* partials, const Acc* totals, Out out, Op op,
+                                   scan_mode<Acc> mode) {
   const std::size_t i = grid_index();
   if (i >= out.size()) return;
   maybe<Acc> result = mode.init;
@@ -49,13 +49,13 @@ __global__ void add_carries_kernel(const Acc* partials, const Acc* totals, devic
     if (tile > 0) result = join(op, result, totals[tile - 1]);
     result = join(op, result, partials[last]);
   }
-  out[i] = convert<Out>(*result);
+  out[i] = convert_for<Out>(*result);
 }
 
 /// The three steps, with the kernel that scans a tile as a parameter.
 template <class Policy, class ScanTiles, class In, class Out, class Op, class Acc>
-void scan_by_levels(const Policy& policy, ScanTiles* scan_tiles, device_span<const In> in,
-                    device_span<Out> out, Op op, scan_mode<Acc> mode) {
+void scan_by_levels(const Policy& policy, ScanTiles* scan_tiles, In in, Out out, Op op,
+                    scan_mode<Acc> mode) {
   const grid grid = block_per_tile<Acc>(policy, in.size());
   scratch scratch(policy);
   const device_span<Acc> partials = scratch.take<Acc>(in.size());
@@ -69,8 +69,7 @@ void scan_by_levels(const Policy& policy, ScanTiles* scan_tiles, device_span<con
 }  // namespace naive
 
 template <class In, class Out, class Op, class Acc>
-void scan(const naive_policy& policy, device_span<const In> in, device_span<Out> out, Op op,
-          scan_mode<Acc> mode) {
+void scan(const naive_policy& policy, In in, Out out, Op op, scan_mode<Acc> mode) {
   naive::scan_by_levels(policy, naive::scan_tiles_kernel<In, Op, Acc>, in, out, op, mode);
 }
 

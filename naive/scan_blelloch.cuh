@@ -12,7 +12,7 @@ namespace scanlab::detail {
 namespace naive {
 
 template <class In, class Op, class Acc>
-__global__ void blelloch_tiles_kernel(device_span<const In> in, Acc* partials, Acc* totals, Op op) {
+__global__ void blelloch_tiles_kernel(In in, Acc* partials, Acc* totals, Op op) {
   __shared__ slot<maybe<Acc>> tree[max_tile_size<Acc>];
   const int size = tile_size(in.size());
   const int i = threadIdx.x;
@@ -54,8 +54,7 @@ __global__ void blelloch_tiles_kernel(device_span<const In> in, Acc* partials, A
 }  // namespace naive
 
 template <class In, class Out, class Op, class Acc>
-void scan(const blelloch_policy& policy, device_span<const In> in, device_span<Out> out, Op op,
-          scan_mode<Acc> mode) {
+void scan(const blelloch_policy& policy, In in, Out out, Op op, scan_mode<Acc> mode) {
   naive::scan_by_levels(policy, naive::blelloch_tiles_kernel<In, Op, Acc>, in, out, op, mode);
 }
 

@@ -9,30 +9,30 @@
 namespace scanlab::detail {
 namespace naive {
 
-template <class Mark, class IsHead, class Out, class Acc>
-__global__ void unpair_kernel(device_segments<Mark, IsHead> heads,
-                              const segment_sum<bool, Acc>* sums, device_span<Out> out,
+template <class Segments, class Out, class Acc>
+__global__ void unpair_kernel(Segments heads, const segment_sum<bool, Acc>* sums, Out out,
                               scan_mode<Acc> mode) {
   // Store.
   const std::size_t i = grid_index();
   if (i >= out.size()) return;
   if (mode.exclusive) {
-    out[i] = convert<Out>(head_at(heads, i) ? *mode.init : sums[i - 1].open);
+    out[i] = convert_for<Out>(head_at(heads, i) ? *mode.init : sums[i - 1].open);
   } else {
-    out[i] = convert<Out>(sums[i].open);
+    out[i] = convert_for<Out>(sums[i].open);
   }
 }
 
 }  // namespace naive
 
-template <class Mark, class IsHead, class In, class Out, class Op, class Acc>
-void segmented_scan(const naive_policy& policy, device_segments<Mark, IsHead> heads,
-                    device_span<const In> in, device_span<Out> out, Op op, scan_mode<Acc> mode) {
+template <class Segments, class In, class Out, class Op, class Acc>
+void segmented_scan(const naive_policy& policy, Segments segments, In in, Out out, Op op,
+                    scan_mode<Acc> mode) {
   using namespace naive;
   scratch scratch(policy);
+  auto heads = find_heads(scratch, segments, in.size());
   const auto* sums = scan_segments<bool, Acc>(policy, scratch, heads, in, op, mode.init);
-  launch(policy.stream(), thread_per_item(in.size()), unpair_kernel<Mark, IsHead, Out, Acc>, heads,
-         sums, out, mode);
+  launch(policy.stream(), thread_per_item(in.size()), unpair_kernel<decltype(heads), Out, Acc>,
+         heads, sums, out, mode);
 }
 
 }  // namespace scanlab::detail

@@ -4,24 +4,29 @@
 
 #include "../core/interface/segments.hpp"
 #include "../core/segment_sum.cuh"
+#include "../core/steps/head_bits.cuh"
 #include "scan.cuh"
 
 namespace scanlab::detail::naive {
 
-template <class Mark, class IsHead>
-__device__ bool head_at(device_segments<Mark, IsHead> heads, std::size_t i) {
+template <of_marks Segments>
+__device__ bool head_at(Segments heads, std::size_t i) {
   return i == 0 || heads.is_head(heads.marks[i - 1], heads.marks[i]);
 }
 
+__device__ inline bool head_at(row_segments rows, std::size_t i) { return i % rows.width == 0; }
+
+__device__ inline bool head_at(head_bits heads, std::size_t i) { return (heads.from(i) & 1) != 0; }
+
 /// Is item i the last of its segment?
-template <class Mark, class IsHead>
-__device__ bool tail_at(device_segments<Mark, IsHead> heads, std::size_t i) {
+template <of_marks Segments>
+__device__ bool tail_at(Segments heads, std::size_t i) {
   return i + 1 == heads.marks.size() || head_at(heads, i + 1);
 }
 
-template <class Heads, class Mark, class IsHead, class In, class Op, class Acc>
-__global__ void pair_kernel(device_segments<Mark, IsHead> heads, device_span<const In> in,
-                            segment_sum<Heads, Acc>* pairs, Op op, maybe<Acc> init) {
+template <class Heads, class Segments, class In, class Op, class Acc>
+__global__ void pair_kernel(Segments heads, In in, segment_sum<Heads, Acc>* pairs, Op op,
+                            maybe<Acc> init) {
   // Load.
   const std::size_t i = grid_index();
   if (i >= in.size()) return;
@@ -31,14 +36,12 @@ __global__ void pair_kernel(device_segments<Mark, IsHead> heads, device_span<con
 }
 
 /// For each item, the heads up to it and the fold of its segment up to it, in scratch.
-template <class Heads, class Acc, class Mark, class IsHead, class In, class Op>
+template <class Heads, class Acc, class Segments, class In, class Op>
 const segment_sum<Heads, Acc>* scan_segments(const naive_policy& policy, scratch& scratch,
-                                             device_segments<Mark, IsHead> heads,
-                                             device_span<const In> in, Op op,
-                                             maybe<Acc> init = {}) {
+                                             Segments heads, In in, Op op, maybe<Acc> init = {}) {
   // Scan. Clearing is only for a pair's padding, which the scan copies and compute-sanitizer minds.
   const auto pairs = scratch.take_zeroed<segment_sum<Heads, Acc>>(in.size());
-  launch(policy.stream(), thread_per_item(in.size()), pair_kernel<Heads, Mark, IsHead, In, Op, Acc>,
+  launch(policy.stream(), thread_per_item(in.size()), pair_kernel<Heads, Segments, In, Op, Acc>,
          heads, in, pairs.data(), op, init);
   scanlab::inclusive_scan(policy, pairs, pairs, segmented<Op>{op});
   return pairs.data();

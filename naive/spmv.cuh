@@ -15,7 +15,8 @@ __global__ void clear_rows_kernel(device_csr<Offset, Index, T> a, device_span<T>
                                   fault_word faults) {
   const std::size_t i = grid_index();
   if (i < a.rows()) y[i] = 0;
-  if (i <= a.rows() && !offset_is_valid(a, i)) faults.report(data_fault::bad_row_offset, i);
+  if (i <= a.rows() && !offset_is_valid(a.offsets, i, a.entries()))
+    faults.report(data_fault::bad_row_offset, i);
 }
 
 template <class Offset, class Index, class T>

@@ -12,11 +12,10 @@
 namespace scanlab::detail {
 namespace optimized {
 
-template <class Tier, class T, class Keep>
+template <class Tier, class In, class Kept, class Rest, class Keep, class T>
 __global__ void __launch_bounds__(tiling::max_threads)
-    split_kernel(device_span<const T> in, device_span<T> kept, maybe<device_span<T>> rest,
-                 std::size_t* count, Keep keep, protocol<Tier, std::size_t> tiles,
-                 fault_word faults) {
+    split_kernel(In in, Kept kept, Rest rest, bool wants_rest, std::size_t* count, Keep keep,
+                 protocol<Tier, std::size_t> tiles, fault_word faults) {
   // Load.
   shared_memory shared;
   const tile tile = tiles.take_tile(in);
@@ -31,7 +30,7 @@ __global__ void __launch_bounds__(tiling::max_threads)
   const int rank = join(plus{}, sums.before, 0);
   tiles.publish(tile, kept_here, plus{});
   keeps.list(places + rank);
-  if (rest) {
+  if (wants_rest) {
     const chunk_marks others(tile, [&](int i) { return !keeps.at(i); });
     others.list(places + kept_here + tile.begin - rank);
   }
@@ -42,32 +41,34 @@ __global__ void __launch_bounds__(tiling::max_threads)
   // Scatter.
   for_each_result(before, kept_here, kept.size(),
                   [&](int k) { kept[before + k] = items[places[k]]; });
-  if (rest) {
+  if (wants_rest) {
     const std::size_t first = tile.first - before;
-    for_each_result(first, tile.size - kept_here, rest->size(),
-                    [&](int k) { (*rest)[first + k] = items[places[kept_here + k]]; });
+    for_each_result(first, tile.size - kept_here, rest.size(),
+                    [&](int k) { rest[first + k] = items[places[kept_here + k]]; });
   }
   if (tile.is_last && threadIdx.x == 0) {
     *count = before + kept_here;
     faults.require_room(kept.size(), *count);
-    if (rest) faults.require_room(rest->size(), in.size() - *count);
+    if (wants_rest) faults.require_room(rest.size(), in.size() - *count);
   }
 }
 
 }  // namespace optimized
 
-template <on_optimized_kernels Tier, class T, class Keep>
-void split(const gpu_policy<Tier>& policy, device_span<const T> in, device_span<T> kept,
-           maybe<device_span<T>> rest, std::size_t* count, Keep keep) {
+template <on_optimized_kernels Tier, class In, class Kept, class Rest, class Keep>
+void split(const gpu_policy<Tier>& policy, In in, Kept kept, Rest rest, bool wants_rest,
+           std::size_t* count, Keep keep) {
   using namespace optimized;
+  using T = item_t<In>;
   if (in.empty()) return write_zero(policy.stream(), count);
   const tiling shape = tiling_for(policy, algorithm::compact, in.size(), sizeof(T) + sizeof(place));
   const grid grid = block_per_tile<T, place>(in.size(), shape);
   // In place, a tile writes over the input of earlier tiles, so their loads must come first.
-  const lookback_options options{.acquire_release = in_place(in, kept)};
+  const lookback_options options{.acquire_release = may_be_in_place(in, kept)};
   scratch scratch(policy);
-  launch(policy.stream(), grid, split_kernel<Tier, T, Keep>, in, kept, rest, count, keep,
-         protocol<Tier, std::size_t>(scratch, grid.blocks, shape, options), scratch.faults());
+  launch(policy.stream(), grid, split_kernel<Tier, In, Kept, Rest, Keep, T>, in, kept, rest,
+         wants_rest, count, keep, protocol<Tier, std::size_t>(scratch, grid.blocks, shape, options),
+         scratch.faults());
 }
 
 }  // namespace scanlab::detail

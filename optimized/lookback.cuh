@@ -59,7 +59,7 @@ class lookback : public tile_tickets {
 
  protected:
   /// How far back a search may go: as many values as a little shared memory holds.
-  static constexpr int max_depth = std::clamp<int>(2048 / sizeof(T), 2, 256);
+  static constexpr int max_depth = std::clamp<int>(2048 / sizeof(T), 2, 224);
 
   /// One warp reads a window of statuses at a time, nearest first, until one holds a prefix.
   /// seen[d] is then the value of the tile d + 1 places back, and the result is the prefix's d.

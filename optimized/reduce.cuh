@@ -24,14 +24,14 @@ __device__ Acc reduce_tile(const tile& tile, Op op, Transform transform, const I
 /// Called by the whole block: the fold of the `count` items, one tile after another.
 template <class Acc, class Op, class Transform, class... In>
 __device__ maybe<Acc> reduce_tiles(std::size_t count, tiling shape, Op op, Transform transform,
-                                   device_span<const In>... in) {
+                                   const In&... in) {
   maybe<Acc> total;
   for (std::size_t index = 0; index * shape.threads * shape.items_per_thread < count; ++index) {
     // The barrier in block_scan stands between the reads of one tile and the loads of the next.
     shared_memory shared;
     const tile tile(index, count, shape);
-    total =
-        join(op, total, reduce_tile<Acc>(tile, op, transform, load<In>(shared, tile.of(in))...));
+    total = join(op, total,
+                 reduce_tile<Acc>(tile, op, transform, load<item_t<In>>(shared, tile.of(in))...));
   }
   return total;
 }
@@ -47,8 +47,8 @@ struct reduce_plan {
 
 template <class Out, class Op, class Acc, class Transform, class... In>
 __global__ void __launch_bounds__(tiling::max_threads)
-    reduce_kernel(reduce_plan<Acc> plan, Out* out, Op op, maybe<Acc> init, Transform transform,
-                  device_span<const In>... in) {
+    reduce_kernel(reduce_plan<Acc> plan, Out out, Op op, maybe<Acc> init, Transform transform,
+                  In... in) {
   // Reduce this block's items.
   const std::size_t first = blockIdx.x * plan.items_per_block;
   const std::size_t count = min(plan.items_per_block, plan.count - first);
@@ -69,22 +69,23 @@ __global__ void __launch_bounds__(tiling::max_threads)
     total = reduce_tiles<Acc>(totals.size(), plan.shape, op, unchanged{}, totals);
   }
 
-  if (threadIdx.x == 0) *out = convert<Out>(*join(op, init, total));
+  if (threadIdx.x == 0) out[0] = convert_for<Out>(*join(op, init, total));
 }
 
 }  // namespace optimized
 
 template <on_optimized_kernels Tier, class Out, class Op, class Acc, class Transform, class In,
           class... More>
-void reduce(const gpu_policy<Tier>& policy, Out* out, Op op, maybe<Acc> init, Transform transform,
-            device_span<const In> in, device_span<const More>... more) {
+void reduce(const gpu_policy<Tier>& policy, Out out, Op op, maybe<Acc> init, Transform transform,
+            In in, More... more) {
   using namespace optimized;
   // The same shared memory holds a tile of the input and, in the last block, a tile of totals.
-  constexpr std::size_t item_bytes = std::max((sizeof(In) + ... + sizeof(More)), sizeof(Acc));
+  constexpr std::size_t item_bytes =
+      std::max((sizeof(item_t<In>) + ... + sizeof(item_t<More>)), sizeof(Acc));
   const std::size_t count = std::max<std::size_t>(in.size(), 1);  // One block writes `init`.
   const tiling shape = tiling_for(policy, algorithm::reduce, count, item_bytes);
   const std::size_t tile_size = shape.threads * shape.items_per_thread;
-  grid grid = block_per_tile<In, More...>(count, shape);
+  grid grid = block_per_tile<item_t<In>, item_t<More>...>(count, shape);
   grid.shared_bytes = std::max(grid.shared_bytes, block_per_tile<Acc>(count, shape).shared_bytes);
 
   // The last block folds its own tiles and then the totals' tiles. Equal numbers make that

@@ -43,10 +43,9 @@ __device__ tile_runs<Acc> total_runs(const tile& tile, chunk_marks heads, Acc* i
   return {heads_in(prefix), sums.aggregate.heads, join(pair_op, prefix, aggregate)};
 }
 
-template <class Tier, class Key, class IsHead, class In, class Out, class Op, class Acc>
+template <class Tier, class Segments, class In, class Keys, class Out, class Op, class Acc>
 __global__ void __launch_bounds__(tiling::max_threads)
-    reduce_runs_kernel(device_segments<Key, IsHead> segments, device_span<const In> in,
-                       device_runs<Key, Out> out, Op op,
+    reduce_runs_kernel(Segments segments, In in, run_output<Keys, Out> out, Op op,
                        protocol<Tier, segment_sum<std::size_t, Acc>> tiles, fault_word faults) {
   // Load.
   shared_memory shared;
@@ -63,25 +62,26 @@ __global__ void __launch_bounds__(tiling::max_threads)
   for_each_result(runs.before, runs.count, out.room + 1, [&](int k) {
     const std::size_t run = runs.before + k;
     if (run < out.room) out.keys[run] = keys[places[k]];
-    if (run > 0) out.totals[run - 1] = convert<Out>(items[places[k]]);
+    if (run > 0) out.totals[run - 1] = convert_for<Out>(items[places[k]]);
   });
   if (tile.is_last && threadIdx.x == 0) finish_runs(out, runs.through, faults);
 }
 
 }  // namespace optimized
 
-template <on_optimized_kernels Tier, class Key, class IsHead, class In, class Out, class Op>
-void reduce_runs(const gpu_policy<Tier>& policy, device_segments<Key, IsHead> heads,
-                 device_span<const In> in, device_runs<Key, Out> out, Op op) {
+template <on_optimized_kernels Tier, class Segments, class In, class Keys, class Out, class Op>
+void reduce_runs(const gpu_policy<Tier>& policy, Segments heads, In in, run_output<Keys, Out> out,
+                 Op op) {
   using namespace optimized;
-  using Acc = accumulator_t<In, Out>;
+  using Key = item_t<decltype(heads.marks)>;
+  using Acc = accumulator_of<In, Out>;
   if (in.empty()) return write_zero(policy.stream(), out.count);
   const tiling shape = tiling_for(policy, algorithm::reduce_by_key, in.size(),
                                   sizeof(Key) + sizeof(Acc) + sizeof(place));
   const grid grid = block_per_tile<Key, Acc, place>(in.size(), shape);
   scratch scratch(policy);
-  launch(policy.stream(), grid, reduce_runs_kernel<Tier, Key, IsHead, In, Out, Op, Acc>, heads, in,
-         out, op, protocol<Tier, segment_sum<std::size_t, Acc>>(scratch, grid.blocks, shape),
+  launch(policy.stream(), grid, reduce_runs_kernel<Tier, Segments, In, Keys, Out, Op, Acc>, heads,
+         in, out, op, protocol<Tier, segment_sum<std::size_t, Acc>>(scratch, grid.blocks, shape),
          scratch.faults());
 }
 

@@ -15,9 +15,9 @@ namespace optimized {
 template <class Count>
 using run_sum = segment_sum<Count, Count>;
 
-template <class Tier, class Key, class IsHead, class Length>
+template <class Tier, class Segments, class Keys, class Lengths>
 __global__ void __launch_bounds__(tiling::max_threads)
-    run_length_kernel(device_segments<Key, IsHead> segments, device_runs<Key, Length> out,
+    run_length_kernel(Segments segments, run_output<Keys, Lengths> out,
                       protocol<Tier, run_sum<std::size_t>> tiles, fault_word faults) {
   // Load.
   shared_memory shared;
@@ -44,24 +44,25 @@ __global__ void __launch_bounds__(tiling::max_threads)
   for_each_result(before.heads, here.heads, out.room + 1, [&](int k) {
     const std::size_t run = before.heads + k;
     if (run < out.room) out.keys[run] = keys[places[k]];
-    if (run > 0) out.totals[run - 1] = k > 0 ? places[k] - places[k - 1] : before.open + places[0];
+    const std::size_t length = k > 0 ? places[k] - places[k - 1] : before.open + places[0];
+    if (run > 0) out.totals[run - 1] = convert_for<Lengths>(length);
   });
   if (tile.is_last && threadIdx.x == 0) finish_runs(out, pair_op(before, here), faults);
 }
 
 }  // namespace optimized
 
-template <on_optimized_kernels Tier, class Key, class IsHead, class Length>
-void run_length(const gpu_policy<Tier>& policy, device_segments<Key, IsHead> heads,
-                device_runs<Key, Length> out) {
+template <on_optimized_kernels Tier, class Segments, class Keys, class Lengths>
+void run_length(const gpu_policy<Tier>& policy, Segments heads, run_output<Keys, Lengths> out) {
   using namespace optimized;
+  using Key = item_t<decltype(heads.marks)>;
   const std::size_t count = heads.marks.size();
   if (count == 0) return write_zero(policy.stream(), out.count);
   const tiling shape =
       tiling_for(policy, algorithm::run_length, count, sizeof(Key) + sizeof(place));
   const grid grid = block_per_tile<Key, place>(count, shape);
   scratch scratch(policy);
-  launch(policy.stream(), grid, run_length_kernel<Tier, Key, IsHead, Length>, heads, out,
+  launch(policy.stream(), grid, run_length_kernel<Tier, Segments, Keys, Lengths>, heads, out,
          protocol<Tier, run_sum<std::size_t>>(scratch, grid.blocks, shape), scratch.faults());
 }
 

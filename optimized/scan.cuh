@@ -13,18 +13,18 @@
 namespace scanlab::detail {
 namespace optimized {
 
-template <class In, class Out, class Op, class Acc>
+template <class In, class Out, class Op, class Acc, class Item>
 __global__ void __launch_bounds__(tiling::max_threads)
-    scan_kernel(device_span<const In> in, device_span<Out> out, Op op, scan_mode<Acc> mode,
-                lookback<Acc> tiles) {
+    scan_kernel(In in, Out out, Op op, scan_mode<Acc> mode, lookback<Acc> tiles) {
   // Load.
   shared_memory shared;
   const tile tile = tiles.take_tile(in);
-  Acc* items = load<Acc>(shared, tile.of(in));
+  Item* items = load<Item>(shared, tile.of(in));
+  const auto item = [&](int i) { return convert<Acc>(items[i]); };
   wait_for_loads();
 
   // Reduce.
-  const slot<Acc> total = fold(tile.begin, tile.end, op, [&](int i) { return items[i]; });
+  const slot<Acc> total = fold(tile.begin, tile.end, op, item);
   const block_sums<Acc> sums = block_scan<Acc, adds_floats<Op, Acc>>(tile, total, op);
   tiles.publish(tile, sums.aggregate, op, mode.init);
 
@@ -34,12 +34,13 @@ __global__ void __launch_bounds__(tiling::max_threads)
   // Scan: the CPU tier's loop, over this thread's chunk.
   if constexpr (adds_floats<Op, Acc>) {
     running_sum<Acc> sum(prefix, sums.warps, sums.lanes);
-    for (int i = tile.begin; i < tile.end; ++i) items[i] = sum.add(items[i], mode.exclusive);
+    for (int i = tile.begin; i < tile.end; ++i)
+      items[i] = convert<Item>(sum.add(item(i), mode.exclusive));
   } else {
     maybe<Acc> carry = join(op, prefix, sums.before);
     for (int i = tile.begin; i < tile.end; ++i) {
-      const Acc inclusive = join(op, carry, items[i]);
-      items[i] = mode.exclusive ? *carry : inclusive;
+      const Acc inclusive = join(op, carry, item(i));
+      items[i] = convert<Item>(mode.exclusive ? *carry : inclusive);
       carry = inclusive;
     }
   }
@@ -51,13 +52,13 @@ __global__ void __launch_bounds__(tiling::max_threads)
 }  // namespace optimized
 
 template <class In, class Out, class Op, class Acc>
-void scan(const optimized_policy& policy, device_span<const In> in, device_span<Out> out, Op op,
-          scan_mode<Acc> mode) {
+void scan(const optimized_policy& policy, In in, Out out, Op op, scan_mode<Acc> mode) {
   using namespace optimized;
-  const tiling shape = tiling_for(policy, algorithm::scan, in.size(), sizeof(Acc));
-  const grid grid = block_per_tile<Acc>(in.size(), shape);
+  using Item = tile_item_t<In, Out, Acc>;
+  const tiling shape = tiling_for(policy, algorithm::scan, in.size(), sizeof(Item));
+  const grid grid = block_per_tile<Item>(in.size(), shape);
   scratch scratch(policy);
-  launch(policy.stream(), grid, scan_kernel<In, Out, Op, Acc>, in, out, op, mode,
+  launch(policy.stream(), grid, scan_kernel<In, Out, Op, Acc, Item>, in, out, op, mode,
          lookback<Acc>(scratch, grid.blocks, shape));
 }
 

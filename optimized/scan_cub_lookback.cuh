@@ -14,8 +14,7 @@ namespace optimized {
 
 template <class In, class Out, class Op, class Acc>
 __global__ void __launch_bounds__(cub_block_threads)
-    cub_scan_kernel(device_span<const In> in, device_span<Out> out, Op op, scan_mode<Acc> mode,
-                    cub_protocol<Acc> tiles) {
+    cub_scan_kernel(In in, Out out, Op op, scan_mode<Acc> mode, cub_protocol<Acc> tiles) {
   // Load.
   shared_memory shared;
   const tile tile = tiles.take_tile(in);
@@ -43,8 +42,7 @@ __global__ void __launch_bounds__(cub_block_threads)
 }  // namespace optimized
 
 template <class In, class Out, class Op, class Acc>
-void scan(const cub_lookback_policy& policy, device_span<const In> in, device_span<Out> out, Op op,
-          scan_mode<Acc> mode) {
+void scan(const cub_lookback_policy& policy, In in, Out out, Op op, scan_mode<Acc> mode) {
   using namespace optimized;
   const tiling shape = tiling_for(policy, algorithm::scan, in.size(), sizeof(Acc));
   grid grid = block_per_tile<Acc>(in.size(), shape);

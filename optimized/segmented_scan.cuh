@@ -13,24 +13,24 @@ namespace scanlab::detail {
 namespace optimized {
 
 /// What this thread's chunk passes on. Only the items from its last head on matter to that.
-template <class T, class Op>
-__device__ slot<segment_sum<bool, T>> open_sum(const tile& tile, chunk_marks heads, const T* items,
+template <class T, class Op, class ItemAt>
+__device__ slot<segment_sum<bool, T>> open_sum(const tile& tile, chunk_marks heads, ItemAt item,
                                                Op op, const maybe<T>& init) {
   if (tile.begin == tile.end) return {};
   const bool has_head = heads.count() > 0;
-  const T open = fold(heads.last(), tile.end, op, [&](int i) { return items[i]; }).value;
+  const T open = fold(heads.last(), tile.end, op, item).value;
   return segment_sum<bool, T>{has_head, has_head ? join(op, init, open) : open};
 }
 
-template <class Tier, class Mark, class IsHead, class In, class Out, class Op, class Acc>
+template <class Tier, class Segments, class In, class Out, class Op, class Acc, class Item>
 __global__ void __launch_bounds__(tiling::max_threads)
-    segmented_scan_kernel(device_segments<Mark, IsHead> segments, device_span<const In> in,
-                          device_span<Out> out, Op op, scan_mode<Acc> mode,
+    segmented_scan_kernel(Segments segments, In in, Out out, Op op, scan_mode<Acc> mode,
                           protocol<Tier, segment_sum<bool, Acc>> tiles) {
   // Load.
   shared_memory shared;
-  const tile tile = tiles.take_tile(segments.marks, in);
-  Acc* items = load<Acc>(shared, tile.of(in));
+  const tile tile = tiles.take_tile(in, segments);
+  Item* items = load<Item>(shared, tile.of(in));
+  const auto item = [&](int i) { return convert<Acc>(items[i]); };
   tile_segments marks(shared, tile, segments);
   wait_for_loads();
 
@@ -38,7 +38,7 @@ __global__ void __launch_bounds__(tiling::max_threads)
   const segmented<Op> pair_op{op};
   const chunk_marks heads = marks.heads(tile);
   const auto sums = block_scan<segment_sum<bool, Acc>, adds_floats<Op, Acc>>(
-      tile, open_sum(tile, heads, items, op, mode.init), pair_op);
+      tile, open_sum(tile, heads, item, op, mode.init), pair_op);
   tiles.publish(tile, sums.aggregate, pair_op);
 
   // Look back.
@@ -53,14 +53,14 @@ __global__ void __launch_bounds__(tiling::max_threads)
     const running_sum<Acc> from_head({}, {}, mode.init);
     heads.walk(tile.begin, [&](int i, bool head) {
       if (head) sum = from_head;
-      items[i] = sum.add(items[i], mode.exclusive);
+      items[i] = convert<Item>(sum.add(item(i), mode.exclusive));
     });
   } else {
     maybe<Acc> carry = carry_of(join(pair_op, prefix, sums.before));
     heads.walk(tile.begin, [&](int i, bool head) {
       if (head) carry = mode.init;
-      const Acc inclusive = join(op, carry, items[i]);
-      items[i] = mode.exclusive ? *carry : inclusive;
+      const Acc inclusive = join(op, carry, item(i));
+      items[i] = convert<Item>(mode.exclusive ? *carry : inclusive);
       carry = inclusive;
     });
   }
@@ -71,16 +71,18 @@ __global__ void __launch_bounds__(tiling::max_threads)
 
 }  // namespace optimized
 
-template <on_optimized_kernels Tier, class Mark, class IsHead, class In, class Out, class Op,
-          class Acc>
-void segmented_scan(const gpu_policy<Tier>& policy, device_segments<Mark, IsHead> heads,
-                    device_span<const In> in, device_span<Out> out, Op op, scan_mode<Acc> mode) {
+template <on_optimized_kernels Tier, class Segments, class In, class Out, class Op, class Acc>
+void segmented_scan(const gpu_policy<Tier>& policy, Segments segments, In in, Out out, Op op,
+                    scan_mode<Acc> mode) {
   using namespace optimized;
-  const tiling shape =
-      tiling_for(policy, algorithm::segmented_scan, in.size(), sizeof(Mark) + sizeof(Acc));
-  const grid grid = block_per_tile<Mark, Acc>(in.size(), shape);
   scratch scratch(policy);
-  launch(policy.stream(), grid, segmented_scan_kernel<Tier, Mark, IsHead, In, Out, Op, Acc>, heads,
+  auto heads = find_heads(scratch, segments, in.size());
+  using Heads = decltype(heads);
+  using Item = tile_item_t<In, Out, Acc>;
+  const tiling shape = tiling_for(policy, algorithm::segmented_scan, in.size(),
+                                  tile_segments<Heads>::mark_bytes + sizeof(Item));
+  const grid grid = block_per_tile<typename tile_segments<Heads>::mark, Item>(in.size(), shape);
+  launch(policy.stream(), grid, segmented_scan_kernel<Tier, Heads, In, Out, Op, Acc, Item>, heads,
          in, out, op, mode, protocol<Tier, segment_sum<bool, Acc>>(scratch, grid.blocks, shape));
 }
 

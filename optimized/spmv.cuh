@@ -60,7 +60,7 @@ __global__ void split_path_kernel(device_csr<Offset, Index, T> a, spmv_plan<T> p
   std::size_t first_bad = a.offsets.size();
 #pragma unroll 8
   for (std::size_t i = grid_index() - searchers; i < a.offsets.size(); i += stride) {
-    if (!offset_is_valid(a, i)) first_bad = min(first_bad, i);
+    if (!offset_is_valid(a.offsets, i, a.entries())) first_bad = min(first_bad, i);
   }
   if (first_bad == a.offsets.size()) return;
   faults.report(data_fault::bad_row_offset, first_bad);

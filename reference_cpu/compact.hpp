@@ -11,23 +11,23 @@
 
 namespace scanlab::detail {
 
-template <class T, class Keep>
-void split(cpu_policy /*policy*/, host_span<const T> in, host_span<T> kept,
-           maybe<host_span<T>> rest, std::size_t* count, Keep keep) {
+template <class In, class Kept, class Rest, class Keep>
+void split(cpu_policy /*policy*/, In in, Kept kept, Rest rest, bool wants_rest, std::size_t* count,
+           Keep keep) {
   std::size_t before = 0;
   for (std::size_t i = 0; i < in.size(); ++i) {
     if (keep(in[i])) {
       if (before < kept.size()) kept[before] = in[i];
       ++before;
-    } else if (rest && i - before < rest->size()) {
-      (*rest)[i - before] = in[i];
+    } else if (i - before < rest.size()) {
+      rest[i - before] = in[i];
     }
   }
   *count = before;
   // If both outputs are too short, the fault names the smaller need, as the kernels do.
   const std::size_t others = in.size() - before;
   const bool kept_fits = before <= kept.size();
-  const bool rest_fits = !rest || others <= rest->size();
+  const bool rest_fits = !wants_rest || others <= rest.size();
   if (kept_fits && rest_fits) return;
   throw data_error(data_fault::output_too_short, rest_fits   ? before
                                                  : kept_fits ? others

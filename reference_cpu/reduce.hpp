@@ -12,8 +12,8 @@
 namespace scanlab::detail {
 
 template <class Out, class Op, class Acc, class Transform, class In, class... More>
-void reduce(cpu_policy /*policy*/, Out* out, Op op, maybe<Acc> init, Transform transform,
-            host_span<const In> in, host_span<const More>... more) {
+void reduce(cpu_policy /*policy*/, Out out, Op op, maybe<Acc> init, Transform transform, In in,
+            More... more) {
   using Sum = precise_t<Acc, Op>;
   auto combine = precise<Acc>(op);
   // An inner product's multiplication is in double too.
@@ -30,7 +30,7 @@ void reduce(cpu_policy /*policy*/, Out* out, Op op, maybe<Acc> init, Transform t
     if (carry) total = combine(*carry, total);
     carry = total;
   }
-  *out = convert<Out>(*carry);
+  out[0] = convert_for<Out>(*carry);
 }
 
 }  // namespace scanlab::detail

@@ -10,13 +10,12 @@
 
 namespace scanlab::detail {
 
-template <class Key, class IsHead, class In, class Out, class Op>
-void reduce_runs(cpu_policy /*policy*/, host_segments<Key, IsHead> heads, host_span<const In> in,
-                 host_runs<Key, Out> out, Op op) {
-  using Acc = accumulator_t<In, Out>;
+template <class Segments, class In, class Keys, class Out, class Op>
+void reduce_runs(cpu_policy /*policy*/, Segments heads, In in, run_output<Keys, Out> out, Op op) {
+  using Acc = accumulator_of<In, Out>;
   using Sum = precise_t<Acc, Op>;
   auto combine = precise<Acc>(op);
-  const host_span<const Key> keys = heads.marks;
+  const auto& keys = heads.marks;
   std::size_t runs = 0;
   for (std::size_t head = 0, i = 0; head < keys.size(); head = i, ++runs) {
     Sum total = convert<Sum>(in[i++]);
@@ -25,7 +24,7 @@ void reduce_runs(cpu_policy /*policy*/, host_segments<Key, IsHead> heads, host_s
     }
     if (runs >= out.room) continue;
     out.keys[runs] = keys[head];
-    out.totals[runs] = convert<Out>(total);
+    out.totals[runs] = convert_for<Out>(total);
   }
   *out.count = runs;
   if (runs > out.room) throw data_error(data_fault::output_too_short, runs);

@@ -9,17 +9,16 @@
 
 namespace scanlab::detail {
 
-template <class Key, class IsHead, class Length>
-void run_length(cpu_policy /*policy*/, host_segments<Key, IsHead> heads,
-                host_runs<Key, Length> out) {
-  const host_span<const Key> keys = heads.marks;
+template <class Segments, class Keys, class Lengths>
+void run_length(cpu_policy /*policy*/, Segments heads, run_output<Keys, Lengths> out) {
+  const auto& keys = heads.marks;
   std::size_t runs = 0;
   for (std::size_t head = 0, i = 0; head < keys.size(); head = i, ++runs) {
     ++i;
     while (i < keys.size() && !heads.is_head(keys[i - 1], keys[i])) ++i;
     if (runs >= out.room) continue;
     out.keys[runs] = keys[head];
-    out.totals[runs] = static_cast<Length>(i - head);
+    out.totals[runs] = convert_for<Lengths>(i - head);
   }
   *out.count = runs;
   if (runs > out.room) throw data_error(data_fault::output_too_short, runs);

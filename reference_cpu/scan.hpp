@@ -11,15 +11,14 @@
 namespace scanlab::detail {
 
 template <class In, class Out, class Op, class Acc>
-void scan(cpu_policy /*policy*/, host_span<const In> in, host_span<Out> out, Op op,
-          scan_mode<Acc> mode) {
+void scan(cpu_policy /*policy*/, In in, Out out, Op op, scan_mode<Acc> mode) {
   using Sum = precise_t<Acc, Op>;
   auto combine = precise<Acc>(op);
   maybe<Sum> carry = converted<Sum>(mode.init);
   for (std::size_t i = 0; i < in.size(); ++i) {
     Sum inclusive = convert<Sum>(in[i]);
     if (carry) inclusive = combine(*carry, inclusive);
-    out[i] = convert<Out>(mode.exclusive ? *carry : inclusive);
+    out[i] = convert_for<Out>(mode.exclusive ? *carry : inclusive);
     carry = inclusive;
   }
 }

@@ -6,6 +6,7 @@
 #include <cstddef>
 
 #include "../core/interface/spmv.hpp"
+#include "offsets.hpp"
 #include "precision.hpp"
 
 namespace scanlab::detail {
@@ -13,9 +14,7 @@ namespace scanlab::detail {
 template <class Offset, class Index, class T>
 void multiply(cpu_policy /*policy*/, host_csr<Offset, Index, T> a, host_span<const T> x,
               host_span<T> y) {
-  for (std::size_t i = 0; i <= a.rows(); ++i) {
-    if (!offset_is_valid(a, i)) throw data_error(data_fault::bad_row_offset, i);
-  }
+  check_offsets(a.offsets, a.entries());
   for (std::size_t row = 0; row < a.rows(); ++row) {
     precise_t<T, plus> total = 0;
     for (Offset i = a.offsets[row]; i < a.offsets[row + 1]; ++i) {

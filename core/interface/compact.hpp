@@ -8,9 +8,6 @@
 // says how many were kept, and the fault is `output_too_short`.
 #pragma once
 
-#include <concepts>
-
-#include "../maybe.hpp"
 #include "../operators.hpp"
 #include "../policy.hpp"
 #include "arguments.hpp"
@@ -28,21 +25,20 @@ struct nonzero {
 /// `kept` may be exactly `in`; what follows the kept items is then unspecified.
 template <execution_policy Policy, input_for<Policy> In, output_for<Policy> Kept,
           count_for<Policy> Count, class Keep = nonzero>
-  requires std::same_as<detail::item_t<In>, detail::item_t<Kept>>
+  requires detail::takes<Kept, detail::item_t<In>>
 void compact(const Policy& policy, const In& in, Kept&& kept, Count&& count, Keep keep = {}) {
   const auto from = detail::const_view(in);
   const auto to = detail::view(kept);
   detail::require_in_place_or_apart(from, to);
-  std::size_t* total = detail::single_output("the count", detail::view(count),
-                                             {{"the input", from}, {"the output", to}});
-  split(policy, from, to, detail::maybe<detail::view_t<Kept>>{}, total, keep);
+  std::size_t* total =
+      detail::count_output(detail::view(count), {{"the input", from}, {"the output", to}});
+  split(policy, from, to, to.first(0), /*wants_rest=*/false, total, keep);
 }
 
 /// Compaction that also gathers the other items, in `rest`. Neither output may overlap the input.
 template <execution_policy Policy, input_for<Policy> In, output_for<Policy> Kept,
           output_for<Policy> Rest, count_for<Policy> Count, class Keep = nonzero>
-  requires std::same_as<detail::item_t<In>, detail::item_t<Kept>> &&
-           std::same_as<detail::item_t<In>, detail::item_t<Rest>>
+  requires detail::takes<Kept, detail::item_t<In>> && detail::takes<Rest, detail::item_t<In>>
 void partition(const Policy& policy, const In& in, Kept&& kept, Rest&& rest, Count&& count,
                Keep keep = {}) {
   const detail::argument input{"the input", detail::view(in)};
@@ -50,9 +46,8 @@ void partition(const Policy& policy, const In& in, Kept&& kept, Rest&& rest, Cou
   const detail::argument second{"the output of the rest", detail::view(rest)};
   detail::require_apart(first, {input, second});
   detail::require_apart(second, {input});
-  std::size_t* total =
-      detail::single_output("the count", detail::view(count), {input, first, second});
-  split(policy, detail::const_view(in), detail::view(kept), detail::maybe{detail::view(rest)},
+  std::size_t* total = detail::count_output(detail::view(count), {input, first, second});
+  split(policy, detail::const_view(in), detail::view(kept), detail::view(rest), /*wants_rest=*/true,
         total, keep);
 }
 

@@ -32,7 +32,8 @@ SCANLAB_HOST_DEVICE bool in_range(Index index, std::size_t size) {
 /// and what `y` holds for that row is unspecified.
 template <execution_policy Policy, input_for<Policy> Rows, input_for<Policy> Partials,
           output_for<Policy> Y, class Op = plus>
-  requires std::integral<detail::item_t<Rows>>
+  requires array_range<Rows> && array_range<Partials> && array_range<Y> &&
+           std::integral<detail::item_t<Rows>>
 void segment_fixup(const Policy& policy, const Rows& rows, const Partials& partials, Y&& y,
                    Op op = {}) {
   const detail::argument first{"the rows", detail::view(rows)};

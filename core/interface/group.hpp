@@ -73,8 +73,8 @@ void group_pairs(const Policy& policy, const Keys& keys, const Values& values,
   const detail::argument fourth{"the sorted values", detail::view(sorted_values)};
   const detail::argument fifth{"the output of sizes", detail::view(sizes)};
   detail::require_apart(fifth, {first, second, third, fourth});
-  std::size_t* total = detail::single_output("the count", detail::view(count),
-                                             {first, second, third, fourth, fifth});
+  std::size_t* total =
+      detail::count_output(detail::view(count), {first, second, third, fourth, fifth});
   scanlab::sort_pairs(policy, keys, values, sorted_keys, sorted_values, order);
   const detail::sorted_keys<detail::item_t<Keys>, Order, Policy::where> sorted{
       detail::const_view(sorted_keys).first(first.size), order};
@@ -91,8 +91,7 @@ void group_records(const Policy& policy, record_set<Policy::where> in, Sorted&& 
   const detail::argument second{"the output of groups", detail::view(groups)};
   detail::require_apart(second, {index, first});
   detail::require_apart_from_pools(second, in);
-  std::size_t* total =
-      detail::single_output("the count", detail::view(count), {index, first, second});
+  std::size_t* total = detail::count_output(detail::view(count), {index, first, second});
   detail::require_apart_from_pools({"the count", detail::view(count).first(1)}, in);
   scanlab::sort_records(policy, in, sorted, less);
   in.index = detail::view(sorted).first(in.size());

@@ -65,7 +65,7 @@ struct record_set {
 };
 
 /// The pools are ranges of `char`, and may be one and the same.
-template <class Keys, class Values, class Index>
+template <array_range Keys, array_range Values, array_range Index>
 record_set<detail::view_t<Index>::where> records(const Keys& keys, const Values& values,
                                                  const Index& index) {
   return {detail::const_view(keys), detail::const_view(values), detail::const_view(index)};
@@ -73,7 +73,8 @@ record_set<detail::view_t<Index>::where> records(const Keys& keys, const Values&
 
 /// A writable range of exactly `T`.
 template <class Range, class T, class Policy>
-concept output_of = output_for<Range, Policy> && std::same_as<detail::item_t<Range>, T>;
+concept output_of =
+    output_for<Range, Policy> && array_range<Range> && std::same_as<detail::item_t<Range>, T>;
 
 namespace detail {
 

@@ -38,7 +38,7 @@ struct product_type {
 
 template <class A, class B>
 struct product_type<multiplies, A, B> {
-  using type = accumulator_of<A, B>;
+  using type = accumulator_t<item_t<A>, item_t<B>>;
 };
 
 /// All three algorithms are this one: fold `transform(in[i]...)`, over one input or two.
@@ -52,7 +52,7 @@ void checked_reduce(const Policy& policy, Out out, Op op, maybe<Acc> init, Trans
                 "a __device__ lambda that transforms must name its return type");
 #endif
   (require_same_length({"the first input", in}, {"the second", more}), ...);
-  auto* result = single_output("the output", out, {{"the input", in}, {"the input", more}...});
+  const Out result = single_output("the output", out, {{"the input", in}, {"the input", more}...});
   if (in.empty() && !init) {
     if constexpr (has_identity<Op, Acc>) {
       init = identity_of<Acc>(op);
@@ -68,7 +68,7 @@ template <class Policy, class A, class B, class Out, class Op, class Multiply, c
 void checked_inner_product(const Policy& policy, A a, B b, Out out, Op op, Multiply multiply,
                            maybe<Acc> init) {
   if constexpr (std::same_as<Multiply, multiplies>) {
-    using factor = accumulator_t<accumulator_of<A, B>, Acc>;
+    using factor = accumulator_t<typename product_type<multiplies, A, B>::type, Acc>;
     checked_reduce(policy, out, op, init, multiplies_as<factor>{}, a, b);
   } else {
     checked_reduce(policy, out, op, init, multiply, a, b);
@@ -81,7 +81,7 @@ void checked_inner_product(const Policy& policy, A a, B b, Out out, Op op, Multi
 template <execution_policy Policy, input_for<Policy> In, output_for<Policy> Out, class Op,
           class Transform>
 void transform_reduce(const Policy& policy, const In& in, Out&& out, Op op, Transform transform) {
-  using Acc = accumulator_t<detail::transformed_t<Transform, In>, detail::item_t<Out>>;
+  using Acc = detail::accumulator_into_t<detail::transformed_t<Transform, In>, Out>;
   detail::checked_reduce(policy, detail::view(out), op, detail::maybe<Acc>{}, transform,
                          detail::const_view(in));
 }
@@ -91,7 +91,7 @@ template <execution_policy Policy, input_for<Policy> In, output_for<Policy> Out,
           class Transform, class Init>
 void transform_reduce(const Policy& policy, const In& in, Out&& out, Op op, Transform transform,
                       Init init) {
-  using Acc = accumulator_t<detail::transformed_t<Transform, In>, detail::item_t<Out>, Init>;
+  using Acc = detail::accumulator_into_t<detail::transformed_t<Transform, In>, Out, Init>;
   detail::checked_reduce(policy, detail::view(out), op, detail::maybe(detail::convert<Acc>(init)),
                          transform, detail::const_view(in));
 }
@@ -114,8 +114,7 @@ template <execution_policy Policy, input_for<Policy> A, input_for<Policy> B, out
           class Op = plus, class Multiply = multiplies>
 void inner_product(const Policy& policy, const A& a, const B& b, Out&& out, Op op = {},
                    Multiply multiply = {}) {
-  using Acc =
-      accumulator_t<typename detail::product_type<Multiply, A, B>::type, detail::item_t<Out>>;
+  using Acc = detail::accumulator_into_t<typename detail::product_type<Multiply, A, B>::type, Out>;
   detail::checked_inner_product(policy, detail::const_view(a), detail::const_view(b),
                                 detail::view(out), op, multiply, detail::maybe<Acc>{});
 }
@@ -126,7 +125,7 @@ template <execution_policy Policy, input_for<Policy> A, input_for<Policy> B, out
 void inner_product(const Policy& policy, const A& a, const B& b, Out&& out, Op op,
                    Multiply multiply, Init init) {
   using Acc =
-      accumulator_t<typename detail::product_type<Multiply, A, B>::type, detail::item_t<Out>, Init>;
+      detail::accumulator_into_t<typename detail::product_type<Multiply, A, B>::type, Out, Init>;
   detail::checked_inner_product(policy, detail::const_view(a), detail::const_view(b),
                                 detail::view(out), op, multiply,
                                 detail::maybe(detail::convert<Acc>(init)));

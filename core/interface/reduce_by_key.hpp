@@ -6,8 +6,6 @@
 //   totals     8  1 14
 #pragma once
 
-#include <concepts>
-
 #include "../accumulator.hpp"
 #include "../policy.hpp"
 #include "runs.hpp"
@@ -18,7 +16,7 @@ namespace scanlab {
 template <execution_policy Policy, input_for<Policy> Keys, input_for<Policy> Values,
           output_for<Policy> OutKeys, output_for<Policy> Totals, count_for<Policy> Count,
           class Op = plus, class Equal = equal_to>
-  requires std::same_as<detail::item_t<Keys>, detail::item_t<OutKeys>>
+  requires detail::takes<OutKeys, detail::item_t<Keys>>
 void reduce_by_key(const Policy& policy, const Keys& keys, const Values& values, OutKeys&& out_keys,
                    Totals&& totals, Count&& count, Op op = {}, Equal equal = {}) {
   const detail::argument first{"the keys", detail::view(keys)};

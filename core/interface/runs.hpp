@@ -12,32 +12,24 @@
 
 namespace scanlab::detail {
 
-template <class Key, class Total, memory Memory>
+template <class Keys, class Totals>
 struct run_output {
-  Key* keys;
-  Total* totals;
+  Keys keys;
+  Totals totals;
   std::size_t room;  ///< In the shorter of the two.
   std::size_t* count;
 };
 
-template <class Key, class Total>
-using host_runs = run_output<Key, Total, memory::host>;
-
-template <class Key, class Total>
-using device_runs = run_output<Key, Total, memory::device>;
-
-template <class Key, class Total, memory Memory>
-run_output<Key, Total, Memory> checked_runs(std::initializer_list<argument> inputs,
-                                            span<Key, Memory> keys, span<Total, Memory> totals,
-                                            span<std::size_t, Memory> count) {
+template <class Keys, class Totals, class Count>
+run_output<Keys, Totals> checked_runs(std::initializer_list<argument> inputs, Keys keys,
+                                      Totals totals, Count count) {
   const argument first{"the output of keys", keys};
   const argument second{"the output of totals", totals};
   require_apart(first, inputs);
   require_apart(second, inputs);
   require_apart(first, {second});
-  single_output("the count", count, {first, second});
-  return {keys.data(), totals.data(), std::min(keys.size(), totals.size()),
-          single_output("the count", count, inputs)};
+  count_output(count, {first, second});
+  return {keys, totals, std::min(keys.size(), totals.size()), count_output(count, inputs)};
 }
 
 }  // namespace scanlab::detail

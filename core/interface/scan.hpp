@@ -23,13 +23,10 @@ struct scan_mode {
   bool exclusive = false;
 };
 
-template <class In, class Out>
-using accumulator_of = accumulator_t<item_t<In>, item_t<Out>>;
-
 /// The scan of ranges `In` and `Out` that starts from `init`.
 template <class In, class Out, class Init>
 auto mode_from(const Init& init, bool exclusive) {
-  using Acc = accumulator_t<item_t<In>, item_t<Out>, Init>;
+  using Acc = accumulator_of<In, Out, Init>;
   return scan_mode<Acc>{convert<Acc>(init), exclusive};
 }
 
@@ -41,8 +38,8 @@ Acc identity_of(const Op& op) {
 
 template <class Policy, class In, class Out, class Op, class Acc>
 void checked_scan(const Policy& policy, In in, Out out, Op op, const scan_mode<Acc>& mode) {
-  out = output_for_each(in, out);
-  if (!in.empty()) scan(policy, in, out, op, mode);
+  const Out results = output_for_each(in, out);
+  if (!in.empty()) scan(policy, in, results, op, mode);
 }
 
 }  // namespace detail

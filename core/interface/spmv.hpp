@@ -23,7 +23,7 @@ struct csr_matrix {
   [[nodiscard]] SCANLAB_HOST_DEVICE std::size_t entries() const { return values.size(); }
 };
 
-template <class Offsets, class Columns, class Values>
+template <array_range Offsets, array_range Columns, array_range Values>
 auto csr(const Offsets& offsets, const Columns& columns, const Values& values) {
   return csr_matrix<detail::item_t<Offsets>, detail::item_t<Columns>, detail::item_t<Values>,
                     detail::view_t<Values>::where>{
@@ -38,18 +38,6 @@ using host_csr = csr_matrix<Offset, Index, T, memory::host>;
 template <class Offset, class Index, class T>
 using device_csr = csr_matrix<Offset, Index, T, memory::device>;
 
-/// Offsets start at 0, never fall, and end at the number of entries.
-template <class Matrix>
-SCANLAB_HOST_DEVICE bool offset_is_valid(const Matrix& a, std::size_t i) {
-  // Both reads come before any branch, so that a GPU has them in flight together.
-  const auto here = a.offsets[i];
-  const auto before = a.offsets[i > 0 ? i - 1 : 0];
-  const auto offset = convert<std::size_t>(here);
-  const std::size_t least = i == a.rows() ? a.entries() : 0;
-  const std::size_t most = i == 0 ? 0 : a.entries();
-  return before <= here && least <= offset && offset <= most;
-}
-
 }  // namespace detail
 
 /// y = A x. A matrix has as many columns as `x` has items.
@@ -58,7 +46,8 @@ SCANLAB_HOST_DEVICE bool offset_is_valid(const Matrix& a, std::size_t i) {
 /// unspecified, but nothing outside the arguments was read or written.
 template <execution_policy Policy, class Offset, class Index, class T, input_for<Policy> X,
           output_for<Policy> Y>
-  requires std::same_as<detail::item_t<X>, T> && std::same_as<detail::item_t<Y>, T>
+  requires array_range<X> && array_range<Y> && std::same_as<detail::item_t<X>, T> &&
+           std::same_as<detail::item_t<Y>, T>
 void spmv(const Policy& policy, csr_matrix<Offset, Index, T, Policy::where> a, const X& x, Y&& y) {
   const detail::argument offsets{"the array of offsets", a.offsets};
   const detail::argument columns{"the columns", a.columns};

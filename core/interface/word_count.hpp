@@ -26,14 +26,14 @@ struct starts_word {
 }  // namespace detail
 
 template <class Range, class Policy>
-concept text_for = input_for<Range, Policy> && std::same_as<detail::item_t<Range>, char>;
+concept text_for =
+    input_for<Range, Policy> && array_range<Range> && std::same_as<detail::item_t<Range>, char>;
 
 template <execution_policy Policy, text_for<Policy> Text, count_for<Policy> Count>
 void word_count(const Policy& policy, const Text& text, Count&& count,
                 alphabet letters = ascii_letters) {
   const auto bytes = detail::const_view(text);
-  std::size_t* total =
-      detail::single_output("the count", detail::view(count), {{"the text", bytes}});
+  std::size_t* total = detail::count_output(detail::view(count), {{"the text", bytes}});
   count_words(policy, text_view{bytes.data(), bytes.size(), letters}, total);
 }
 

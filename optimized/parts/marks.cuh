@@ -20,6 +20,7 @@ class chunk_marks {
  public:
   /// Calls is_marked(i) for each place of the chunk, in order.
   template <class IsMarked>
+    requires std::is_class_v<IsMarked>
   __device__ chunk_marks(const tile& tile, IsMarked is_marked)
       : begin_(tile.begin), end_(tile.end) {
     int i = begin_;
@@ -36,6 +37,12 @@ class chunk_marks {
       if (is_marked(i)) bits_ |= std::uint64_t{1} << (i - begin_);
     }
   }
+
+  /// From a bit for each item, starting with the chunk's first. Those past its end are dropped.
+  __device__ chunk_marks(const tile& tile, std::uint64_t bits)
+      : bits_(bits & ((std::uint64_t{1} << (tile.end - tile.begin)) - 1)),
+        begin_(tile.begin),
+        end_(tile.end) {}
 
   /// Calls step(i, at(i)) for each place of the chunk from `i` on, in order.
   template <class Step>

@@ -39,23 +39,23 @@ class tile_tickets {
   /// Takes the next tile by a ticket, not by blockIdx, so a block only ever waits for blocks that
   /// are already running, in whatever order the GPU starts them.
   template <class... In>
-  __device__ tile take_tile(std::size_t count, device_span<const In>... to_prefetch) const {
+  __device__ tile take_tile(std::size_t count, const In&... to_prefetch) const {
     __shared__ std::size_t ticket;
     if (threadIdx.x == 0) ticket = words_ ? atomicAdd(reinterpret_cast<unsigned*>(words_), 1) : 0;
     if (threadIdx.x == blockDim.x - 1 && blockIdx.x + lead < gridDim.x) {
       // The ticket takes a round trip. Meanwhile, fetch a tile that some block is about to want,
       // and its status, which the earlier tiles have long since pushed out of the cache.
       const tile guess(blockIdx.x + lead, count, shape_);
-      (prefetch(guess.of(to_prefetch)), ...);
-      prefetch<std::uint64_t>({words_ + (guess.index + 1) * stride_, stride_});
+      (prefetch(guess, to_prefetch), ...);
+      prefetch(device_span<std::uint64_t>(words_ + (guess.index + 1) * stride_, stride_));
     }
     __syncthreads();  // Thread 0's write of the ticket, before everyone's read.
     return {ticket, count, shape_};
   }
 
   /// The same for a kernel that will load the tile's part of these arrays.
-  template <class In, class... More>
-  __device__ tile take_tile(device_span<const In> in, device_span<const More>... more) const {
+  template <has_view In, class... More>
+  __device__ tile take_tile(const In& in, const More&... more) const {
     return take_tile(in.size(), in, more...);
   }
 

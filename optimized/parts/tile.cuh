@@ -9,12 +9,12 @@
 
 #include <cstddef>
 #include <cstdint>
-#include <numeric>
 #include <type_traits>
 
 #include "../../core/accumulator.hpp"
 #include "../../core/launch.cuh"
 #include "tuning.hpp"
+#include "vectors.cuh"
 
 namespace scanlab::detail::optimized {
 
@@ -37,8 +37,8 @@ struct tile {
     end = min(begin + shape.items_per_thread, size);
   }
 
-  template <class T>
-  [[nodiscard]] __device__ device_span<T> of(device_span<T> all) const {
+  template <class Range>
+  [[nodiscard]] __device__ Range of(const Range& all) const {
     return all.subspan(first, size);
   }
 };
@@ -60,39 +60,56 @@ class shared_memory {
   int used_ = 0;
 };
 
+/// The shared memory that a tile of `items` needs for an array of T, or none for `void`. `load` may
+/// start the array up to a vector late.
+template <class T>
+std::size_t array_bytes(std::size_t items) {
+  if constexpr (std::is_void_v<T>) {
+    return 0;
+  } else {
+    return round_up((items + (packs_vectors<T> ? vector_items<T> - 1 : 0)) * sizeof(T),
+                    shared_memory::alignment);
+  }
+}
+
 /// A block for each tile, with shared memory for one array of each of `Arrays`.
 template <class... Arrays>
 grid block_per_tile(std::size_t count, tiling shape) {
   const std::size_t full = shape.threads * shape.items_per_thread;
   return {ceil_div(count, full), round_up(shape.threads, warp_size),
-          (round_up(full * sizeof(Arrays), shared_memory::alignment) + ...)};
+          (array_bytes<Arrays>(full) + ...)};
 }
 
-/// The widest access that a thread can make, and the fewest items that fill a whole number of them.
-using vector = uint4;
-template <class T>
-constexpr int vector_items = sizeof(vector) / std::gcd(sizeof(vector), sizeof(T));
-
-/// How many of the leading `items` can move as vectors to or from an array of T.
-template <class T, class Item>
-__device__ int vector_part(device_span<Item> items) {
-  const bool aligned = reinterpret_cast<std::uintptr_t>(items.data()) % sizeof(vector) == 0;
-  if (!std::is_same_v<T, std::remove_const_t<Item>> || !aligned) return 0;
-  return items.size() / vector_items<T> * vector_items<T>;
-}
+/// What a scan's tile holds: accumulators, unless the items and the results are of one narrower
+/// type, such as half. Then twice as many fit, and they still move as vectors.
+template <class In, class Out, class Acc>
+using tile_item_t = std::conditional_t<takes<Out, item_t<In>> && numeric<item_t<Out>> &&
+                                           in_memory<Out> && sizeof(item_t<In>) < sizeof(Acc),
+                                       item_t<In>, Acc>;
 
 /// Starts to copy `from` into shared memory. The copies bypass registers, so the whole tile is in
 /// flight at once. Call `wait_for_loads` before reading the result.
 template <class T, class In>
-__device__ T* load(shared_memory& shared, device_span<const In> from) {
+__device__ T* load(shared_memory& shared, const In& from) {
   const int size = from.size();
-  const int wide = vector_part<T>(from);
-  T* items = shared.take<T>(size);
-  for (unsigned v = threadIdx.x; v < wide * sizeof(T) / sizeof(vector); v += blockDim.x) {
-    __pipeline_memcpy_async(reinterpret_cast<vector*>(items) + v,
-                            reinterpret_cast<const vector*>(from.data()) + v, sizeof(vector));
+  const vector_part<T, In> wide(from);
+  // Start the array so that its vectors begin at the same item as those of `from`.
+  const int late = wide.before > 0 ? vector_items<T> - wide.before : 0;
+  T* items = shared.take<T>(late + size) + late;
+  auto* vectors = reinterpret_cast<vector*>(items + wide.before);
+  for (int v = threadIdx.x; v < wide.vectors(); v += blockDim.x) {
+    __pipeline_memcpy_async(vectors + v, &wide[v], sizeof(vector));
   }
-  for (int i = wide + threadIdx.x; i < size; i += blockDim.x) items[i] = convert<T>(from[i]);
+  for (int k = threadIdx.x; k < size - wide.items; k += blockDim.x) {
+    items[wide.single(k)] = convert<T>(from[wide.single(k)]);
+  }
+  if constexpr (runs_backwards<In>) {
+    __pipeline_commit();
+    __pipeline_wait_prior(0);  // This thread's copies, before it turns those same vectors round.
+    for (int v = threadIdx.x; v < wide.vectors(); v += blockDim.x) {
+      vectors[v] = wide.in_order(vectors[v]);
+    }
+  }
   return items;
 }
 
@@ -102,28 +119,26 @@ __device__ inline void wait_for_loads() {
   __syncthreads();           // Every thread's copies, before any thread reads its chunk.
 }
 
+/// Called by the whole block, and has a barrier.
 template <class T, class Out>
-__device__ void store(const T* items, device_span<Out> to) {
+__device__ void store(const T* items, const Out& to) {
   __syncthreads();  // Each thread's writes to its chunk, before other threads copy them out.
   const int size = to.size();
-  const int wide = vector_part<T>(to);
-  for (unsigned v = threadIdx.x; v < wide * sizeof(T) / sizeof(vector); v += blockDim.x) {
-    reinterpret_cast<vector*>(to.data())[v] = reinterpret_cast<const vector*>(items)[v];
+  vector_part<T, Out> wide(to);
+  const auto* vectors = reinterpret_cast<const vector*>(items + wide.before);
+  if (reinterpret_cast<std::uintptr_t>(vectors) % sizeof(vector) != 0) wide = {};
+  for (int v = threadIdx.x; v < wide.vectors(); v += blockDim.x)
+    wide[v] = wide.in_order(vectors[v]);
+  for (int k = threadIdx.x; k < size - wide.items; k += blockDim.x) {
+    to[wide.single(k)] = convert_for<Out>(items[wide.single(k)]);
   }
-  for (int i = wide + threadIdx.x; i < size; i += blockDim.x) to[i] = convert<Out>(items[i]);
 }
 
-/// Asks for `items` to be brought into the L2 cache, where there is an instruction for it.
-template <class T>
-__device__ void prefetch([[maybe_unused]] device_span<const T> items) {
-#if __CUDA_ARCH__ >= 900
-  const std::size_t address = reinterpret_cast<std::uintptr_t>(items.data());
-  const std::size_t begin = round_up(address, sizeof(vector));
-  const int bytes =
-      static_cast<int>(address + items.size_bytes() - begin) & -static_cast<int>(sizeof(vector));
-  if (bytes > 0)
-    asm volatile("cp.async.bulk.prefetch.L2.global [%0], %1;" ::"l"(begin), "r"(bytes));
-#endif
+/// Asks for the tile's part of a range. heads.cuh has the same for segments.
+template <class Range>
+  requires has_view<Range>
+__device__ void prefetch(const tile& tile, const Range& all) {
+  prefetch(tile.of(all));
 }
 
 }  // namespace scanlab::detail::optimized

@@ -68,8 +68,9 @@ inline tiling tiling_for(algorithm kernel, std::size_t count, std::size_t item_b
   const std::size_t wanted =
       std::max(count / (wanted_tiles * threads) + 1, fewest_items_per_thread);
   const auto most = std::min<std::size_t>({fit / threads, wanted, tiling::max_items_per_thread});
-  // An odd stride spreads the threads of a warp over all 32 banks of shared memory.
-  return {static_cast<int>(threads), static_cast<int>((most - 1) | 1)};
+  // A stride of an odd number of 4-byte words spreads a warp over all 32 banks of shared memory.
+  const std::size_t per_word = item_bytes <= 2 ? 4 / item_bytes : 1;
+  return {static_cast<int>(threads), static_cast<int>(((most / per_word - 1) | 1) * per_word)};
 }
 
 /// The same on the current device, unless the policy names a tiling. Then that is cut to fit.

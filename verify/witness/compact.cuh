@@ -23,21 +23,21 @@ struct selects {
 
 }  // namespace witness
 
-template <class Count, class T, class Keep>
-void split(const cub_counting<Count>& policy, device_span<const T> in, device_span<T> kept,
-           maybe<device_span<T>> rest, std::size_t* count, Keep keep) {
+template <class Count, class In, class Kept, class Rest, class Keep>
+void split(const cub_counting<Count>& policy, In in, Kept kept, Rest rest, bool wants_rest,
+           std::size_t* count, Keep keep) {
   if (in.empty()) return write_zero(policy.stream(), count);
   if (in_place(in, kept)) throw unavailable_error("the cub witness does not compact in place");
   witness::require_worst_case(kept.size(), in.size());
-  if (rest) witness::require_worst_case(rest->size(), in.size());
-  const auto select = [&](T* out, bool wanted) {
+  if (wants_rest) witness::require_worst_case(rest.size(), in.size());
+  const auto select = [&](auto out, bool wanted) {
     witness::run(policy, [&](void* scratch, std::size_t& bytes) {
-      return ::cub::DeviceSelect::If(scratch, bytes, in.data(), out, count, in.size(),
+      return ::cub::DeviceSelect::If(scratch, bytes, witness::start_of(in), out, count, in.size(),
                                      witness::selects<Keep>{keep, wanted}, policy.stream());
     });
   };
-  if (rest) select(rest->data(), false);
-  select(kept.data(), true);
+  if (wants_rest) select(witness::start_of(rest), false);
+  select(witness::start_of(kept), true);
 }
 
 }  // namespace scanlab::detail

@@ -13,19 +13,20 @@ namespace witness {
 template <class Acc, class Transform, class... In>
 struct transformed {
   Transform transform;
-  cuda::std::tuple<const In*...> in;
+  cuda::std::tuple<In...> in;
 
+  SCANLAB_ONE_SIDE_CALLS
   __host__ __device__ Acc operator()(std::size_t i) const {
     return cuda::std::apply(
-        [&](const In*... items) { return convert<Acc>(transform(items[i]...)); }, in);
+        [&](const In&... items) { return convert<Acc>(transform(items[i]...)); }, in);
   }
 };
 
 }  // namespace witness
 
 template <class Count, class Out, class Op, class Acc, class Transform, class In, class... More>
-void reduce(const cub_counting<Count>& policy, Out* out, Op op, maybe<Acc> init,
-            Transform transform, device_span<const In> in, device_span<const More>... more) {
+void reduce(const cub_counting<Count>& policy, Out out, Op op, maybe<Acc> init, Transform transform,
+            In in, More... more) {
   if constexpr (has_identity<Op, Acc>) {
     if (!init) init = identity_of<Acc>(op);
   }
@@ -34,13 +35,13 @@ void reduce(const cub_counting<Count>& policy, Out* out, Op op, maybe<Acc> init,
     if constexpr (std::is_same_v<Transform, unchanged>) {
       return witness::items_as<Acc>(in);
     } else {
-      return witness::items_from(witness::transformed<Acc, Transform, In, More...>{
-          transform, {in.data(), more.data()...}});
+      return witness::items_from(
+          witness::transformed<Acc, Transform, In, More...>{transform, {in, more...}});
     }
   }();
   witness::run(policy, [&](void* scratch, std::size_t& bytes) {
-    return ::cub::DeviceReduce::Reduce(scratch, bytes, items, out,
-                                       witness::count_as<Count, In>(in.size()),
+    return ::cub::DeviceReduce::Reduce(scratch, bytes, items, witness::start_of(out),
+                                       witness::count_as<Count, item_t<In>>(in.size()),
                                        witness::stock<Acc>(op), *init, policy.stream());
   });
 }

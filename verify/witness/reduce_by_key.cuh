@@ -8,17 +8,18 @@
 
 namespace scanlab::detail {
 
-template <class Count, class Key, class In, class Out, class Op>
+template <class Count, class Marks, class In, class Keys, class Out, class Op>
 void reduce_runs(const cub_counting<Count>& policy,
-                 device_segments<Key, key_changes<equal_to, memory::device>> heads,
-                 device_span<const In> in, device_runs<Key, Out> out, Op op) {
-  using Acc = accumulator_t<In, Out>;
+                 segments<Marks, key_changes<equal_to, memory::device>> heads, In in,
+                 run_output<Keys, Out> out, Op op) {
+  using Acc = accumulator_of<In, Out>;
   if (in.empty()) return write_zero(policy.stream(), out.count);
   witness::require_worst_case(out.room, in.size());
-  const auto count = witness::count_as<Count, In>(in.size());
+  const auto count = witness::count_as<Count, item_t<In>>(in.size());
   witness::run(policy, [&](void* scratch, std::size_t& bytes) {
-    return ::cub::DeviceReduce::ReduceByKey(scratch, bytes, heads.marks.data(), out.keys,
-                                            witness::items_as<Acc>(in), out.totals, out.count,
+    return ::cub::DeviceReduce::ReduceByKey(scratch, bytes, witness::start_of(heads.marks),
+                                            witness::start_of(out.keys), witness::items_as<Acc>(in),
+                                            witness::start_of(out.totals), out.count,
                                             witness::stock<Acc>(op), count, policy.stream());
   });
 }

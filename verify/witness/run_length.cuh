@@ -8,16 +8,17 @@
 
 namespace scanlab::detail {
 
-template <class Count, class Key, class Length>
+template <class Count, class Marks, class Keys, class Lengths>
 void run_length(const cub_counting<Count>& policy,
-                device_segments<Key, key_changes<equal_to, memory::device>> heads,
-                device_runs<Key, Length> out) {
+                segments<Marks, key_changes<equal_to, memory::device>> heads,
+                run_output<Keys, Lengths> out) {
   if (heads.marks.empty()) return write_zero(policy.stream(), out.count);
   witness::require_worst_case(out.room, heads.marks.size());
-  const auto count = witness::count_as<Count, Key>(heads.marks.size());
+  const auto count = witness::count_as<Count, item_t<Marks>>(heads.marks.size());
   witness::run(policy, [&](void* scratch, std::size_t& bytes) {
-    return ::cub::DeviceRunLengthEncode::Encode(scratch, bytes, heads.marks.data(), out.keys,
-                                                out.totals, out.count, count, policy.stream());
+    return ::cub::DeviceRunLengthEncode::Encode(
+        scratch, bytes, witness::start_of(heads.marks), witness::start_of(out.keys),
+        witness::start_of(out.totals), out.count, count, policy.stream());
   });
 }
 

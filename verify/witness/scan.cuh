@@ -9,23 +9,22 @@
 namespace scanlab::detail {
 
 template <class Count, class In, class Out, class Op, class Acc>
-void scan(const cub_counting<Count>& policy, device_span<const In> in, device_span<Out> out, Op op,
-          scan_mode<Acc> mode) {
+void scan(const cub_counting<Count>& policy, In in, Out out, Op op, scan_mode<Acc> mode) {
   using stock_scan = ::cub::DeviceScan;
   const auto items = witness::items_as<Acc>(in);
+  const auto results = witness::start_of(out);
   const auto stock = witness::stock<Acc>(op);
-  const auto count = witness::count_as<Count, In>(in.size());
+  const auto count = witness::count_as<Count, item_t<In>>(in.size());
   witness::run(policy, [&](void* scratch, std::size_t& bytes) {
     if (mode.exclusive) {
-      return stock_scan::ExclusiveScan(scratch, bytes, items, out.data(), stock, *mode.init, count,
+      return stock_scan::ExclusiveScan(scratch, bytes, items, results, stock, *mode.init, count,
                                        policy.stream());
     }
     if (mode.init) {
-      return stock_scan::InclusiveScanInit(scratch, bytes, items, out.data(), stock, *mode.init,
-                                           count, policy.stream());
+      return stock_scan::InclusiveScanInit(scratch, bytes, items, results, stock, *mode.init, count,
+                                           policy.stream());
     }
-    return stock_scan::InclusiveScan(scratch, bytes, items, out.data(), stock, count,
-                                     policy.stream());
+    return stock_scan::InclusiveScan(scratch, bytes, items, results, stock, count, policy.stream());
   });
 }
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <thrust/iterator/counting_iterator.h>
+#include <thrust/iterator/reverse_iterator.h>
 #include <thrust/iterator/transform_iterator.h>
 
 #include <algorithm>
@@ -14,6 +15,7 @@
 #include <scanlab/core/gpu_policy.hpp>
 #include <scanlab/core/launch.cuh>
 #include <scanlab/core/operators.hpp>
+#include <scanlab/core/ranges.hpp>
 
 namespace scanlab::detail::witness {
 
@@ -63,19 +65,33 @@ auto items_from(Item item) {
   return thrust::make_transform_iterator(thrust::counting_iterator<std::size_t>(0), item);
 }
 
+/// A view as the iterator that CUB wants.
+template <class Range>
+auto start_of(const Range& range) {
+  if constexpr (plain_array<Range>) {
+    return range.data();
+  } else if constexpr (in_memory<Range>) {
+    return thrust::make_reverse_iterator(range.reversed().data() + range.size());
+  } else {
+    if (range.step < 0) throw unavailable_error("the cub witness reverses arrays alone");
+    return range.start + range.first_at;
+  }
+}
+
 template <class Acc, class In>
 struct converted {
-  const In* in;
+  In in;
+  SCANLAB_ONE_SIDE_CALLS
   __host__ __device__ Acc operator()(std::size_t i) const { return convert<Acc>(in[i]); }
 };
 
 /// The input as accumulators: a plain pointer if it can be, since CUB loads those faster.
 template <class Acc, class In>
-auto items_as(device_span<const In> in) {
-  if constexpr (std::is_same_v<Acc, In>) {
-    return in.data();
+auto items_as(const In& in) {
+  if constexpr (std::is_same_v<Acc, item_t<In>>) {
+    return start_of(in);
   } else {
-    return items_from(converted<Acc, In>{in.data()});
+    return items_from(converted<Acc, In>{in});
   }
 }
 

@@ -9,7 +9,7 @@
 #include <functional>
 #include <initializer_list>
 #include <scanlab/core/accumulator.hpp>
-#include <scanlab/core/span.hpp>
+#include <scanlab/core/ranges.hpp>
 #include <string_view>
 #include <tuple>
 #include <type_traits>
@@ -54,6 +54,7 @@ struct call {
   const void* init = nullptr;             ///< An input item, if there is an initial value.
   bool exclusive = false;                 ///< Needs `init`.
   std::size_t k = 0;                      ///< Of top-k.
+  std::size_t width = 0;                  ///< Of a matrix.
   /// The operator, order, predicate, comparator or alphabet. One with no state may be left out.
   const void* function = nullptr;
   /// Takes the result of an algorithm that allocates its own arrays.

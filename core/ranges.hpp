@@ -1,0 +1,161 @@
+// The ranges that an algorithm accepts. Each becomes a view: a span, a reversed span or an iterator
+// range. The tiers see only views, which are small and can be passed to a kernel.
+#pragma once
+
+#include <concepts>
+#include <cstddef>
+#include <string>  // For std::data and std::size, at a fraction of the cost of <ranges>.
+#include <type_traits>
+#include <utility>
+
+#include "accumulator.hpp"
+#include "iterator_range.hpp"
+#include "span.hpp"
+
+namespace scanlab {
+namespace detail {
+
+template <class Range>
+concept has_view = requires(Range& range) { range.view().read_only(); };
+
+/// thrust::device_vector, whose `data` is a pointer in a wrapper.
+template <class Range>
+concept thrust_vector = requires(Range& range) {
+  requires std::is_pointer_v<decltype(range.data().get())>;
+  range.size();
+};
+
+/// cuda::std::span, known without its header: its bytes are CUDA's own `byte`, not `std::byte`.
+template <class Range>
+using byte_of = typename decltype(as_bytes(std::declval<Range>()))::value_type;
+
+template <class Range>
+concept cuda_span = std::is_enum_v<byte_of<Range>> && !std::same_as<byte_of<Range>, std::byte>;
+
+template <class Range>
+concept contiguous = requires(Range& range) {
+  std::begin(range);
+  requires std::is_pointer_v<decltype(std::data(range))>;
+};
+
+template <class Range>
+concept viewable = has_view<Range> || thrust_vector<Range> || contiguous<Range>;
+
+template <viewable Range>
+auto view(Range& range) {
+  if constexpr (has_view<Range>) {
+    return range.view();
+  } else if constexpr (thrust_vector<Range>) {
+    using item = std::remove_pointer_t<decltype(range.data().get())>;
+    return device_span<item>(range.data().get(), range.size());
+  } else {
+    using item = std::remove_pointer_t<decltype(std::data(range))>;
+    constexpr memory where = cuda_span<Range> ? memory::device : memory::host;
+    return span<item, where>(std::data(range), std::size(range));
+  }
+}
+
+template <class Range>
+auto const_view(Range& range) {
+  return detail::view(range).read_only();
+}
+
+template <class Range>
+using view_t = decltype(detail::view(std::declval<Range&>()));
+
+template <class Range>
+using const_view_t = decltype(std::declval<view_t<Range>>().read_only());
+
+template <class Range>
+using item_t = typename view_t<Range>::value_type;
+
+/// A view whose items lie side by side in memory, in either direction.
+template <class View>
+concept in_memory = requires(View view) { view.size_bytes(); };
+
+/// A view that `data()[i]` indexes.
+template <class View>
+concept plain_array = requires(View view) { view.data(); };
+
+/// What a result of type T becomes in the range `Out`. An iterator over anything but numbers takes
+/// the result as it is: it may discard it, transform it, or share it out among several arrays.
+template <class Out, class T>
+using written_t =
+    std::conditional_t<in_memory<view_t<Out>> || numeric<item_t<Out>>, item_t<Out>, T>;
+
+/// `result`, ready to be assigned to an item of `Out`.
+template <class Out, class T>
+SCANLAB_HOST_DEVICE written_t<Out, T> convert_for(const T& result) {
+  return convert<written_t<Out, T>>(result);
+}
+
+/// `Out` takes items of type T with no conversion.
+template <class Out, class T>
+concept takes = std::same_as<written_t<Out, T>, T>;
+
+/// The accumulator for items of type `Item` whose results go to `Out`, from `Init` if there is one.
+template <class Item, class Out, class... Init>
+struct accumulator_into {
+  using type = accumulator_t<Item, written_t<Out, Item>>;
+};
+
+template <class Item, class Out, class Init>
+struct accumulator_into<Item, Out, Init> {
+  using type = accumulator_t<Item, written_t<Out, Item>, Init>;
+};
+
+template <class Item, class Out, class... Init>
+using accumulator_into_t = typename accumulator_into<Item, Out, Init...>::type;
+
+template <class In, class Out, class... Init>
+using accumulator_of = accumulator_into_t<item_t<In>, Out, Init...>;
+
+/// Kernels copy items as plain bytes. The tuple of a zip iterator has an assignment of its own, and
+/// is plain in every other way.
+template <class T>
+concept plain_item = std::is_trivially_copy_constructible_v<T> &&
+                     std::is_trivially_destructible_v<T> && std::is_copy_assignable_v<T>;
+
+template <class Range, class Policy>
+constexpr bool lies_in_memory_of = view_t<Range>::where == Policy::where;
+
+template <class Range>
+constexpr bool writable = !std::is_const_v<typename view_t<Range>::element_type>;
+
+// A compiler prints the line that a range fails, so each line says what to write instead.
+// clang-format off
+template <class Range, class Policy>
+concept range_for =
+    viewable<Range> &&  // For a pointer or an iterator, write device_range(start, size) or host_range.
+    (Policy::where == memory::host || lies_in_memory_of<Range, Policy>) &&  // A GPU tier takes device memory: copy to a device_array.
+    lies_in_memory_of<Range, Policy>;  // The CPU tier takes host memory: copy with to_host().
+
+}  // namespace detail
+
+/// A range of plain items in the memory that `Policy` works on.
+template <class Range, class Policy>
+concept input_for =
+    detail::range_for<Range, Policy> &&
+    detail::plain_item<detail::item_t<Range>>;  // Items must be trivially copyable, with no const member.
+
+/// The same, and writable.
+template <class Range, class Policy>
+concept output_for =
+    detail::range_for<Range, Policy> &&
+    detail::plain_item<detail::written_t<Range, int>> &&  // Items must be trivially copyable, with no const member.
+    detail::writable<Range>;  // An output cannot be const, nor an iterator that gives copies.
+
+/// For an algorithm that needs the address of each item.
+template <class Range>
+concept array_range =
+    detail::plain_array<detail::view_t<Range>>;  // Pass an array here, and no iterator or reversed range.
+// clang-format on
+
+/// `range`, from its last item to its first. Reverse both the input and the output of a scan, and
+/// each result stays at its item's place.
+template <class Range>
+auto reversed(Range&& range) {
+  return detail::view(range).reversed();
+}
+
+}  // namespace scanlab
