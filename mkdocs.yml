@@ -55,6 +55,7 @@ nav:
       - building.md
       - installing.md
       - interface.md
+      - parts.md
       - command-line.md
       - files.md
       - show.md

@@ -14,7 +14,8 @@ template <class T>
 union slot {
   T value;
 
-  SCANLAB_HOST_DEVICE slot() {}
+  // With `constexpr`, nvcc sees at once that this does nothing, as `__shared__` requires.
+  SCANLAB_HOST_DEVICE constexpr slot() {}
   SCANLAB_HOST_DEVICE slot(const T& item) : value(item) {}
 
   // A union has no assignment if its member has one of its own, as a zip iterator's tuple does.

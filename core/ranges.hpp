@@ -117,39 +117,70 @@ concept plain_item = std::is_trivially_copy_constructible_v<T> &&
                      std::is_trivially_destructible_v<T> && std::is_copy_assignable_v<T>;
 
 template <class Range, class Policy>
-constexpr bool lies_in_memory_of = view_t<Range>::where == Policy::where;
+concept range_for =
+    viewable<Range> && view_t<Range>::where == Policy::where && plain_item<written_t<Range, int>>;
 
 template <class Range>
-constexpr bool writable = !std::is_const_v<typename view_t<Range>::element_type>;
-
-// A compiler prints the line that a range fails, so each line says what to write instead.
-// clang-format off
-template <class Range, class Policy>
-concept range_for =
-    viewable<Range> &&  // For a pointer or an iterator, write device_range(start, size) or host_range.
-    (Policy::where == memory::host || lies_in_memory_of<Range, Policy>) &&  // A GPU tier takes device memory: copy to a device_array.
-    lies_in_memory_of<Range, Policy>;  // The CPU tier takes host memory: copy with to_host().
+concept writable = !std::is_const_v<typename view_t<Range>::element_type>;
 
 }  // namespace detail
 
 /// A range of plain items in the memory that `Policy` works on.
 template <class Range, class Policy>
-concept input_for =
-    detail::range_for<Range, Policy> &&
-    detail::plain_item<detail::item_t<Range>>;  // Items must be trivially copyable, with no const member.
+concept input_for = detail::range_for<Range, Policy> && detail::plain_item<detail::item_t<Range>>;
 
 /// The same, and writable.
 template <class Range, class Policy>
-concept output_for =
-    detail::range_for<Range, Policy> &&
-    detail::plain_item<detail::written_t<Range, int>> &&  // Items must be trivially copyable, with no const member.
-    detail::writable<Range>;  // An output cannot be const, nor an iterator that gives copies.
+concept output_for = detail::range_for<Range, Policy> && detail::writable<Range>;
 
-/// For an algorithm that needs the address of each item.
+namespace detail {
+
+/// When a concept fails, nvcc says only that no function matches. This says what to write.
+template <class Range, class Policy, bool IsOutput>
+constexpr bool explain_refusal() {
+  if constexpr (viewable<Range>) {
+    constexpr bool is_near = view_t<Range>::where == Policy::where;
+    static_assert(is_near || Policy::where == memory::host,
+                  "a GPU tier takes device memory: copy the items to a device_array");
+    static_assert(is_near || Policy::where == memory::device,
+                  "the CPU tier takes host memory: copy the items with to_host(), or pass a "
+                  "host_span if they are there already");
+    static_assert(plain_item<item_t<Range>>,
+                  "items must be trivially copyable, and have no const member");
+    static_assert(!IsOutput || writable<Range>,
+                  "an output cannot be const, or an iterator that hands out copies");
+  } else {
+    static_assert(
+        !requires(Range start) { *(start + 1); },
+        "a pointer or an iterator has no length: write device_range(start, size), or "
+        "host_range(start, size) for the CPU tier");
+    static_assert(
+        !requires(Range all) { all.begin(); },
+        "this container is not one array: copy it to a std::vector, of char if it holds bool");
+  }
+  return false;
+}
+
+// The same two concepts, as the algorithms declare their arguments.
+
+template <class Range, class Policy>
+concept input = input_for<Range, Policy> || explain_refusal<Range, Policy, false>();
+
+template <class Range, class Policy>
+concept output = output_for<Range, Policy> || explain_refusal<Range, Policy, true>();
+
 template <class Range>
-concept array_range =
-    detail::plain_array<detail::view_t<Range>>;  // Pass an array here, and no iterator or reversed range.
-// clang-format on
+constexpr bool require_array() {
+  static_assert(plain_array<view_t<Range>>,
+                "this argument must be an array that runs forwards: copy the items to one");
+  return true;
+}
+
+}  // namespace detail
+
+/// For an argument whose items are found by their addresses.
+template <class Range>
+concept array_range = detail::viewable<Range> && detail::require_array<Range>();
 
 /// `range`, from its last item to its first. Reverse both the input and the output of a scan, and
 /// each result stays at its item's place.

@@ -95,7 +95,7 @@ void reduce(const gpu_policy<Tier>& policy, Out out, Op op, maybe<Acc> init, Tra
   grid.blocks = ceil_div(grid.blocks, tiles_per_block);
 
   scratch scratch(policy);
-  reduce_plan<Acc> plan{in.size(), tiles_per_block * tile_size, shape};
+  reduce_plan<Acc> plan{in.size(), tiles_per_block * tile_size, shape, nullptr, nullptr};
   if (grid.blocks > 1) {
     plan.totals = scratch.take<Acc>(grid.blocks).data();
     plan.finished = scratch.take_zeroed<unsigned>(1).data();

@@ -108,7 +108,7 @@ namespace scanlab {
 /// Where an algorithm writes how many items it made: a range of `std::size_t`, of which the first
 /// is written.
 template <class Range, class Policy>
-concept count_for = output_for<Range, Policy> && array_range<Range> &&
+concept count_for = detail::output<Range, Policy> && array_range<Range> &&
                     std::same_as<detail::item_t<Range>, std::size_t>;
 
 }  // namespace scanlab

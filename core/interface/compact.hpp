@@ -23,7 +23,7 @@ struct nonzero {
 };
 
 /// `kept` may be exactly `in`; what follows the kept items is then unspecified.
-template <execution_policy Policy, input_for<Policy> In, output_for<Policy> Kept,
+template <execution_policy Policy, detail::input<Policy> In, detail::output<Policy> Kept,
           count_for<Policy> Count, class Keep = nonzero>
   requires detail::takes<Kept, detail::item_t<In>>
 void compact(const Policy& policy, const In& in, Kept&& kept, Count&& count, Keep keep = {}) {
@@ -36,8 +36,8 @@ void compact(const Policy& policy, const In& in, Kept&& kept, Count&& count, Kee
 }
 
 /// Compaction that also gathers the other items, in `rest`. Neither output may overlap the input.
-template <execution_policy Policy, input_for<Policy> In, output_for<Policy> Kept,
-          output_for<Policy> Rest, count_for<Policy> Count, class Keep = nonzero>
+template <execution_policy Policy, detail::input<Policy> In, detail::output<Policy> Kept,
+          detail::output<Policy> Rest, count_for<Policy> Count, class Keep = nonzero>
   requires detail::takes<Kept, detail::item_t<In>> && detail::takes<Rest, detail::item_t<In>>
 void partition(const Policy& policy, const In& in, Kept&& kept, Rest&& rest, Count&& count,
                Keep keep = {}) {

@@ -30,8 +30,8 @@ SCANLAB_HOST_DEVICE bool in_range(Index index, std::size_t size) {
 /// The pairs of a row outside `y` are skipped, and the fault is `row_out_of_range`. Rows may come
 /// in any order, but the pairs of each must be adjacent. Otherwise the fault is `row_comes_back`,
 /// and what `y` holds for that row is unspecified.
-template <execution_policy Policy, input_for<Policy> Rows, input_for<Policy> Partials,
-          output_for<Policy> Y, class Op = plus>
+template <execution_policy Policy, detail::input<Policy> Rows, detail::input<Policy> Partials,
+          detail::output<Policy> Y, class Op = plus>
   requires array_range<Rows> && array_range<Partials> && array_range<Y> &&
            std::integral<detail::item_t<Rows>>
 void segment_fixup(const Policy& policy, const Rows& rows, const Partials& partials, Y&& y,

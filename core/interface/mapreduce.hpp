@@ -89,7 +89,7 @@ output_pools pools_of(record_arrays<Array>& out) {
 
 /// Returns what reduce emitted, with the groups in the order of `less`: `record_arrays` of
 /// `std::vector` from the CPU tier, and of `device_array` from the others.
-template <execution_policy Policy, input_for<Policy> Items, class Job, class Less = by_bytes>
+template <execution_policy Policy, detail::input<Policy> Items, class Job, class Less = by_bytes>
   requires array_range<Items>
 auto mapreduce(const Policy& policy, const Items& items, Job job, Less less = {}) {
   return run_job(policy, detail::const_view(items), job, less);

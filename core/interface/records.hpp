@@ -74,7 +74,7 @@ record_set<detail::view_t<Index>::where> records(const Keys& keys, const Values&
 /// A writable range of exactly `T`.
 template <class Range, class T, class Policy>
 concept output_of =
-    output_for<Range, Policy> && array_range<Range> && std::same_as<detail::item_t<Range>, T>;
+    detail::output<Range, Policy> && array_range<Range> && std::same_as<detail::item_t<Range>, T>;
 
 namespace detail {
 

@@ -78,7 +78,7 @@ void checked_inner_product(const Policy& policy, A a, B b, Out out, Op op, Multi
 }  // namespace detail
 
 /// out[0] = transform(in[0]) op transform(in[1]) op ...
-template <execution_policy Policy, input_for<Policy> In, output_for<Policy> Out, class Op,
+template <execution_policy Policy, detail::input<Policy> In, detail::output<Policy> Out, class Op,
           class Transform>
 void transform_reduce(const Policy& policy, const In& in, Out&& out, Op op, Transform transform) {
   using Acc = detail::accumulator_into_t<detail::transformed_t<Transform, In>, Out>;
@@ -87,7 +87,7 @@ void transform_reduce(const Policy& policy, const In& in, Out&& out, Op op, Tran
 }
 
 /// The same, after `init`.
-template <execution_policy Policy, input_for<Policy> In, output_for<Policy> Out, class Op,
+template <execution_policy Policy, detail::input<Policy> In, detail::output<Policy> Out, class Op,
           class Transform, class Init>
 void transform_reduce(const Policy& policy, const In& in, Out&& out, Op op, Transform transform,
                       Init init) {
@@ -97,21 +97,22 @@ void transform_reduce(const Policy& policy, const In& in, Out&& out, Op op, Tran
 }
 
 /// out[0] = in[0] op in[1] op ...
-template <execution_policy Policy, input_for<Policy> In, output_for<Policy> Out, class Op = plus>
+template <execution_policy Policy, detail::input<Policy> In, detail::output<Policy> Out,
+          class Op = plus>
 void reduce(const Policy& policy, const In& in, Out&& out, Op op = {}) {
   scanlab::transform_reduce(policy, in, out, op, detail::unchanged{});
 }
 
 /// The same, after `init`.
-template <execution_policy Policy, input_for<Policy> In, output_for<Policy> Out, class Op,
+template <execution_policy Policy, detail::input<Policy> In, detail::output<Policy> Out, class Op,
           class Init>
 void reduce(const Policy& policy, const In& in, Out&& out, Op op, Init init) {
   scanlab::transform_reduce(policy, in, out, op, detail::unchanged{}, init);
 }
 
 /// out[0] = multiply(a[0], b[0]) op multiply(a[1], b[1]) op ...
-template <execution_policy Policy, input_for<Policy> A, input_for<Policy> B, output_for<Policy> Out,
-          class Op = plus, class Multiply = multiplies>
+template <execution_policy Policy, detail::input<Policy> A, detail::input<Policy> B,
+          detail::output<Policy> Out, class Op = plus, class Multiply = multiplies>
 void inner_product(const Policy& policy, const A& a, const B& b, Out&& out, Op op = {},
                    Multiply multiply = {}) {
   using Acc = detail::accumulator_into_t<typename detail::product_type<Multiply, A, B>::type, Out>;
@@ -120,8 +121,8 @@ void inner_product(const Policy& policy, const A& a, const B& b, Out&& out, Op o
 }
 
 /// The same, after `init`.
-template <execution_policy Policy, input_for<Policy> A, input_for<Policy> B, output_for<Policy> Out,
-          class Op, class Multiply, class Init>
+template <execution_policy Policy, detail::input<Policy> A, detail::input<Policy> B,
+          detail::output<Policy> Out, class Op, class Multiply, class Init>
 void inner_product(const Policy& policy, const A& a, const B& b, Out&& out, Op op,
                    Multiply multiply, Init init) {
   using Acc =

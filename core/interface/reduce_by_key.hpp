@@ -13,8 +13,8 @@
 
 namespace scanlab {
 
-template <execution_policy Policy, input_for<Policy> Keys, input_for<Policy> Values,
-          output_for<Policy> OutKeys, output_for<Policy> Totals, count_for<Policy> Count,
+template <execution_policy Policy, detail::input<Policy> Keys, detail::input<Policy> Values,
+          detail::output<Policy> OutKeys, detail::output<Policy> Totals, count_for<Policy> Count,
           class Op = plus, class Equal = equal_to>
   requires detail::takes<OutKeys, detail::item_t<Keys>>
 void reduce_by_key(const Policy& policy, const Keys& keys, const Values& values, OutKeys&& out_keys,

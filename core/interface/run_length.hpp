@@ -14,8 +14,8 @@
 namespace scanlab {
 
 /// A length that does not fit the integer type of `lengths` wraps.
-template <execution_policy Policy, input_for<Policy> In, output_for<Policy> Values,
-          output_for<Policy> Lengths, count_for<Policy> Count, class Equal = equal_to>
+template <execution_policy Policy, detail::input<Policy> In, detail::output<Policy> Values,
+          detail::output<Policy> Lengths, count_for<Policy> Count, class Equal = equal_to>
   requires detail::takes<Values, detail::item_t<In>> &&
            std::integral<detail::written_t<Lengths, std::size_t>>
 void run_length_encode(const Policy& policy, const In& in, Values&& values, Lengths&& lengths,

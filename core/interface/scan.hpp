@@ -45,14 +45,15 @@ void checked_scan(const Policy& policy, In in, Out out, Op op, const scan_mode<A
 }  // namespace detail
 
 /// out[i] = in[0] op ... op in[i]
-template <execution_policy Policy, input_for<Policy> In, output_for<Policy> Out, class Op = plus>
+template <execution_policy Policy, detail::input<Policy> In, detail::output<Policy> Out,
+          class Op = plus>
 void inclusive_scan(const Policy& policy, const In& in, Out&& out, Op op = {}) {
   detail::checked_scan(policy, detail::const_view(in), detail::view(out), op,
                        detail::scan_mode<detail::accumulator_of<In, Out>>{});
 }
 
 /// out[i] = init op in[0] op ... op in[i]
-template <execution_policy Policy, input_for<Policy> In, output_for<Policy> Out, class Op,
+template <execution_policy Policy, detail::input<Policy> In, detail::output<Policy> Out, class Op,
           class Init>
 void inclusive_scan(const Policy& policy, const In& in, Out&& out, Op op, Init init) {
   detail::checked_scan(policy, detail::const_view(in), detail::view(out), op,
@@ -60,7 +61,7 @@ void inclusive_scan(const Policy& policy, const In& in, Out&& out, Op op, Init i
 }
 
 /// out[i] = init op in[0] op ... op in[i - 1]
-template <execution_policy Policy, input_for<Policy> In, output_for<Policy> Out, class Op,
+template <execution_policy Policy, detail::input<Policy> In, detail::output<Policy> Out, class Op,
           class Init>
 void exclusive_scan(const Policy& policy, const In& in, Out&& out, Op op, Init init) {
   detail::checked_scan(policy, detail::const_view(in), detail::view(out), op,
@@ -68,7 +69,8 @@ void exclusive_scan(const Policy& policy, const In& in, Out&& out, Op op, Init i
 }
 
 /// The same, from the operator's identity.
-template <execution_policy Policy, input_for<Policy> In, output_for<Policy> Out, class Op = plus>
+template <execution_policy Policy, detail::input<Policy> In, detail::output<Policy> Out,
+          class Op = plus>
 void exclusive_scan(const Policy& policy, const In& in, Out&& out, Op op = {}) {
   scanlab::exclusive_scan(policy, in, out, op,
                           detail::identity_of<detail::accumulator_of<In, Out>>(op));

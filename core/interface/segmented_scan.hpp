@@ -26,24 +26,24 @@ void checked_segmented_scan(const Policy& policy, Segments heads, In in, Out out
 
 }  // namespace detail
 
-template <execution_policy Policy, segments_for<Policy> Segments, input_for<Policy> In,
-          output_for<Policy> Out, class Op = plus>
+template <execution_policy Policy, segments_for<Policy> Segments, detail::input<Policy> In,
+          detail::output<Policy> Out, class Op = plus>
 void inclusive_segmented_scan(const Policy& policy, const Segments& heads, const In& in, Out&& out,
                               Op op = {}) {
   detail::checked_segmented_scan(policy, heads, detail::const_view(in), detail::view(out), op,
                                  detail::scan_mode<detail::accumulator_of<In, Out>>{});
 }
 
-template <execution_policy Policy, segments_for<Policy> Segments, input_for<Policy> In,
-          output_for<Policy> Out, class Op, class Init>
+template <execution_policy Policy, segments_for<Policy> Segments, detail::input<Policy> In,
+          detail::output<Policy> Out, class Op, class Init>
 void inclusive_segmented_scan(const Policy& policy, const Segments& heads, const In& in, Out&& out,
                               Op op, Init init) {
   detail::checked_segmented_scan(policy, heads, detail::const_view(in), detail::view(out), op,
                                  detail::mode_from<In, Out>(init, /*exclusive=*/false));
 }
 
-template <execution_policy Policy, segments_for<Policy> Segments, input_for<Policy> In,
-          output_for<Policy> Out, class Op, class Init>
+template <execution_policy Policy, segments_for<Policy> Segments, detail::input<Policy> In,
+          detail::output<Policy> Out, class Op, class Init>
 void exclusive_segmented_scan(const Policy& policy, const Segments& heads, const In& in, Out&& out,
                               Op op, Init init) {
   detail::checked_segmented_scan(policy, heads, detail::const_view(in), detail::view(out), op,
@@ -51,8 +51,8 @@ void exclusive_segmented_scan(const Policy& policy, const Segments& heads, const
 }
 
 /// Each segment starts from the operator's identity.
-template <execution_policy Policy, segments_for<Policy> Segments, input_for<Policy> In,
-          output_for<Policy> Out, class Op = plus>
+template <execution_policy Policy, segments_for<Policy> Segments, detail::input<Policy> In,
+          detail::output<Policy> Out, class Op = plus>
 void exclusive_segmented_scan(const Policy& policy, const Segments& heads, const In& in, Out&& out,
                               Op op = {}) {
   scanlab::exclusive_segmented_scan(policy, heads, in, out, op,

@@ -44,8 +44,8 @@ using device_csr = csr_matrix<Offset, Index, T, memory::device>;
 ///
 /// The faults are `bad_row_offset` and `column_out_of_range`. After either, what `y` holds is
 /// unspecified, but nothing outside the arguments was read or written.
-template <execution_policy Policy, class Offset, class Index, class T, input_for<Policy> X,
-          output_for<Policy> Y>
+template <execution_policy Policy, class Offset, class Index, class T, detail::input<Policy> X,
+          detail::output<Policy> Y>
   requires array_range<X> && array_range<Y> && std::same_as<detail::item_t<X>, T> &&
            std::same_as<detail::item_t<Y>, T>
 void spmv(const Policy& policy, csr_matrix<Offset, Index, T, Policy::where> a, const X& x, Y&& y) {

@@ -27,7 +27,7 @@ struct starts_word {
 
 template <class Range, class Policy>
 concept text_for =
-    input_for<Range, Policy> && array_range<Range> && std::same_as<detail::item_t<Range>, char>;
+    detail::input<Range, Policy> && array_range<Range> && std::same_as<detail::item_t<Range>, char>;
 
 template <execution_policy Policy, text_for<Policy> Text, count_for<Policy> Count>
 void word_count(const Policy& policy, const Text& text, Count&& count,

@@ -9,6 +9,13 @@
 #elif defined(LARGE_ITEM_ON_CUB) || defined(CUB_WITHOUT_HEADER)
 #include "optimized/segmented_scan.cuh"
 #endif
+#ifdef WRONG_RANGES
+#include <cuda/std/span>
+#include <vector>
+
+#include "naive/scan.cuh"
+#include "reference_cpu/scan.hpp"
+#endif
 #ifdef LARGE_ITEM_ON_CUB
 #include "optimized/cub_lookback.cuh"
 #endif
@@ -48,6 +55,15 @@ struct large {
 
 void add(device_span<int> keys, device_span<large> items) {
   inclusive_segmented_scan(cub_lookback, by_keys(keys), items, items);
+}
+#endif
+
+#ifdef WRONG_RANGES
+void scan_each(int* pointer, std::vector<int> on_host, cuda::std::span<int> on_device) {
+  inclusive_scan(naive, pointer, on_device);
+  inclusive_scan(naive, on_host, on_device);
+  inclusive_scan(cpu, on_device, on_host);
+  inclusive_scan(naive, on_device, cuda::std::span<const int>(on_device));
 }
 #endif
 
