@@ -12,16 +12,6 @@
 namespace scanlab::detail {
 namespace optimized {
 
-/// What this thread's chunk passes on. Only the items from its last head on matter to that.
-template <class T, class Op, class ItemAt>
-__device__ slot<segment_sum<bool, T>> open_sum(const tile& tile, chunk_marks heads, ItemAt item,
-                                               Op op, const maybe<T>& init) {
-  if (tile.begin == tile.end) return {};
-  const bool has_head = heads.count() > 0;
-  const T open = fold(heads.last(), tile.end, op, item).value;
-  return segment_sum<bool, T>{has_head, has_head ? join(op, init, open) : open};
-}
-
 template <class Tier, class Segments, class In, class Out, class Op, class Acc, class Item>
 __global__ void __launch_bounds__(tiling::max_threads)
     segmented_scan_kernel(Segments segments, In in, Out out, Op op, scan_mode<Acc> mode,

@@ -28,23 +28,12 @@ void segmented_scan(cpu_policy /*policy*/, Segments heads, In in, Out out, Op op
 }
 
 /// Where the segments are given by their places, each is a scan of its own.
-template <class In, class Out, class Op, class Acc>
-void segmented_scan(cpu_policy policy, row_segments rows, In in, Out out, Op op,
-                    scan_mode<Acc> mode) {
-  for (std::size_t head = 0; head < in.size(); head += rows.width) {
-    scan(policy, in.subspan(head, rows.width), out.subspan(head, rows.width), op, mode);
-  }
-}
-
-template <of_offsets Segments, class In, class Out, class Op, class Acc>
+template <class Segments, class In, class Out, class Op, class Acc>
 void segmented_scan(cpu_policy policy, Segments segments, In in, Out out, Op op,
                     scan_mode<Acc> mode) {
-  check_offsets(segments.offsets, in.size());
-  for (std::size_t s = 0; s + 1 < segments.offsets.size(); ++s) {
-    const auto head = convert<std::size_t>(segments.offsets[s]);
-    const std::size_t size = convert<std::size_t>(segments.offsets[s + 1]) - head;
-    scan(policy, in.subspan(head, size), out.subspan(head, size), op, mode);
-  }
+  for_each_segment(segments, in.size(), [&](std::size_t begin, std::size_t end) {
+    scan(policy, in.subspan(begin, end - begin), out.subspan(begin, end - begin), op, mode);
+  });
 }
 
 }  // namespace scanlab::detail

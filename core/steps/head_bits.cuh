@@ -8,6 +8,7 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 
 #include "../gpu_policy.hpp"
 #include "../interface/segments.hpp"
@@ -16,16 +17,26 @@
 namespace scanlab::detail {
 
 struct head_bits {
-  using word = unsigned long long;
-  static constexpr int word_bits = 64;
+  static constexpr int word_bits = 32;
 
-  word* words;  ///< With one to spare, so that `from` may read past the last item.
+  unsigned* words;
+  std::size_t first = 0;  ///< The item that bit 0 stands for.
+
+  /// With two to spare, so that `from` may read past the last item.
+  static __host__ __device__ std::size_t words_for(std::size_t items) {
+    return items / word_bits + 3;
+  }
+
+  __device__ void set(std::size_t i) const {
+    atomicOr(words + (i - first) / word_bits, 1U << (i - first) % word_bits);
+  }
 
   /// The bits of item i and of the 63 items after it.
-  [[nodiscard]] __device__ word from(std::size_t i) const {
-    const word* pair = words + i / word_bits;
-    const int shift = i % word_bits;
-    return shift == 0 ? pair[0] : pair[0] >> shift | pair[1] << (word_bits - shift);
+  [[nodiscard]] __device__ std::uint64_t from(std::size_t i) const {
+    const unsigned* near = words + (i - first) / word_bits;
+    const unsigned shift = (i - first) % word_bits;
+    return std::uint64_t{__funnelshift_r(near[1], near[2], shift)} << word_bits |
+           __funnelshift_r(near[0], near[1], shift);
   }
 };
 
@@ -35,19 +46,18 @@ __global__ void mark_heads_kernel(Offsets offsets, std::size_t items, head_bits 
   const std::size_t i = grid_index();
   if (i >= offsets.size()) return;
   if (!offset_is_valid(offsets, i, items)) faults.report(data_fault::bad_row_offset, i);
+  // Of many equal offsets only the first sets the bit, or they would all queue for one word.
+  if (i > 0 && offsets[i] == offsets[i - 1]) return;
   // Item 0 is a head whatever the first offset says, for a scan must start somewhere.
   const auto head = i == 0 ? 0 : convert<std::size_t>(offsets[i]);
-  if (head >= items) return;
-  atomicOr(heads.words + head / head_bits::word_bits,
-           head_bits::word{1} << head % head_bits::word_bits);
+  if (head < items) heads.set(head);
 }
 
 /// The segments of `items` items, in the form that a scan's kernel reads. Only offsets need work.
 template <class Segments>
 auto find_heads(scratch& scratch, const Segments& cut, std::size_t items) {
   if constexpr (of_offsets<Segments>) {
-    const head_bits heads{
-        scratch.take_zeroed<head_bits::word>(items / head_bits::word_bits + 2).data()};
+    const head_bits heads{scratch.take_zeroed<unsigned>(head_bits::words_for(items)).data()};
     launch(scratch.stream(), thread_per_item(cut.offsets.size()),
            mark_heads_kernel<decltype(cut.offsets)>, cut.offsets, items, heads, scratch.faults());
     return heads;

@@ -19,6 +19,16 @@ __device__ maybe<T> carry_of(const maybe<segment_sum<Heads, T>>& before) {
   return before ? maybe<T>(before->open) : maybe<T>();
 }
 
+/// What this thread's chunk passes on. Only the items from its last head on matter to that.
+template <class T, class Op, class ItemAt>
+__device__ slot<segment_sum<bool, T>> open_sum(const tile& tile, chunk_marks heads, ItemAt item,
+                                               Op op, const maybe<T>& init) {
+  if (tile.begin == tile.end) return {};
+  const bool has_head = heads.count() > 0;
+  const T open = fold(heads.last(), tile.end, op, item).value;
+  return segment_sum<bool, T>{has_head, has_head ? join(op, init, open) : open};
+}
+
 /// Walks this thread's chunk. Each head's item gives way to the total of the run that ends before
 /// it, and the result is what the chunk passes on.
 template <class T, class Op>

@@ -17,12 +17,17 @@ enum class algorithm {
   scan,
   reduce,
   segmented_scan,
+  segmented_reduce,
+  recurrence,
+  column_scan,
   compact,
   run_length,
   reduce_by_key,
   spmv,
   sort,
   top_k,
+  sort_rows,
+  top_k_rows,
   sort_records,
   group
 };
@@ -40,12 +45,17 @@ constexpr tuning tuning_of(algorithm kernel, int compute_major) {
       {{256, 28}, {256, 44, 70}},  // scan
       {{256, 28}, {256, 44}},      // reduce
       {{256, 28}, {256, 44, 70}},  // segmented_scan
+      {{256, 28}, {256, 42}},      // segmented_reduce
+      {{256, 28}, {256, 71}},      // recurrence
+      {{256, 22}, {256, 64}},      // column_scan
       {{256, 28}, {256, 71}},      // compact
       {{256, 28}, {256, 95}},      // run_length
       {{256, 28}, {256, 108}},     // reduce_by_key, and fix-up
       {{128, 8}, {128, 8}},        // spmv: small, to leave the L1 cache to x
       {{256, 44}, {256, 98}},      // sort: large, to keep the statuses under a tenth of the input
       {{256, 28}, {256, 64}},      // top_k
+      {{256, 28}, {256, 44}},      // sort_rows, for the rows that share a tile
+      {{256, 28}, {256, 35}},      // top_k_rows
       {{256, 28}, {256, 44}},      // sort_records
       {{256, 24}, {256, 24}},      // group
   };

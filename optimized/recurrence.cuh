@@ -1,0 +1,79 @@
+// Linear recurrence in one pass: scan.cuh again, over the maps x -> a * x + b.
+//
+// Work O(n). The maps exist only between threads and between tiles. Within a chunk, a thread runs
+// the plain loop, once it knows the x that comes before.
+#pragma once
+
+#include "../core/affine_map.cuh"
+#include "../core/interface/recurrence.hpp"
+#include "lookback.cuh"
+#include "parts/block_scan.cuh"
+#include "parts/heads.cuh"
+
+namespace scanlab::detail {
+namespace optimized {
+
+/// What this thread's chunk does to x. Only the items from its last head on matter to that.
+template <class T, class AAt, class BAt>
+__device__ slot<affine_map<T>> chunk_map(const tile& tile, chunk_marks heads, AAt a, BAt b,
+                                         T init) {
+  if (tile.begin == tile.end) return {};
+  int i = heads.last();
+  affine_map<T> map = heads.count() > 0 ? affine_map<T>::constant(next_x(a(i), init, b(i)))
+                                        : affine_map<T>::of(a(i), b(i));
+  while (++i < tile.end) map = {map.a.times(long_product<T>::of(a(i))), next_x(a(i), map.b, b(i))};
+  return map;
+}
+
+template <class Tier, class Segments, class A, class B, class X, class Acc, class Item>
+__global__ void __launch_bounds__(tiling::max_threads)
+    recurrence_kernel(Segments segments, A all_a, B all_b, X all_x, Acc init,
+                      protocol<Tier, affine_map<Acc>> tiles) {
+  // Load. `items` holds each b, until its x takes its place.
+  shared_memory shared;
+  const tile tile = tiles.take_tile(all_a, all_b, segments);
+  const item_t<A>* factors = load<item_t<A>>(shared, tile.of(all_a));
+  Item* items = load<Item>(shared, tile.of(all_b));
+  const auto a = [&](int i) { return convert<Acc>(factors[i]); };
+  const auto b = [&](int i) { return convert<Acc>(items[i]); };
+  tile_segments marks(shared, tile, segments);
+  wait_for_loads();
+
+  // Reduce.
+  const chunk_marks heads = marks.heads(tile);
+  const auto maps = block_scan(tile, chunk_map(tile, heads, a, b, init), compose_maps{});
+  tiles.publish(tile, maps.aggregate, compose_maps{});
+
+  // Look back. Item 0 is a head, so a prefix is a constant: the x before this tile.
+  const auto prefix = tiles.look_back(tile, maps.aggregate, compose_maps{});
+
+  // Scan: the CPU tier's loop, over this thread's chunk.
+  Acc x = prefix ? prefix->b : init;
+  if (maps.before) x = (*maps.before)(x);
+  heads.walk(tile.begin, [&](int i, bool head) {
+    x = next_x(a(i), head ? init : x, b(i));
+    items[i] = convert<Item>(x);
+  });
+
+  // Store.
+  store(items, tile.of(all_x));
+}
+
+}  // namespace optimized
+
+template <on_optimized_kernels Tier, class Segments, class A, class B, class X, class Acc>
+void recurrence(const gpu_policy<Tier>& policy, Segments segments, A a, B b, X x, Acc init) {
+  using namespace optimized;
+  scratch scratch(policy);
+  auto heads = find_heads(scratch, segments, b.size());
+  using Heads = decltype(heads);
+  using Marks = tile_segments<Heads>;
+  using Item = tile_item_t<B, X, Acc>;
+  const tiling shape = tiling_for(policy, algorithm::recurrence, b.size(),
+                                  Marks::mark_bytes + sizeof(item_t<A>) + sizeof(Item));
+  const grid grid = block_per_tile<typename Marks::mark, item_t<A>, Item>(b.size(), shape);
+  launch(policy.stream(), grid, recurrence_kernel<Tier, Heads, A, B, X, Acc, Item>, heads, a, b, x,
+         init, protocol<Tier, affine_map<Acc>>(scratch, grid.blocks, shape));
+}
+
+}  // namespace scanlab::detail
