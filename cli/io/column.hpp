@@ -33,6 +33,20 @@ struct key_column {
   std::vector<std::string> names;
 };
 
+/// Of a column that holds a matrix, one row after another.
+struct matrix_shape {
+  std::size_t rows = 0;
+  std::size_t width = 0;
+  bool is_flat = false;  ///< It is an array of one dimension, whose items count as rows of one.
+
+  bool operator==(const matrix_shape&) const = default;
+};
+
+/// "3 by 4"
+inline std::string text_of(const matrix_shape& shape) {
+  return std::to_string(shape.rows) + (shape.is_flat ? "" : " by " + std::to_string(shape.width));
+}
+
 constexpr std::string_view name_of(number_type type) {
   return number_type_names.at(static_cast<std::size_t>(type));
 }

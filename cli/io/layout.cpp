@@ -8,6 +8,7 @@
 
 #include "cli/io/header.hpp"
 #include "cli/io/number.hpp"
+#include "cli/io/totals.hpp"
 #include "verify/files/error.hpp"
 
 namespace scanlab::cli {
@@ -250,7 +251,34 @@ class layout_finder {
     }
     finish(top, picked.by_name ? row_role::header : role_of(sample_, top, picked));
     result_.width = result_.header.empty() ? row.fields : sample_.widest(row.fields, top);
+    if (takes_all_columns(request_)) {
+      result_.width = picked.values.back() + 1;
+      result_.first_column = picked.values.front();
+      if (!result_.header.empty()) leave_out_margins(row.line);
+    }
     return result_;
+  }
+
+  /// A matrix has no use for the labels of its rows, nor for a column that adds up the others.
+  void leave_out_margins(std::uint64_t line) {
+    const auto is_margin = [&](std::size_t index) {
+      const std::string name = index < result_.header.size() ? result_.header[index] : "";
+      // pandas and R give the labels' column no name.
+      const bool is_labels = index == result_.first_column && name.empty();
+      if (!is_labels && (!labels_a_total(name) || request_.totals == rows_to::keep)) return false;
+      if (!is_labels && !request_.totals) {
+        throw input_error(at_line(text_.name(), line, quote(name)) +
+                          " may add up other columns; give --totals skip or --totals keep");
+      }
+      result_.warnings.push_back(
+          at_line(text_.name(), line,
+                  fmt::format("skipped column {} as {}", index + 1,
+                              is_labels ? "the rows' labels, since it has no name" : "a total")));
+      return true;
+    };
+    std::vector<std::size_t>& picked = result_.picked.values;
+    if (picked.size() > 1) std::erase_if(picked, is_margin);
+    if (picked.empty()) throw input_error(at_line(text_.name(), line, "no column is left"));
   }
 
   source& text_;

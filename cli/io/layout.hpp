@@ -19,8 +19,9 @@ struct layout {
   char separator = blanks;
   comment_style comments = comment_style::none;
   std::uint64_t first_data_line = 1;
-  bool is_list = false;   ///< every cell is an item, whatever its row
-  std::size_t width = 1;  ///< of a table: no row may have a value further right
+  bool is_list = false;          ///< every cell is an item, whatever its row
+  std::size_t width = 1;         ///< of a table: no row may have a value further right
+  std::size_t first_column = 0;  ///< of a matrix: nor further left
   selection picked;
   bool number_keys = false;         ///< so NA among the keys is a missing one, and not Namibia
   std::vector<std::string> header;  ///< empty if there is none

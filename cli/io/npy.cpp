@@ -196,9 +196,10 @@ bool is_npy(source& file) { return file.peek(npy_magic.size()).starts_with(npy_m
 
 array_table read_npy(source& file) {
   array_header header = read_array_header(file);
+  const bool is_flat = header.shape.size() < 2;
   header.shape.resize(2, 1);
   array_table table{empty_column(header.type.read_as), header.shape[0], header.shape[1],
-                    header.fortran_order};
+                    header.fortran_order, is_flat};
   if (table.columns != 0 && table.rows > max_items / table.columns) {
     refuse_array(file, fmt::format("its header claims {} by {} items, and the limit is 2^40 in all",
                                    table.rows, table.columns));
@@ -211,11 +212,11 @@ array_table read_npy(source& file) {
   return table;
 }
 
-std::string npy_header(number_type type, std::size_t rows, std::size_t columns) {
+std::string npy_header(number_type type, const matrix_shape& shape) {
   std::string text =
       fmt::format("{{'descr': '{}{}', 'fortran_order': False, 'shape': ({},{}), }}",
                   big_endian_machine ? '>' : '<', dtypes.at(static_cast<std::size_t>(type)).code,
-                  rows, columns == 1 ? "" : fmt::format(" {}", columns));
+                  shape.rows, shape.is_flat ? "" : fmt::format(" {}", shape.width));
   constexpr std::size_t prefix_bytes = npy_magic.size() + version_bytes + 2;
   while ((prefix_bytes + text.size() + 1) % header_alignment != 0) text += ' ';
   text += '\n';

@@ -16,6 +16,7 @@ struct array_table {
   std::uint64_t rows = 0;
   std::uint64_t columns = 1;
   bool by_columns = false;  ///< Fortran's order
+  bool is_flat = false;     ///< It has fewer than two dimensions.
 };
 
 bool is_npy(source& file);
@@ -23,6 +24,6 @@ bool is_npy(source& file);
 array_table read_npy(source& file);
 
 /// All that precedes the items of an array in C's order and this machine's byte order.
-std::string npy_header(number_type type, std::size_t rows, std::size_t columns);
+std::string npy_header(number_type type, const matrix_shape& shape);
 
 }  // namespace scanlab::cli

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <numeric>
 #include <utility>
 
 #include "cli/io/key_builder.hpp"
@@ -43,22 +44,41 @@ struct open_file {
     if (is_npy(bytes)) array = read_npy(bytes);
     if (array) return;
     bytes.decode_data(request.encoding);
-    if (is_matrix_market(bytes)) array = read_matrix_vector(bytes, request);
+    if (!is_matrix_market(bytes)) return;
+    if (request.shape == input_shape::matrix) {
+      throw input_error(bytes.name() + ": --axis takes a table or a .npy, and no Matrix Market");
+    }
+    array = read_matrix_vector(bytes, request);
   }
 
   source bytes;
   std::optional<array_table> array;
 };
 
-column column_of(const array_table& table, std::size_t index) {
-  const std::uint64_t first = table.by_columns ? index * table.rows : index;
-  const std::uint64_t stride = table.by_columns ? 1 : table.columns;
+/// Those columns of the table, one row after another.
+column columns_in(const array_table& table, const std::vector<std::size_t>& indices) {
+  const std::uint64_t down = table.by_columns ? 1 : table.columns;
+  const std::uint64_t across = table.by_columns ? table.rows : 1;
   const auto pick = [&]<class T>(const std::vector<T>& items) -> column {
-    std::vector<T> picked(table.rows);
-    for (std::size_t row = 0; row < table.rows; ++row) picked[row] = items[first + row * stride];
+    std::vector<T> picked;
+    picked.reserve(table.rows * indices.size());
+    for (std::size_t row = 0; row < table.rows; ++row) {
+      for (const std::size_t index : indices) picked.push_back(items[row * down + index * across]);
+    }
     return picked;
   };
   return std::visit(pick, table.items);
+}
+
+selection select_in_array(const array_table& table, const read_request& request,
+                          const std::string& file) {
+  if (table.columns > max_array_columns) {
+    throw input_error(fmt::format("{}: the array has {} columns, and the limit is {}; transpose it",
+                                  file, table.columns, max_array_columns));
+  }
+  table_outline outline{file, std::vector<std::string>(table.columns)};
+  for (std::size_t i = 0; i < table.columns; ++i) outline.in_use.push_back(i);
+  return select_columns(request, outline);
 }
 
 /// Brings two columns to one type.
@@ -106,6 +126,7 @@ class input_builder {
       result_.keys = keys_.finish();
     }
     if (request_.shape == input_shape::keys) result_.values.clear();
+    if (request_.shape == input_shape::matrix && !result_.matrix) result_.matrix.emplace();
     return std::move(result_);
   }
 
@@ -124,27 +145,61 @@ class input_builder {
     if (!plan) return {};
     check_same_shape(plan->picked, text.name());
     result_.warnings.insert(result_.warnings.end(), plan->warnings.begin(), plan->warnings.end());
-    return read_text(text, *plan, request_, keys_, result_);
+    std::vector<column> values = read_text(text, *plan, request_, keys_, result_);
+    if (request_.shape == input_shape::matrix) {
+      const std::size_t width = plan->picked.values.size();
+      stack({size_of(values[0]) / width, width}, text.name());
+    }
+    return values;
+  }
+
+  /// Each file's rows go below those of the files before it.
+  void stack(const matrix_shape& part, const std::string& file) {
+    matrix_shape& whole = result_.matrix ? *result_.matrix : result_.matrix.emplace(part);
+    if (part.width != whole.width) {
+      throw input_error(fmt::format("{}: its rows have {} values, and those before it have {}",
+                                    file, part.width, whole.width));
+    }
+    whole.rows = matrix_rows_ += part.rows;
+    whole.is_flat = whole.is_flat && part.is_flat;
+  }
+
+  column add_matrix(array_table& table, const std::string& file) {
+    // With no items to vouch for them, the header's lengths could ask for a result of any size.
+    if (size_of(table.items) == 0 && std::max(table.rows, table.columns) > max_array_columns) {
+      throw input_error(
+          fmt::format("{}: the array is {} by {}, and the limit for an empty one is {}", file,
+                      table.rows, table.columns, max_array_columns));
+    }
+    std::vector<std::size_t> picked;
+    if (!request_.columns.empty()) {
+      picked = select_in_array(table, request_, file).values;
+    } else if (table.by_columns) {
+      picked.resize(table.columns);
+      std::iota(picked.begin(), picked.end(), 0);
+    }
+    stack({table.rows, picked.empty() ? table.columns : picked.size(), table.is_flat}, file);
+    column items = picked.empty() ? std::move(table.items) : columns_in(table, picked);
+    result_.origins.add_line(0, size_of(items));
+    return typed(std::move(items), file);
   }
 
   std::vector<column> add_array(array_table& table, const std::string& file) {
+    if (request_.shape == input_shape::matrix) {
+      std::vector<column> values;
+      values.push_back(add_matrix(table, file));
+      return values;
+    }
     if (size_of(table.items) == 0) return {typed(std::move(table.items), file)};
     if (table.rows == 1 && accepts_list(request_)) std::swap(table.rows, table.columns);
-    if (table.columns > max_array_columns) {
-      throw input_error(
-          fmt::format("{}: the array has {} columns, and the limit is {}; transpose it", file,
-                      table.columns, max_array_columns));
-    }
-    table_outline outline{file, std::vector<std::string>(table.columns)};
-    for (std::size_t i = 0; i < table.columns; ++i) outline.in_use.push_back(i);
-    const selection picked = select_columns(request_, outline);
+    const selection picked = select_in_array(table, request_, file);
     check_same_shape(picked, file);
     result_.origins.add_line(0, table.rows);
 
     // The usual array is one column, which is wanted once, and need not be copied.
     const bool whole = table.columns == 1 && picked.values.size() + (picked.key ? 1 : 0) == 1;
     const auto take = [&](std::size_t index) {
-      return whole ? std::move(table.items) : column_of(table, index);
+      return whole ? std::move(table.items) : columns_in(table, {index});
     };
     std::vector<column> values;
     if (picked.key && request_.shape == input_shape::keys && request_.type) {
@@ -167,6 +222,7 @@ class input_builder {
   input result_;
   key_builder keys_;
   std::optional<bool> keyed_;  // as the first file with rows was
+  std::size_t matrix_rows_ = 0;
 };
 
 bool holds_one_column(open_file& file, const read_request& one_column) {
@@ -178,16 +234,34 @@ bool holds_one_column(open_file& file, const read_request& one_column) {
   }
 }
 
-/// Two files of one column each are the two columns.
+/// Two files of one column each are the two columns. So are two matrices.
 input read_side_by_side(open_file& left, open_file& right, const read_request& one_column) {
   input result = input_builder(one_column).add(left).finish();
   input second = input_builder(one_column).add(right).finish();
   result.values.push_back(std::move(second.values.front()));
   result.warnings.insert(result.warnings.end(), second.warnings.begin(), second.warnings.end());
+  if (result.matrix && second.matrix && result.matrix != second.matrix) {
+    throw input_error(fmt::format("the shapes differ: {} is {}, and {} is {}", left.bytes.name(),
+                                  text_of(*result.matrix), right.bytes.name(),
+                                  text_of(*second.matrix)));
+  }
   if (size_of(result.values[0]) == size_of(result.values[1])) return result;
   throw input_error(fmt::format("the lengths differ: {} has {} values, and {} has {}",
                                 left.bytes.name(), size_of(result.values[0]), right.bytes.name(),
                                 size_of(result.values[1])));
+}
+
+input read_two_matrices(read_request request) {
+  if (request.files.size() != 2) throw input_error("with --axis, give two files: a, and then b");
+  if (request.skip_empty) {
+    throw input_error("--skip-empty cannot go with two matrices, as it would shift their rows");
+  }
+  request.shape = input_shape::matrix;
+  open_file left(request.files[0], request);
+  open_file right(request.files[1], request);
+  input result = read_side_by_side(left, right, request);
+  unify(result.values[0], result.values[1], "the two matrices");
+  return result;
 }
 
 input read_files(const read_request& request) {
@@ -212,8 +286,9 @@ input read_files(const read_request& request) {
 }  // namespace
 
 input read_input(const read_request& request) {
+  if (request.shape == input_shape::two_matrices) return read_two_matrices(request);
   const bool takes_two = request.shape == input_shape::two_values;
-  if (request.columns.size() > (takes_two ? 2 : 1)) {
+  if (request.shape != input_shape::matrix && request.columns.size() > (takes_two ? 2 : 1)) {
     throw input_error(takes_two ? "give --column at most twice" : "give --column only once");
   }
   input result = read_files(request);

@@ -18,6 +18,8 @@ enum class input_shape : std::uint8_t {
   keyed_values,     ///< keys and numbers
   values_or_keyed,  ///< keyed_values if --key is given or the table has two columns, else values
   keys,             ///< one column of numbers or text; it is the one that --column and --type mean
+  matrix,           ///< the numbers of all columns, or of those picked, one row after another
+  two_matrices,     ///< two files of one shape and one type
 };
 
 /// What to do with rows that may not be data.
@@ -43,7 +45,9 @@ struct read_request {
 /// All columns have the same length.
 struct input {
   std::optional<key_column> keys;
-  std::vector<column> values;  ///< two for two_values, none for keys, else one
+  std::vector<column> values;  ///< two for two_values and two_matrices, none for keys, else one
+  std::optional<matrix_shape>
+      matrix;  ///< If the values are matrices. Then each item has an origin.
   row_origins origins;
   /// The titles and totals that were skipped, for standard error.
   std::vector<std::string> warnings;

@@ -132,7 +132,7 @@ sample take_sample(source& text, const read_request& request, char separator,
     if (!result.is_cut) return result;
     scanner.fail(
         "the data must start within the limit of 256 KiB, or below a longer header, with "
-        "--column, within 4 MiB");
+        "--column or --axis, within 4 MiB");
   } catch (const input_error& error) {
     // An open quote may be the fault of the separator on trial, or of where the sample was cut.
     result.error = error.what();

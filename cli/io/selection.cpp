@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <numeric>
 
 #include "cli/io/number.hpp"
 #include "verify/files/error.hpp"
@@ -49,7 +50,11 @@ std::size_t the_column_named(std::string_view name, const table_outline& table) 
 
 bool accepts_list(const read_request& request) {
   return request.columns.empty() && !request.key && request.shape != input_shape::two_values &&
-         request.shape != input_shape::keyed_values;
+         request.shape != input_shape::keyed_values && request.shape != input_shape::matrix;
+}
+
+bool takes_all_columns(const read_request& request) {
+  return request.shape == input_shape::matrix && request.columns.empty();
 }
 
 std::optional<std::size_t> column_numbered(std::string_view option, std::size_t columns) {
@@ -70,12 +75,20 @@ std::vector<std::size_t> columns_named(std::string_view name, const std::vector<
 
 selection select_columns(const read_request& request, const table_outline& table) {
   const std::size_t in_use = table.in_use.size();
+  if (takes_all_columns(request)) {
+    // An empty column between two others is not left out: it is a fault, which reading will name.
+    selection all{.values = std::vector<std::size_t>(table.in_use.back() + 1 - table.in_use[0])};
+    std::iota(all.values.begin(), all.values.end(), table.in_use[0]);
+    return all;
+  }
   const bool is_keyed = request.shape == input_shape::keyed_values ||
                         (request.shape == input_shape::values_or_keyed &&
                          (request.key || (request.columns.empty() && in_use == 2)));
   // The option that picks each column, if it was given. The key comes first.
   std::vector<std::optional<std::string>> options(request.columns.begin(), request.columns.end());
-  options.resize(request.shape == input_shape::two_values ? 2 : 1);
+  if (request.shape != input_shape::matrix) {
+    options.resize(request.shape == input_shape::two_values ? 2 : 1);
+  }
   if (is_keyed) options.insert(options.begin(), request.key);
 
   selection result{.values = std::vector<std::size_t>(options.size())};

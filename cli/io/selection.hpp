@@ -29,6 +29,9 @@ struct selection {
 /// Whether a plain list will do: one column is wanted, and none is picked.
 bool accepts_list(const read_request& request);
 
+/// Whether every column is wanted: it is a matrix, and none is picked.
+bool takes_all_columns(const read_request& request);
+
 /// The column from 0, if `option` is the number of one of so many.
 std::optional<std::size_t> column_numbered(std::string_view option, std::size_t columns);
 

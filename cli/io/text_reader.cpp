@@ -3,10 +3,12 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <span>
 #include <utility>
 
 #include "cli/io/cell_scanner.hpp"
 #include "cli/io/decimal_marks.hpp"
+#include "cli/io/header.hpp"
 #include "cli/io/number_builder.hpp"
 #include "cli/io/sample.hpp"
 #include "cli/io/totals.hpp"
@@ -37,7 +39,8 @@ class text_reader {
         plan_(plan),
         request_(request),
         keys_(keys),
-        result_(result) {
+        result_(result),
+        is_matrix_(request.shape == input_shape::matrix) {
     // With --type, a lone column of keys must be numbers of that type.
     const bool typed_keys = request.shape == input_shape::keys && request.type;
     const auto pick = [&](std::size_t index, bool is_key) {
@@ -46,6 +49,8 @@ class text_reader {
     };
     if (plan.picked.key) pick(*plan.picked.key, !typed_keys);
     for (const std::size_t index : plan.picked.values) pick(index, false);
+    for (picked_column& picked : columns_) from_left_.push_back(&picked);
+    std::ranges::sort(from_left_, {}, &picked_column::index);
     if (plan.width > 1 && plan.separator != blanks) {
       scanner_.is_row = [this](std::string_view comment) { return is_row(comment); };
     }
@@ -60,7 +65,7 @@ class text_reader {
       throw input_error(grouped_);
     }
     std::vector<column> values;
-    for (picked_column& picked : columns_) {
+    for (picked_column& picked : std::span(columns_).first(is_matrix_ ? 1 : columns_.size())) {
       if (!picked.is_key || keys_.all_numbers()) picked.marks.check(file_);
       if (picked.numbers.loses_digits()) throw input_error(picked.long_integer);
       if (!picked.is_key) values.push_back(std::move(picked.numbers.values));
@@ -150,7 +155,7 @@ class text_reader {
                                    quote(line), advice_on_marks(line)));
   }
 
-  /// Returns 1, or 0 if the row is left out.
+  /// Returns how many items the row gave to each result: none if it is left out.
   std::uint64_t read_table_row() {
     const std::size_t width = collect_cells();
     if (width == 0) return 0;
@@ -159,11 +164,13 @@ class text_reader {
     const bool is_left_out = std::ranges::any_of(columns_, lacks);
     if (!total_.empty() && !is_left_out && skips_total(total_)) return 0;
     // Spaces cannot mark an empty cell, so nothing says which one a short row lacks.
-    if (width > plan_.width || (plan_.separator == blanks && width < plan_.width)) {
+    const bool is_short = (plan_.separator == blanks && width < plan_.width) ||
+                          (takes_all_columns(request_) && fields_ < plan_.width);
+    if (width > plan_.width || is_short) {
       const char* const advice =
-          width > plan_.width ? "; put quotes around a cell that holds the separator" : "";
-      scanner_.fail(
-          fmt::format("the row has {} cells and the table {}{}", width, plan_.width, advice));
+          is_short || is_matrix_ ? "" : "; put quotes around a cell that holds the separator";
+      scanner_.fail(fmt::format("the row has {} cell{} and the table {}{}", width,
+                                width == 1 ? "" : "s", plan_.width, advice));
     }
     if (is_left_out) return 0;
     for (const picked_column& picked : columns_) {
@@ -172,7 +179,7 @@ class text_reader {
                                 label(picked), picked.is_key ? "key" : "value"));
     }
     for (picked_column& picked : columns_) add(picked, {picked.text, picked.quoted});
-    return 1;
+    return is_matrix_ ? columns_.size() : 1;
   }
 
   /// Keeps the row's picked cells. Returns its width, up to the last cell that is not empty.
@@ -181,7 +188,9 @@ class text_reader {
     total_.clear();
     const bool has_labels = plan_.width > 1 || !columns_.front().is_key;
     std::size_t width = 0;
-    for (std::size_t index = 0; scanner_.row_has_more(); ++index) {
+    auto next = from_left_.begin();
+    for (fields_ = 0; scanner_.row_has_more();) {
+      const std::size_t index = fields_++;
       const cell current = scanner_.next_cell();
       // A lone column has no separator to mark an empty cell, so programs write "" there.
       if (current.text.empty() && (plan_.width > 1 || index > 0 || !current.quoted)) continue;
@@ -190,25 +199,30 @@ class text_reader {
         total_ = current.text;
       }
       width = index + 1;
-      for (picked_column& picked : columns_) {
-        if (picked.index != index) continue;
-        picked.text = current.text;
-        picked.quoted = current.quoted;
+      if (index < plan_.first_column && total_.empty()) {
+        scanner_.fail(quote(current.text) + " stands to the left of the table");
+      }
+      for (; next != from_left_.end() && (*next)->index <= index; ++next) {
+        if ((*next)->index != index) continue;
+        (*next)->text = current.text;
+        (*next)->quoted = current.quoted;
       }
     }
     return width;
   }
 
   void add(picked_column& picked, const cell& value) {
-    const std::string_view number = picked.marks.respell(value, scanner_.line());
+    // A matrix is one array, with one type and one decimal mark. Its first column keeps it all.
+    picked_column& kept = is_matrix_ ? columns_.front() : picked;
+    const std::string_view number = kept.marks.respell(value, scanner_.line());
     if (picked.is_key) {
       if (!keys_.add(value.text, number)) scanner_.fail(label(picked) + not_utf8(value.text));
       return;
     }
-    const parse_status status = picked.numbers.add(number);
+    const parse_status status = kept.numbers.add(number);
     if (status != parse_status::ok) refuse(picked, value.text, status);
-    if (picked.long_integer.empty() && picked.numbers.has_long_integer) {
-      picked.long_integer =
+    if (kept.long_integer.empty() && kept.numbers.has_long_integer) {
+      kept.long_integer =
           at_line(file_, scanner_.line(),
                   fmt::format("{}{} would be rounded, as the column does not fit i64; give --type "
                               "u64, or --type f64 to round",
@@ -224,6 +238,10 @@ class text_reader {
     if (looks_like_number(text) && request_.thousands)
       scanner_.fail(cause + " with this --thousands");
     if (looks_like_number(text)) scanner_.fail(cause + "; give " + advice_on_marks(text));
+    if (rows_ == 1 && takes_all_columns(request_) && plan_.width > 1 && is_word(text) &&
+        (!plan_.header.empty() || &picked == &columns_.front())) {
+      scanner_.fail(cause + "; give --column for each column of numbers");
+    }
     if (rows_ > 1 || request_.header == false) scanner_.fail(cause);
     if (plan_.header.empty()) scanner_.fail(cause + "; if the line is a header, give --header");
     if (has_bare_number(text)) scanner_.fail(cause);
@@ -244,7 +262,10 @@ class text_reader {
   const read_request& request_;
   key_builder& keys_;
   input& result_;
+  bool is_matrix_;
   std::vector<picked_column> columns_;
+  std::vector<picked_column*> from_left_;
+  std::size_t fields_ = 0;  // of the current row, with the empty ones
   std::uint64_t rows_ = 0;  // that are not empty, the current one too
   std::string total_;       // the cell that marks the current row as a total, if one does
   std::string grouped_;     // the error, should every line of several items look like one number

@@ -88,6 +88,13 @@ void write_text(const std::vector<output_field>& fields, std::size_t rows, bool 
   });
 }
 
+void write_bytes(const column& numbers, output_file& file) {
+  const auto put = [&]<class T>(const std::vector<T>& items) {
+    file.write({reinterpret_cast<const char*>(items.data()), items.size() * sizeof(T)});
+  };
+  std::visit(put, numbers);
+}
+
 void write_array(const std::vector<output_field>& fields, std::size_t rows, const std::string& path,
                  output_file& file) {
   number_type type = type_of(*fields.front().numbers);
@@ -105,11 +112,8 @@ void write_array(const std::vector<output_field>& fields, std::size_t rows, cons
     columns.push_back(same_type ? fields[i].numbers : &converted[i]);
   }
 
-  file.write(npy_header(type, rows, columns.size()));
-  const auto put_whole = [&]<class T>(const std::vector<T>& items) {
-    file.write({reinterpret_cast<const char*>(items.data()), rows * sizeof(T)});
-  };
-  if (columns.size() == 1) return std::visit(put_whole, *columns.front());
+  file.write(npy_header(type, {rows, columns.size(), columns.size() == 1}));
+  if (columns.size() == 1) return write_bytes(*columns.front(), file);
   write_buffered(file, rows, [&](fmt::memory_buffer& buffer, std::size_t row) {
     const auto put_bytes = [&](const auto& items) {
       const auto* const bytes = reinterpret_cast<const char*>(&items[row]);
@@ -131,6 +135,20 @@ void write_rows(const std::vector<output_field>& fields, const std::string& path
     write_array(fields, rows, path, file);
   } else {
     write_text(fields, rows, is_for_spreadsheet(path), file);
+  }
+  file.commit();
+}
+
+void write_matrix(const column& items, const matrix_shape& shape, const std::string& path) {
+  output_file file(path);
+  if (is_for_array(path)) {
+    file.write(npy_header(type_of(items), shape));
+    write_bytes(items, file);
+  } else {
+    write_buffered(file, size_of(items), [&](fmt::memory_buffer& buffer, std::size_t i) {
+      put_cell(buffer, items, {}, i);
+      buffer.push_back((i + 1) % shape.width == 0 ? '\n' : '\t');
+    });
   }
   file.commit();
 }

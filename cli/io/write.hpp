@@ -21,6 +21,9 @@ struct output_field {
 /// path that ends in ".npy" gets an array. Throws what output_file throws.
 void write_rows(const std::vector<output_field>& fields, const std::string& path);
 
+/// Writes a row of the matrix on each line, or an array of its shape.
+void write_matrix(const column& items, const matrix_shape& shape, const std::string& path);
+
 /// Writes `rows` rows that differ in length, and so only as text. `cells_of` gives each row's.
 void write_ragged_rows(std::size_t rows,
                        const std::function<std::vector<std::string>(std::size_t)>& cells_of,

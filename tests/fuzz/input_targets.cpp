@@ -25,7 +25,7 @@ read_request request_from(std::string_view options) {
   const auto choice = [&](std::size_t index, unsigned count) {
     return static_cast<unsigned char>(options[index] - '0') % count;
   };
-  constexpr unsigned shapes = static_cast<unsigned>(input_shape::keys) + 1;
+  constexpr unsigned shapes = static_cast<unsigned>(input_shape::two_matrices) + 1;
   read_request request{.shape = static_cast<input_shape>(choice(0, shapes))};
   if (const unsigned type = choice(1, number_type_names.size() + 1); type > 0) {
     request.type = static_cast<number_type>(type - 1);
@@ -70,6 +70,9 @@ void require_sound(const input& read, const read_request& request) {
     require(size_of(values) == rows, "all columns have one length");
     require(type_of(values) == request.type.value_or(type_of(read.values[0])),
             "the columns have one type, which is the one asked for");
+  }
+  if (const auto& shape = read.matrix) {
+    require(shape->rows * shape->width == rows, "a matrix fills its shape");
   }
   if (rows > 0) readable(read.origins.describe(rows - 1));
   for (const std::string& warning : read.warnings) readable(warning);

@@ -47,6 +47,25 @@ TEST_CASE("an array of two dimensions is a table") {
   CHECK_THAT(outcome(array("|i1", "2, 3", items)), EndsWith("the columns are 1, 2, 3"));
 }
 
+TEST_CASE("a matrix is the same in either order of its items and of their bytes") {
+  const std::string expected = "2 by 3 | i32 1 2 3 4 5 6";
+  CHECK(outcome(array("|i1", "2, 3", "\1\2\3\4\5\6"), as_matrix) == expected);
+  const std::string by_columns = npy_file(header(">i2", "2, 3", true), "\0\1\0\4\0\2\0\5\0\3\0\6"s);
+  CHECK(outcome(by_columns, as_matrix) == expected);
+  CHECK(outcome(gzip(by_columns), as_matrix) == expected);
+  CHECK(outcome(by_columns, in_column("1", in_column("3", as_matrix))) == "2 by 2 | i32 3 1 6 4");
+  CHECK(outcome_of_files({by_columns, "7 8 9"}, as_matrix) == "3 by 3 | i64 1 2 3 4 5 6 7 8 9");
+}
+
+TEST_CASE("a matrix may have one row, one dimension or no items") {
+  CHECK(outcome(array("|i1", "1, 2", "\1\2"), as_matrix) == "1 by 2 | i32 1 2");
+  CHECK(outcome(array("|i1", "2,", "\1\2"), as_matrix) == "2 | i32 1 2");
+  CHECK(outcome(array("<f4", "0, 3", ""), as_matrix) == "0 by 3 | f32");
+  CHECK(outcome(npy_file(header("<f4", "3, 0", true), ""), as_matrix) == "3 by 0 | f32");
+  CHECK_THAT(outcome(array("<f4", "0, 1000000000000", ""), as_matrix), ContainsSubstring("limit"));
+  CHECK_THAT(outcome(array("|i1", "1, 1, 1", "x"), as_matrix), ContainsSubstring("two dimensions"));
+}
+
 TEST_CASE("an array converts to --type, and joins other files") {
   const std::string small = array("|i1", "2,", "\1\xFF");
   CHECK(outcome(small, as(number_type::f32)) == "f32 1 -1");

@@ -17,6 +17,7 @@ using namespace std::string_literals;
 inline const read_request keyed{.shape = input_shape::keyed_values};
 inline const read_request keys_alone{.shape = input_shape::keys};
 inline const read_request two_values{.shape = input_shape::two_values};
+inline const read_request as_matrix{.shape = input_shape::matrix};
 inline const read_request to_sort{.shape = input_shape::values_or_keyed};
 
 inline read_request in_column(const std::string& name, read_request request = {}) {

@@ -85,6 +85,7 @@ std::string outcome_of_files(const std::vector<std::string>& contents,
   try {
     const input result = read_files(contents, request);
     std::string text = result.keys ? show_keys(*result.keys) : "";
+    if (result.matrix) text = text_of(*result.matrix);
     for (const column& values : result.values) text += (text.empty() ? "" : " | ") + show(values);
     return text;
   } catch (const input_error& error) {
