@@ -5,6 +5,7 @@
 
 #include "../core/affine_map.cuh"
 #include "../core/interface/recurrence.hpp"
+#include "column_scan.cuh"
 #include "segments.cuh"
 
 namespace scanlab::detail {

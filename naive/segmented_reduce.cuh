@@ -5,6 +5,7 @@
 #pragma once
 
 #include "../core/interface/segmented_reduce.hpp"
+#include "column_scan.cuh"
 #include "segments.cuh"
 
 namespace scanlab::detail {

@@ -4,6 +4,7 @@
 #pragma once
 
 #include "../core/interface/segmented_scan.hpp"
+#include "column_scan.cuh"
 #include "segments.cuh"
 
 namespace scanlab::detail {

@@ -4,7 +4,9 @@
 // a template parameter. Reduce, the sorts and the word kernels are the same as under `optimized`.
 #pragma once
 
+#include "column_scan.cuh"
 #include "compact.cuh"
+#include "cub_band_protocol.cuh"
 #include "cub_protocol.cuh"
 #include "fixup_cub_lookback.cuh"
 #include "gather_records.cuh"

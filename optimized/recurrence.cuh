@@ -6,6 +6,7 @@
 
 #include "../core/affine_map.cuh"
 #include "../core/interface/recurrence.hpp"
+#include "column_scan.cuh"
 #include "lookback.cuh"
 #include "parts/block_scan.cuh"
 #include "parts/heads.cuh"

@@ -6,6 +6,7 @@
 #pragma once
 
 #include "../core/interface/segmented_reduce.hpp"
+#include "column_reduce.cuh"
 #include "lookback.cuh"
 #include "parts/segment_path.cuh"
 #include "parts/segments.cuh"

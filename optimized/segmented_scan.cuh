@@ -5,6 +5,7 @@
 #pragma once
 
 #include "../core/interface/segmented_scan.hpp"
+#include "column_scan.cuh"
 #include "lookback.cuh"
 #include "parts/running_sum.cuh"
 #include "parts/segments.cuh"

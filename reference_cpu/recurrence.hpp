@@ -6,6 +6,7 @@
 #include <cstddef>
 
 #include "../core/interface/recurrence.hpp"
+#include "column_scan.hpp"
 #include "offsets.hpp"
 #include "precision.hpp"
 

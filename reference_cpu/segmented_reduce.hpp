@@ -6,6 +6,7 @@
 #include <cstddef>
 
 #include "../core/interface/segmented_reduce.hpp"
+#include "column_scan.hpp"
 #include "offsets.hpp"
 #include "reduce.hpp"
 

@@ -6,6 +6,7 @@
 #include <cstddef>
 
 #include "../core/interface/segmented_scan.hpp"
+#include "column_scan.hpp"
 #include "offsets.hpp"
 #include "scan.hpp"
 

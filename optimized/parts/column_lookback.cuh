@@ -27,10 +27,10 @@ class tile_status<tally> {
   }
 
   /// Says what the tile has published so far, without waiting.
-  __device__ flag peek(tally& value) const {
+  __device__ flag peek(slot<tally>& seen) const {
     std::uint64_t word = 0;
     asm volatile("ld.relaxed.gpu.global.u64 %0, [%1];" : "=l"(word) : "l"(word_) : "memory");
-    value.count = word >> flag_bits;
+    seen.value.count = word >> flag_bits;
     return static_cast<flag>(word % (1 << flag_bits));
   }
 
@@ -39,6 +39,29 @@ class tile_status<tally> {
 
   std::uint64_t* word_;
 };
+
+/// One thread's search: reads status_at(0), status_at(1) and so on, until one holds a prefix. It
+/// visits each value in that order, and returns the prefix's step. `in_flight` reads are under way
+/// together. If `steps` limits the search, the last step waits for a prefix. That will come, for
+/// a tile waits only on earlier tiles.
+template <class T, int MostInFlight, class StatusAt, class Visit>
+__device__ unsigned search_column(StatusAt status_at, Visit visit, int in_flight = MostInFlight,
+                                  unsigned steps = 0) {
+  for (unsigned step = 0;;) {
+    flag found[MostInFlight];
+    slot<T> seen[MostInFlight];
+#pragma unroll
+    for (int k = 0; k < MostInFlight; ++k)
+      found[k] = k < in_flight ? status_at(step + k).peek(seen[k]) : flag::not_ready;
+#pragma unroll
+    for (int k = 0; k < MostInFlight; ++k, ++step) {
+      if (found[k] == flag::not_ready) break;
+      if (found[k] == flag::aggregate && steps > 0 && step + 1 == steps) break;
+      visit(step, seen[k].value);
+      if (found[k] == flag::prefix) return step;
+    }
+  }
+}
 
 class column_lookback : public lookback<tally> {
  public:
@@ -58,21 +81,12 @@ class column_lookback : public lookback<tally> {
                                                         std::size_t init) const {
     if (tile.index == 0) return init;
     std::size_t total = 0;
-    for (unsigned unread = tile.index;;) {
-      flag found[Window];
-      tally seen[Window];
-      for (int k = 0; k < Window; ++k) {
-        found[k] = status(unread - min(k + 1, unread), threadIdx.x).peek(seen[k]);
-      }
-#pragma unroll
-      for (int k = 0; k < Window; ++k, --unread) {
-        if (found[k] == flag::not_ready) break;
-        total += seen[k].count;
-        if (found[k] == flag::aggregate) continue;
-        set_status(tile, flag::prefix, {total + aggregate}, threadIdx.x);
-        return total;
-      }
-    }
+    const unsigned previous = tile.index - 1;
+    search_column<tally, Window>(
+        [&](unsigned step) { return status(previous - min(step, previous), threadIdx.x); },
+        [&](unsigned /*step*/, tally seen) { total += seen.count; });
+    set_status(tile, flag::prefix, {total + aggregate}, threadIdx.x);
+    return total;
   }
 };
 

@@ -8,22 +8,13 @@
 #include <concepts>
 #include <cstddef>
 #include <cstdint>
-#include <cstring>
 #include <cub/agent/single_pass_scan_operators.cuh>
 
 #include "../../core/maybe.hpp"
 #include "../../core/segment_sum.cuh"
+#include "protocol.cuh"
 
 namespace scanlab::detail::optimized {
-
-/// As many bytes of `from` as a To has room for. If it has more, the rest are zero.
-template <class To, class From>
-__device__ To bytes_as(const From& from) {
-  slot<To> to;
-  memset(static_cast<void*>(&to), 0, sizeof(To));
-  memcpy(static_cast<void*>(&to), &from, sizeof(To) < sizeof(From) ? sizeof(To) : sizeof(From));
-  return to.value;
-}
 
 /// Any type, in the slow status. A slot has the default constructor that CUB wants.
 template <class T>

@@ -9,8 +9,10 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <cstring>
 #include <cuda/atomic>
 
+#include "../../core/maybe.hpp"
 #include "tile.cuh"
 
 namespace scanlab::detail::optimized {
@@ -24,6 +26,15 @@ struct protocol_of {
 /// The look-back of a tier, in which the tiles pass on values of type T.
 template <class Tier, class T>
 using protocol = typename protocol_of<Tier, T>::type;
+
+/// As many bytes of `from` as a To has room for. If it has more, the rest are zero.
+template <class To, class From>
+__device__ To bytes_as(const From& from) {
+  slot<To> to;
+  memset(static_cast<void*>(&to), 0, sizeof(To));
+  memcpy(static_cast<void*>(&to), &from, sizeof(To) < sizeof(From) ? sizeof(To) : sizeof(From));
+  return to.value;
+}
 
 struct lookback_options {
   /// Also order each tile's earlier accesses before the later ones of all the tiles after it.
@@ -40,16 +51,14 @@ class tile_tickets {
   /// are already running, in whatever order the GPU starts them.
   template <class... In>
   __device__ tile take_tile(std::size_t count, const In&... to_prefetch) const {
-    __shared__ std::size_t ticket;
-    if (threadIdx.x == 0) ticket = words_ ? atomicAdd(reinterpret_cast<unsigned*>(words_), 1) : 0;
-    if (threadIdx.x == blockDim.x - 1 && blockIdx.x + lead < gridDim.x) {
-      // The ticket takes a round trip. Meanwhile, fetch a tile that some block is about to want,
-      // and its status, which the earlier tiles have long since pushed out of the cache.
+    const std::size_t ticket = take_ticket([&] {
+      if (threadIdx.x != blockDim.x - 1 || blockIdx.x + lead >= gridDim.x) return;
+      // Fetch a tile that some block is about to want, and its status, which the earlier tiles have
+      // long since pushed out of the cache.
       const tile guess(blockIdx.x + lead, count, shape_);
       (prefetch(guess, to_prefetch), ...);
       prefetch(device_span<std::uint64_t>(words_ + (guess.index + 1) * stride_, stride_));
-    }
-    __syncthreads();  // Thread 0's write of the ticket, before everyone's read.
+    });
     return {ticket, count, shape_};
   }
 
@@ -65,6 +74,17 @@ class tile_tickets {
 
   tile_tickets(tiling shape, lookback_options options)
       : shape_(shape), ordered_(options.acquire_release) {}
+
+  /// Called by the whole block, and has a barrier. The ticket takes a round trip to memory, which
+  /// leaves time for other work.
+  template <class Work>
+  __device__ std::size_t take_ticket(Work meanwhile) const {
+    __shared__ std::size_t ticket;
+    if (threadIdx.x == 0) ticket = words_ ? atomicAdd(reinterpret_cast<unsigned*>(words_), 1) : 0;
+    meanwhile();
+    __syncthreads();  // Thread 0's write of the ticket, before everyone's read.
+    return ticket;
+  }
 
   __device__ void fence() const {
     if (ordered_) cuda::atomic_thread_fence(cuda::memory_order_acq_rel, cuda::thread_scope_device);

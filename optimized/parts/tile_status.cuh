@@ -46,22 +46,28 @@ class tile_status {
     }
   }
 
+  /// Says what the tile has published so far, without waiting. Unless that is nothing, `value`
+  /// gets it.
+  __device__ flag peek(slot<T>& value) const {
+    std::uint64_t seen[words];
+    for (int i = 0; i < words; i += 2) load_pair(words_ + i, seen + i);
+    const auto kind = static_cast<flag>(seen[0] >> 32);
+    bool whole = kind != flag::not_ready;
+    std::uint32_t pieces[words];
+    for (int i = 0; i < words; ++i) {
+      whole &= static_cast<flag>(seen[i] >> 32) == kind;
+      pieces[i] = static_cast<std::uint32_t>(seen[i]);
+    }
+    if (!whole) return flag::not_ready;
+    memcpy(static_cast<void*>(&value), pieces, sizeof(T));
+    return kind;
+  }
+
   /// Spins until the tile has published something, and says what.
   __device__ flag wait(slot<T>& value) const {
     constexpr int pause_ns = 200;  // Polling any faster only gets in the publisher's way.
     for (;; __nanosleep(pause_ns)) {
-      std::uint64_t seen[words];
-      for (int i = 0; i < words; i += 2) load_pair(words_ + i, seen + i);
-      const auto kind = static_cast<flag>(seen[0] >> 32);
-      bool whole = kind != flag::not_ready;
-      std::uint32_t pieces[words];
-      for (int i = 0; i < words; ++i) {
-        whole &= static_cast<flag>(seen[i] >> 32) == kind;
-        pieces[i] = static_cast<std::uint32_t>(seen[i]);
-      }
-      if (!whole) continue;
-      memcpy(static_cast<void*>(&value), pieces, sizeof(T));
-      return kind;
+      if (const flag kind = peek(value); kind != flag::not_ready) return kind;
     }
   }
 
