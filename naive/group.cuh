@@ -30,15 +30,15 @@ __global__ void scatter_begins_kernel(device_span<const Number> numbers, std::si
 }
 
 /// A thread for each group.
-template <class Group>
+template <class Groups>
 __global__ void scatter_groups_kernel(device_span<const std::size_t> numbers,
-                                      const std::size_t* begins, device_span<Group> groups,
-                                      std::size_t* count, fault_word faults) {
+                                      const std::size_t* begins, Groups groups, std::size_t* count,
+                                      fault_word faults) {
   const std::size_t group = grid_index();
   const std::size_t found = numbers[numbers.size() - 1];
   if (group < found && group < groups.size()) {
     const std::size_t end = group + 1 < found ? begins[group + 1] : numbers.size();
-    groups[group] = group_from<Group>(begins[group], end);
+    groups[group] = group_from<Groups>(begins[group], end);
   }
   if (group == 0) {
     *count = found;
@@ -48,9 +48,8 @@ __global__ void scatter_groups_kernel(device_span<const std::size_t> numbers,
 
 }  // namespace naive
 
-template <class Sorted, class Group>
-void find_groups(const naive_policy& policy, Sorted sorted, device_span<Group> groups,
-                 std::size_t* count) {
+template <class Sorted, class Groups>
+void find_groups(const naive_policy& policy, Sorted sorted, Groups groups, std::size_t* count) {
   using namespace naive;
   if (sorted.size() == 0) return write_zero(policy.stream(), count);
   const grid grid = thread_per_item(sorted.size());
@@ -60,8 +59,8 @@ void find_groups(const naive_policy& policy, Sorted sorted, device_span<Group> g
   launch(policy.stream(), grid, flag_groups_kernel<Sorted>, sorted, numbers.data());
   scanlab::inclusive_scan(policy, numbers, numbers);
   launch(policy.stream(), grid, scatter_begins_kernel<std::size_t>, numbers, begins.data());
-  launch(policy.stream(), grid, scatter_groups_kernel<Group>, numbers, begins.data(), groups, count,
-         scratch.faults());
+  launch(policy.stream(), grid, scatter_groups_kernel<Groups>, numbers, begins.data(), groups,
+         count, scratch.faults());
 }
 
 }  // namespace scanlab::detail

@@ -2,8 +2,12 @@
 // Their Applications", 1990): flag the keys whose bit is 0, scan the flags, and scatter those keys
 // to the front. A split is stable, so it keeps the order that the lower bits gave.
 //
+// To sort each row, sort all the keys together, and then by the row that each came from.
+//
 // Work O(bits * n log tile), depth O(bits * log n).
 #pragma once
+
+#include <bit>
 
 #include "../core/steps/sort_passes.cuh"
 #include "scan.cuh"
@@ -11,40 +15,60 @@
 namespace scanlab::detail {
 namespace naive {
 
-template <class Key, class Order>
-__global__ void flag_zeros_kernel(device_span<const Key> keys, int bit, std::size_t* flags,
-                                  Order order) {
+template <class Keys, class Order>
+__global__ void flag_zeros_kernel(Keys keys, int bit, std::size_t* flags, Order order) {
   const std::size_t i = grid_index();
   if (i < keys.size()) flags[i] = (order(keys[i]) >> bit) % 2 == 0 ? 1 : 0;
 }
 
 /// zeros[i] is the number of flagged keys up to and including key i.
-template <class Key, class Value>
-__global__ void scatter_split_kernel(device_pairs<const Key, const Value> in,
-                                     const std::size_t* zeros, device_pairs<Key, Value> out) {
+template <class In, class Out>
+__global__ void scatter_split_kernel(In in, const std::size_t* zeros, Out out) {
   const std::size_t i = grid_index();
   if (i >= in.size()) return;
   const std::size_t before = i == 0 ? 0 : zeros[i - 1];
   const std::size_t place = zeros[i] > before ? before : zeros[in.size() - 1] + (i - before);
   out.keys[place] = in.keys[i];
-  if constexpr (has_values<Value>) out.values[place] = in.values[i];
+  if constexpr (has_values<typename In::value>) out.values[place] = in.values[i];
 }
 
-}  // namespace naive
-
-template <class Key, class Value, class Order>
-void radix_sort(const naive_policy& policy, device_pairs<const Key, const Value> in,
-                device_pairs<Key, Value> out, Order order) {
-  using namespace naive;
+template <class In, class Out, class Order>
+void sort_by_bits(const naive_policy& policy, int bits, In in, Out out, Order order) {
   const grid grid = thread_per_item(in.size());
   scratch scratch(policy);
   const device_span<std::size_t> zeros = scratch.take<std::size_t>(in.size());
-  for_each_pass(policy, rank_bits<Order, Key>, in, out, [&](int bit, auto from, auto to) {
-    launch(policy.stream(), grid, flag_zeros_kernel<Key, Order>, from.keys, bit, zeros.data(),
-           order);
+  for_each_pass(policy, bits, in, out, [&]<class From, class To>(int bit, From from, To to) {
+    launch(policy.stream(), grid, flag_zeros_kernel<decltype(from.keys), Order>, from.keys, bit,
+           zeros.data(), order);
     scanlab::inclusive_scan(policy, zeros, zeros);
-    launch(policy.stream(), grid, scatter_split_kernel<Key, Value>, from, zeros.data(), to);
+    launch(policy.stream(), grid, scatter_split_kernel<From, To>, from, zeros.data(), to);
   });
+}
+
+/// An order of places.
+struct by_row {
+  std::size_t width;
+
+  __device__ std::size_t operator()(std::size_t place) const { return place / width; }
+};
+
+}  // namespace naive
+
+template <class In, class Out, class Order>
+void radix_sort(const naive_policy& policy, In in, Out out, Order order) {
+  naive::sort_by_bits(policy, rank_bits<Order, typename In::key>, in, out, order);
+}
+
+template <class In, class Out, class Order>
+void sort_rows(const naive_policy& policy, std::size_t width, In in, Out out, Order order) {
+  scratch scratch(policy);
+  const auto sorted = ranks_and_places<std::size_t>(scratch, in.keys, order);
+  radix_sort(policy, sorted.as_input(), sorted, ascending{});
+
+  const device_pairs<std::size_t, no_value> places{sorted.values, {}};
+  const auto row_bits = static_cast<int>(std::bit_width(in.size() / width));
+  naive::sort_by_bits(policy, row_bits, places.as_input(), places, naive::by_row{width});
+  take_pairs(policy, in, places.keys.data(), out);
 }
 
 }  // namespace scanlab::detail

@@ -26,9 +26,9 @@ struct heads_so_far {
   }
 };
 
-template <class Tier, class Sorted, class Group>
+template <class Tier, class Sorted, class Groups>
 __global__ void __launch_bounds__(tiling::max_threads)
-    group_kernel(Sorted sorted, device_span<Group> groups, std::size_t* count,
+    group_kernel(Sorted sorted, Groups groups, std::size_t* count,
                  protocol<Tier, heads_so_far> tiles, fault_word faults) {
   // Flag. Neighbouring threads compare neighbouring keys, so that their reads are joined.
   shared_memory shared;
@@ -56,28 +56,27 @@ __global__ void __launch_bounds__(tiling::max_threads)
   for_each_result(before.count, sums.aggregate.count, groups.size() + 1, [&](int k) {
     const std::size_t begin = k > 0 ? tile.first + places[k - 1] : before.last;
     if (before.count + k == 0) return;
-    groups[before.count + k - 1] = group_from<Group>(begin, tile.first + places[k]);
+    groups[before.count + k - 1] = group_from<Groups>(begin, tile.first + places[k]);
   });
   if (!tile.is_last || threadIdx.x != 0) return;
   const heads_so_far all = before + sums.aggregate;
   if (all.count <= groups.size())
-    groups[all.count - 1] = group_from<Group>(all.last, sorted.size());
+    groups[all.count - 1] = group_from<Groups>(all.last, sorted.size());
   *count = all.count;
   faults.require_room(groups.size(), all.count);
 }
 
 }  // namespace optimized
 
-template <on_optimized_kernels Tier, class Sorted, class Group>
-void find_groups(const gpu_policy<Tier>& policy, Sorted sorted, device_span<Group> groups,
-                 std::size_t* count) {
+template <on_optimized_kernels Tier, class Sorted, class Groups>
+void find_groups(const gpu_policy<Tier>& policy, Sorted sorted, Groups groups, std::size_t* count) {
   using namespace optimized;
   if (sorted.size() == 0) return write_zero(policy.stream(), count);
   const tiling shape =
       tiling_for(policy, algorithm::group, sorted.size(), sizeof(bool) + sizeof(place));
   const grid grid = block_per_tile<bool, place>(sorted.size(), shape);
   scratch scratch(policy);
-  launch(policy.stream(), grid, group_kernel<Tier, Sorted, Group>, sorted, groups, count,
+  launch(policy.stream(), grid, group_kernel<Tier, Sorted, Groups>, sorted, groups, count,
          protocol<Tier, heads_so_far>(scratch, grid.blocks, shape), scratch.faults());
 }
 

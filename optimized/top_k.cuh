@@ -9,9 +9,11 @@
 
 #include <algorithm>
 
-#include "../core/interface/top_k.hpp"
-#include "../core/steps/places.cuh"
+#include "../core/steps/sort_and_take.cuh"
+#include "block_select.cuh"
+#include "parts/bracket.cuh"
 #include "sort.cuh"
+#include "warp_select.cuh"
 
 namespace scanlab::detail {
 namespace optimized {
@@ -19,29 +21,18 @@ namespace optimized {
 inline constexpr int select_bits = 11;
 inline constexpr int select_bins = 1 << select_bits;
 
-/// The ranks [low, high] hold the k-th item. They are all those that start with certain digits.
-template <class Rank>
-struct bracket {
-  Rank low;
-  Rank high;
-  std::size_t better;  ///< Items whose ranks are below it. There are fewer than k.
-  bool is_narrow;      ///< Those and its own all fit among the candidates.
-
-  [[nodiscard]] __device__ bool holds(Rank rank) const { return low <= rank && rank <= high; }
-};
-
 template <class Rank>
 __global__ void open_bracket_kernel(bracket<Rank>* first, bool is_narrow) {
   *first = {0, highest<Rank>, 0, is_narrow};
 }
 
-template <class T, class Order, class Rank>
+template <class In, class Order, class Rank>
 __global__ void __launch_bounds__(histogram_threads)
-    count_bracket_kernel(device_span<const T> in, const bracket<Rank>* round, int shift,
-                         std::size_t* counts, Order order) {
+    count_bracket_kernel(In in, const bracket<Rank>* round, int shift, std::size_t* counts,
+                         Order order) {
   const bracket<Rank> now = *round;
   if (now.is_narrow) return;
-  histogram<select_bins>(in, counts, [&](const T& item, unsigned* bins) {
+  histogram<select_bins>(in, gridDim.x, counts, [&](const item_t<In>& item, unsigned* bins) {
     const Rank rank = order(item);
     if (now.holds(rank)) atomicAdd(bins + ((rank - now.low) >> shift), 1);
   });
@@ -59,32 +50,15 @@ __global__ void narrow_bracket_kernel(bracket<Rank>* round, int shift, const std
   }
   const std::size_t before = now.better + (bin == 0 ? 0 : sums[bin - 1]);
   const std::size_t through = now.better + sums[bin];
-  if (k <= before || through < k) return;
-  const auto low = static_cast<Rank>(now.low + (bin << shift));
-  round[1] = {low, static_cast<Rank>(low + ((std::size_t{1} << shift) - 1)), before,
-              through <= room};
+  if (before < k && k <= through) round[1] = now.narrowed(bin, shift, before, through <= room);
 }
-
-/// Items below the bracket, and items within it.
-template <class Count>
-struct standings {
-  using layout = count_first;
-
-  Count better;
-  Count within;
-
-  __device__ standings operator+(standings other) const {
-    return {better + other.better, within + other.within};
-  }
-};
 
 /// Lists the better items, then those within the bracket as far as there is room. If they do not
 /// all fit, the bracket is a single rank, so they tie and the earliest are the right ones.
-template <class Tier, class T, class Order, class Rank>
+template <class Tier, class In, class Order, class Rank, class T = item_t<In>>
 __global__ void __launch_bounds__(tiling::max_threads)
-    candidates_kernel(device_span<const T> in, const bracket<Rank>* last,
-                      device_pairs<Rank, std::size_t> out, Order order,
-                      protocol<Tier, standings<std::size_t>> tiles) {
+    candidates_kernel(In in, const bracket<Rank>* last, device_pairs<Rank, std::size_t> out,
+                      Order order, protocol<Tier, standings<std::size_t>> tiles) {
   // Load.
   shared_memory shared;
   const tile tile = tiles.take_tile(in);
@@ -121,19 +95,19 @@ __global__ void __launch_bounds__(tiling::max_threads)
 }
 
 /// The last round's bracket, in scratch.
-template <class Tier, class T, class Order, class Rank = rank_t<Order, T>>
-const bracket<Rank>* find_bracket(const gpu_policy<Tier>& policy, scratch& scratch,
-                                  device_span<const T> in, std::size_t k, std::size_t room,
-                                  Order order) {
-  constexpr int rounds = ceil_div(rank_bits<Order, T>, select_bits);
+template <class Tier, class In, class Order, class Rank = rank_t<Order, item_t<In>>>
+const bracket<Rank>* find_bracket(const gpu_policy<Tier>& policy, scratch& scratch, In in,
+                                  std::size_t k, std::size_t room, Order order) {
+  constexpr int bits = rank_bits<Order, item_t<In>>;
+  constexpr int rounds = ceil_div(bits, select_bits);
   bracket<Rank>* brackets = scratch.take<bracket<Rank>>(rounds + 1).data();
   const auto counts = scratch.take_zeroed<std::size_t>(std::size_t{rounds} * select_bins);
   launch(policy.stream(), {}, open_bracket_kernel<Rank>, brackets, in.size() <= room);
   for (int round = 0; round < rounds; ++round) {
-    const int shift = std::max(rank_bits<Order, T> - (round + 1) * select_bits, 0);
+    const int shift = std::max(bits - (round + 1) * select_bits, 0);
     const device_span<std::size_t> sums =
         counts.subspan(std::size_t{select_bins} * round, select_bins);
-    launch(policy.stream(), histogram_grid(in.size()), count_bracket_kernel<T, Order, Rank>, in,
+    launch(policy.stream(), histogram_grid(in.size()), count_bracket_kernel<In, Order, Rank>, in,
            brackets + round, shift, sums.data(), order);
     scan_bins(policy, sums);
     launch(policy.stream(), thread_per_item(select_bins), narrow_bracket_kernel<Rank>,
@@ -144,11 +118,15 @@ const bracket<Rank>* find_bracket(const gpu_policy<Tier>& policy, scratch& scrat
 
 }  // namespace optimized
 
-template <on_optimized_kernels Tier, class T, class Order>
-void select_best(const gpu_policy<Tier>& policy, device_span<const T> in, device_span<T> best,
-                 device_span<std::size_t> places, Order order) {
+template <on_optimized_kernels Tier, class In, class Best, class Places, class Order>
+void select_best(const gpu_policy<Tier>& policy, In in, Best best, Places places, Order order) {
   using namespace optimized;
+  using T = item_t<In>;
   using Rank = rank_t<Order, T>;
+  // The rounds take many launches, and blocks take two or three. A chosen tiling is for the rounds.
+  if (!policy.chosen_tiling() && blocks_can_select<Rank>(policy, in.size(), best.size()))
+    return block_select(policy, in.size(), in, best.size(), best, places, order);
+
   // Twice what one bin holds of evenly spread ranks, so that for those one round is enough.
   const std::size_t room = std::min(best.size() + 2 * in.size() / select_bins, in.size());
   scratch scratch(policy);
@@ -162,15 +140,30 @@ void select_best(const gpu_policy<Tier>& policy, device_span<const T> in, device
       "clearing scratch");
   const tiling shape = tiling_for(policy, algorithm::top_k, in.size(), sizeof(T));
   const grid grid = block_per_tile<T>(in.size(), shape);
-  launch(policy.stream(), grid, candidates_kernel<Tier, T, Order, Rank>, in, bounds, candidates,
+  launch(policy.stream(), grid, candidates_kernel<Tier, In, Order, Rank>, in, bounds, candidates,
          order, protocol<Tier, standings<std::size_t>>(scratch, grid.blocks, shape));
 
   // Sort.
   radix_sort(policy, candidates.as_input(), candidates, ascending{});
 
   // Take.
-  copy_on(policy.stream(), candidates.values, places);
-  take(policy, in, places.data(), best);
+  copy_to(policy.stream(), candidates.values, places);
+  take_apart(policy.stream(), in, candidates.values.data(), best);
+}
+
+/// A warp for each narrow row, and a block for each tile of a wider one. A large k needs a sort.
+template <on_optimized_kernels Tier, class In, class Best, class Places, class Order>
+void select_in_rows(const gpu_policy<Tier>& policy, std::size_t width, In in, std::size_t k,
+                    Best best, Places places, Order order) {
+  using namespace optimized;
+  using Rank = rank_t<Order, item_t<In>>;
+  if (width <= std::min(widest_for_warps, selection_tile<Rank>(policy)) && k <= warp_size) {
+    warp_select(policy, width, in, k, best, places, order);
+  } else if (blocks_can_select<Rank>(policy, width, k)) {
+    block_select(policy, width, in, k, best, places, order);
+  } else {
+    sort_and_take(policy, width, in, k, best, places, order);
+  }
 }
 
 }  // namespace scanlab::detail

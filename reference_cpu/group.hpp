@@ -11,13 +11,12 @@
 
 namespace scanlab::detail {
 
-template <class Sorted, class Group>
-void find_groups(cpu_policy /*policy*/, Sorted sorted, host_span<Group> groups,
-                 std::size_t* count) {
+template <class Sorted, class Groups>
+void find_groups(cpu_policy /*policy*/, Sorted sorted, Groups groups, std::size_t* count) {
   std::size_t found = 0;
   for (std::size_t head = 0, i = 1; i <= sorted.size(); ++i) {
     if (i < sorted.size() && !sorted.starts_group(i)) continue;
-    if (found < groups.size()) groups[found] = group_from<Group>(head, i);
+    if (found < groups.size()) groups[found] = group_from<Groups>(head, i);
     ++found;
     head = i;
   }

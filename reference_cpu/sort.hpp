@@ -12,27 +12,32 @@
 
 namespace scanlab::detail {
 
-template <class Key, class Order>
-std::vector<std::size_t> sorted_places(host_span<const Key> keys, Order order) {
-  std::vector<std::size_t> places(keys.size());
-  std::iota(places.begin(), places.end(), std::size_t{0});
-  std::ranges::stable_sort(places, {}, [&](std::size_t i) { return order(keys[i]); });
-  return places;
+template <class View>
+std::vector<item_t<View>> copy_of(View items) {
+  std::vector<item_t<View>> copy;
+  copy.reserve(items.size());
+  for (std::size_t i = 0; i < items.size(); ++i) copy.push_back(items[i]);
+  return copy;
 }
 
-/// out[i] = in[places[i]], also in place.
-template <class T>
-void rearrange(host_span<const T> in, const std::vector<std::size_t>& places, host_span<T> out) {
-  const std::vector<T> items(in.data(), in.data() + in.size());
-  for (std::size_t i = 0; i < out.size(); ++i) out[i] = items[places[i]];
+template <class In, class Out, class Order>
+void sort_rows(cpu_policy /*policy*/, std::size_t width, In in, Out out, Order order) {
+  const auto keys = copy_of(in.keys);  // The output may be the input.
+  const auto values = copy_of(in.values);
+  std::vector<std::size_t> places(width);
+  for (std::size_t first = 0; first < in.size(); first += width) {
+    std::iota(places.begin(), places.end(), first);
+    std::ranges::stable_sort(places, {}, [&](std::size_t i) { return order(keys[i]); });
+    for (std::size_t i = 0; i < width; ++i) {
+      out.keys[first + i] = keys[places[i]];
+      if constexpr (has_values<typename In::value>) out.values[first + i] = values[places[i]];
+    }
+  }
 }
 
-template <class Key, class Value, class Order>
-void radix_sort(cpu_policy /*policy*/, host_pairs<const Key, const Value> in,
-                host_pairs<Key, Value> out, Order order) {
-  const std::vector<std::size_t> places = sorted_places(in.keys, order);
-  rearrange(in.keys, places, out.keys);
-  rearrange(in.values, places, out.values);
+template <class In, class Out, class Order>
+void radix_sort(cpu_policy policy, In in, Out out, Order order) {
+  sort_rows(policy, in.size(), in, out, order);
 }
 
 }  // namespace scanlab::detail

@@ -46,24 +46,25 @@ struct sorted_keys {
   }
 };
 
-/// A group as the caller wants it: its extent, or its size alone.
-template <class Group>
-SCANLAB_HOST_DEVICE Group group_from(std::size_t begin, std::size_t end) {
-  if constexpr (std::same_as<Group, extent>) {
-    return {begin, end - begin};
+/// A group as the range `Groups` wants it: its extent, or its size alone.
+template <class Groups>
+SCANLAB_HOST_DEVICE auto group_from(std::size_t begin, std::size_t end) {
+  if constexpr (std::same_as<item_t<Groups>, extent>) {
+    return extent{begin, end - begin};
   } else {
-    return static_cast<Group>(end - begin);
+    return convert_for<Groups>(end - begin);
   }
 }
 
 }  // namespace detail
 
 /// Two keys are in one group if they tie in the `order`. Each sorted output may be exactly its
-/// input.
-template <execution_policy Policy, input_for<Policy> Keys, input_for<Policy> Values,
-          output_for<Policy> SortedKeys, output_for<Policy> SortedValues, output_for<Policy> Sizes,
-          count_for<Policy> Count, order_of<detail::item_t<Keys>> Order = ascending>
-  requires std::integral<detail::item_t<Sizes>>
+/// input. The sorted keys are read back, so they must be an array.
+template <execution_policy Policy, detail::input<Policy> Keys, detail::input<Policy> Values,
+          detail::output<Policy> SortedKeys, detail::output<Policy> SortedValues,
+          detail::output<Policy> Sizes, count_for<Policy> Count,
+          order_of<detail::item_t<Keys>> Order = ascending>
+  requires array_range<SortedKeys> && std::integral<detail::written_t<Sizes, std::size_t>>
 void group_pairs(const Policy& policy, const Keys& keys, const Values& values,
                  SortedKeys&& sorted_keys, SortedValues&& sorted_values, Sizes&& sizes,
                  Count&& count, Order order = {}) {

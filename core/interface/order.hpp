@@ -4,9 +4,14 @@
 
 #include <concepts>
 #include <cstdint>
+#include <cstring>
 #include <type_traits>
 
 #include "../operators.hpp"
+
+// CUDA's 16-bit floats. Only their bits are read, so a user who has none needs no header for them.
+struct __half;         // NOLINT(bugprone-reserved-identifier)
+struct __nv_bfloat16;  // NOLINT(bugprone-reserved-identifier)
 
 namespace scanlab {
 
@@ -14,25 +19,38 @@ namespace scanlab {
 struct ascending {
   template <std::integral T>
   SCANLAB_HOST_DEVICE constexpr auto operator()(T key) const {
-    using bits = std::make_unsigned_t<T>;
+    using bits = std::make_unsigned_t<std::conditional_t<std::same_as<T, bool>, std::uint8_t, T>>;
     return static_cast<bits>(static_cast<bits>(key) ^ (std::is_signed_v<T> ? top_bit<bits>() : 0));
   }
 
-  /// A float is a sign and a magnitude, so its rank lies that far above or below the middle.
   template <std::floating_point T>
   SCANLAB_HOST_DEVICE constexpr auto operator()(T key) const {
     using bits = std::conditional_t<sizeof(T) == 4, std::uint32_t, std::uint64_t>;
-    constexpr bits middle = top_bit<bits>();
-    const auto raw = __builtin_bit_cast(bits, key);
-    const bits magnitude = raw & ~middle;
-    if (detail::is_nan(key)) return ~bits{0};
-    return raw == magnitude ? middle + magnitude : middle - magnitude;
+    return rank_of_float(__builtin_bit_cast(bits, key), detail::is_nan(key));
+  }
+
+  template <class T>
+    requires std::same_as<T, __half> || std::same_as<T, __nv_bfloat16>
+  SCANLAB_HOST_DEVICE std::uint16_t operator()(T key) const {
+    constexpr int infinity = std::same_as<T, __half> ? 0x7c00 : 0x7f80;
+    std::uint16_t raw = 0;
+    memcpy(&raw, &key, sizeof raw);
+    return rank_of_float(raw, /*is_nan=*/raw % top_bit<std::uint16_t>() > infinity);
   }
 
  private:
   template <class Bits>
   SCANLAB_HOST_DEVICE static constexpr Bits top_bit() {
     return Bits{1} << (8 * sizeof(Bits) - 1);
+  }
+
+  /// A float is a sign and a magnitude, so its rank lies that far above or below the middle.
+  template <class Bits>
+  SCANLAB_HOST_DEVICE static constexpr Bits rank_of_float(Bits raw, bool is_nan) {
+    constexpr Bits middle = top_bit<Bits>();
+    const Bits magnitude = raw % middle;
+    if (is_nan) return detail::highest<Bits>;
+    return static_cast<Bits>(raw == magnitude ? middle + magnitude : middle - magnitude);
   }
 };
 

@@ -6,6 +6,7 @@
 
 #include <cub/block/block_scan.cuh>
 
+#include "../../core/interface/order.hpp"
 #include "marks.cuh"
 #include "tile.cuh"
 
@@ -13,6 +14,15 @@ namespace scanlab::detail::optimized {
 
 inline constexpr int digit_bits = 8;
 inline constexpr int radix = 1 << digit_bits;  ///< And the threads of a block: one for each digit.
+
+template <class Order, class Key>
+constexpr int passes_for = rank_bits<Order, Key> / digit_bits;
+
+template <class Rank>
+__device__ unsigned digit_of(Rank rank, int pass) {
+  const std::uint64_t bits = rank;
+  return __byte_perm(bits, bits >> 32, pass) % radix;
+}
 
 /// The lanes of the warp that hold the same digit as this one, by a vote on each bit.
 __device__ inline unsigned lanes_with(unsigned digit) {
@@ -64,7 +74,7 @@ class digit_ranks {
   }
 
   /// Turns each counter into the place of its warp's first key with its digit.
-  [[nodiscard]] __device__ digit_run scan() const {
+  __device__ digit_run scan() const {
     using block_scan = ::cub::BlockScan<int, radix, ::cub::BLOCK_SCAN_WARP_SCANS>;
     __shared__ block_scan::TempStorage storage;
     digit_run run{};
@@ -80,16 +90,16 @@ class digit_ranks {
     return run;
   }
 
-  /// places[k] becomes the key that sorts to k, for k below the padded size.
-  template <class DigitAt>
-  __device__ void rank(DigitAt digit_at, place* places) const {
+  /// Calls put(k, i) if key i sorts to place k, for each i below the padded size.
+  template <class DigitAt, class Put>
+  __device__ void rank(DigitAt digit_at, Put put) const {
     __syncthreads();  // Each digit's places, before each warp reads them.
     int* const next = counters_[warp_index()];
     const unsigned lower_lanes = (1U << lane_index()) - 1;
     for_each_row(digit_at, [&](int i, unsigned digit) {
       const unsigned same = lanes_with(digit);
       const int rank = next[digit] + __popc(same & lower_lanes);
-      places[rank] = i;
+      put(rank, i);
       __syncwarp();  // This row's reads of the counters, before its writes.
       if (same >> lane_index() == 1) next[digit] = rank + 1;
       __syncwarp();  // This row's writes, before the next row's reads.

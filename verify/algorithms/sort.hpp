@@ -1,4 +1,4 @@
-// Describes the sorts of keys and of pairs.
+// Describes the sorts of keys and of pairs, whole and by rows.
 #pragma once
 
 #include <array>
@@ -38,6 +38,33 @@ struct sort_pairs_call {
   }
 };
 
-using sort_calls = list_of<sort_keys_call, sort_pairs_call>;
+struct sort_keys_by_rows_call : sort_keys_call {
+  static constexpr std::string_view name = "sort_keys_by_rows";
+  using program_types = without_peer<word_orders>;
+
+  template <class A>
+  static void run(const auto& policy, const call& with) {
+    const auto [in, out] = with.as<typename A::in, typename A::in>(policy);
+    scanlab::sort_keys(policy, by_rows(with.width), in, out, with.function_as<typename A::order>());
+  }
+};
+
+/// Of pairs.
+struct sort_by_rows_call : sort_pairs_call {
+  static constexpr std::string_view name = "sort_by_rows";
+  using program_types =
+      list_of<algebra_of<u32, ascending, u32>, without_peer<algebra_of<u32, ascending, float>>>;
+
+  template <class A>
+  static void run(const auto& policy, const call& with) {
+    const auto [keys, values, out_keys, out_values] =
+        with.as<typename A::key, typename A::in, typename A::key, typename A::in>(policy);
+    scanlab::sort_pairs(policy, by_rows(with.width), keys, values, out_keys, out_values,
+                        with.function_as<typename A::order>());
+  }
+};
+
+using sort_calls =
+    list_of<sort_keys_call, sort_pairs_call, sort_keys_by_rows_call, sort_by_rows_call>;
 
 }  // namespace scanlab::detail::described

@@ -10,9 +10,9 @@
 
 namespace scanlab::detail {
 
-template <class Count, class Key, class Order, class Size>
+template <class Count, class Key, class Order, class Sizes>
 void find_groups(const cub_counting<Count>& policy, sorted_keys<Key, Order, memory::device> sorted,
-                 device_span<Size> sizes, std::size_t* count) {
+                 Sizes sizes, std::size_t* count) {
   if (sorted.size() == 0) return write_zero(policy.stream(), count);
   witness::require_worst_case(sizes.size(), sorted.size());
   const auto ranks = [&] {
@@ -24,7 +24,7 @@ void find_groups(const cub_counting<Count>& policy, sorted_keys<Key, Order, memo
   }();
   witness::run(policy, [&](void* scratch, std::size_t& bytes) {
     return ::cub::DeviceRunLengthEncode::Encode(
-        scratch, bytes, ranks, thrust::make_discard_iterator(), sizes.data(), count,
+        scratch, bytes, ranks, thrust::make_discard_iterator(), witness::start_of(sizes), count,
         witness::count_as<Count, Key>(sorted.size()), policy.stream());
   });
 }

@@ -1,8 +1,11 @@
-// Sort by stock cub::DeviceRadixSort. Integers go to it as they are. It orders NaNs by their bits
-// and knows no order of ours, so other keys go as ranks, with their places as the values.
+// Sort by stock cub::DeviceRadixSort, and of each row by CUB's segmented sorts. Integers go to them
+// as they are. They order NaNs by their bits and know no order of ours, so other keys go as ranks,
+// with their places as the values.
 #pragma once
 
 #include <cub/device/device_radix_sort.cuh>
+#include <cub/device/device_segmented_radix_sort.cuh>
+#include <cub/device/device_segmented_sort.cuh>
 
 #include <scanlab/core/interface/sort.hpp>
 #include <scanlab/core/steps/places.cuh>
@@ -13,22 +16,21 @@ namespace witness {
 
 /// CUB does not sort in place, so such an input is copied first.
 template <class T>
-const T* apart_from(device_span<T> out, device_span<const T> in, cudaStream_t stream,
-                    scratch& scratch) {
+const T* apart_from(device_span<T> out, device_span<const T> in, scratch& scratch) {
   if (!in_place(in, out)) return in.data();
   const device_span<T> copy = scratch.take<T>(in.size());
-  copy_on(stream, in, copy);
+  copy_on(scratch.stream(), in, copy);
   return copy.data();
 }
 
 template <class Count, class Key, class Value>
-void sort_integers(const cub_counting<Count>& policy, device_pairs<const Key, const Value> in,
-                   device_pairs<Key, Value> out) {
+void sort_integers(const cub_counting<Count>& policy, whole_array /*rows*/,
+                   device_pairs<const Key, const Value> in, device_pairs<Key, Value> out) {
   constexpr int bits = 8 * sizeof(Key);
   const auto count = count_as<Count>(in.size());
   scratch copies(policy);
-  const Key* keys = apart_from(out.keys, in.keys, policy.stream(), copies);
-  const Value* values = apart_from(out.values, in.values, policy.stream(), copies);
+  const Key* keys = apart_from(out.keys, in.keys, copies);
+  const Value* values = apart_from(out.values, in.values, copies);
   run(policy, [&, values](void* scratch, std::size_t& bytes) {
     if constexpr (has_values<Value>) {
       return ::cub::DeviceRadixSort::SortPairs(scratch, bytes, keys, out.keys.data(), values,
@@ -40,41 +42,82 @@ void sort_integers(const cub_counting<Count>& policy, device_pairs<const Key, co
   });
 }
 
-template <class Key, class Order>
-__global__ void rank_kernel(device_span<const Key> keys, rank_t<Order, Key>* ranks, Order order) {
-  const std::size_t i = grid_index();
-  if (i < keys.size()) ranks[i] = order(keys[i]);
+struct row_start {
+  int width;
+
+  __host__ __device__ int operator()(std::size_t row) const {
+    return static_cast<int>(row) * width;
+  }
+};
+
+/// CUB has two sorts of segments. DeviceSegmentedRadixSort counts in `int`, and DeviceSegmentedSort
+/// in 64 bits. So a benchmark, which tries both counts, finds the faster one.
+template <class Count, class Key, class Value>
+void sort_integers(const cub_counting<Count>& policy, row_segments rows,
+                   device_pairs<const Key, const Value> in, device_pairs<Key, Value> out) {
+  constexpr int bits = 8 * sizeof(Key);
+  const int count = count_as<int>(in.size());
+  const int segments = count / static_cast<int>(rows.width);
+  const auto starts = items_from(row_start{static_cast<int>(rows.width)});
+  scratch copies(policy);
+  const Key* keys = apart_from(out.keys, in.keys, copies);
+  const Value* values = apart_from(out.values, in.values, copies);
+  run(policy, [&, values](void* scratch, std::size_t& bytes) {
+    if constexpr (std::same_as<Count, int> && has_values<Value>) {
+      return ::cub::DeviceSegmentedRadixSort::SortPairs(
+          scratch, bytes, keys, out.keys.data(), values, out.values.data(), count, segments, starts,
+          starts + 1, 0, bits, policy.stream());
+    } else if constexpr (std::same_as<Count, int>) {
+      return ::cub::DeviceSegmentedRadixSort::SortKeys(scratch, bytes, keys, out.keys.data(), count,
+                                                       segments, starts, starts + 1, 0, bits,
+                                                       policy.stream());
+    } else if constexpr (has_values<Value>) {
+      return ::cub::DeviceSegmentedSort::StableSortPairs(scratch, bytes, keys, out.keys.data(),
+                                                         values, out.values.data(), count, segments,
+                                                         starts, starts + 1, policy.stream());
+    } else {
+      return ::cub::DeviceSegmentedSort::StableSortKeys(scratch, bytes, keys, out.keys.data(),
+                                                        count, segments, starts, starts + 1,
+                                                        policy.stream());
+    }
+  });
 }
 
 /// The places of the keys, in sorted order, in scratch.
-template <class Count, class Key, class Order>
-const std::uint32_t* sorted_places(const cub_counting<Count>& policy, scratch& scratch,
-                                   device_span<const Key> keys, Order order) {
-  using Rank = rank_t<Order, Key>;
+template <class Count, class Rows, class Keys, class Order>
+const std::uint32_t* sorted_places(const cub_counting<Count>& policy, scratch& scratch, Rows rows,
+                                   Keys keys, Order order) {
   count_as<int>(keys.size());  // A place has 32 bits.
-  const device_pairs<Rank, std::uint32_t> ranked{
-      scratch.take<Rank>(keys.size()),
-      all_places<std::uint32_t>(policy.stream(), scratch, keys.size())};
-  launch(policy.stream(), thread_per_item(keys.size()), rank_kernel<Key, Order>, keys,
-         ranked.keys.data(), order);
-  sort_integers(policy, ranked.as_input(), ranked);
+  const auto ranked = ranks_and_places<std::uint32_t>(scratch, keys, order);
+  sort_integers(policy, rows, ranked.as_input(), ranked);
   return ranked.values.data();
+}
+
+template <class Count, class Rows, class In, class Out, class Order>
+void sort_any(const cub_counting<Count>& policy, Rows rows, In in, Out out, Order order) {
+  using Key = typename In::key;
+  using Value = typename In::value;
+  if constexpr (std::integral<Key> && std::same_as<Order, ascending> &&
+                (std::is_arithmetic_v<Value> || !has_values<Value>) &&
+                std::same_as<In, device_pairs<const Key, const Value>> &&
+                std::same_as<Out, device_pairs<Key, Value>>) {
+    sort_integers(policy, rows, in, out);
+  } else {
+    scratch scratch(policy);
+    take_pairs(policy, in, sorted_places(policy, scratch, rows, in.keys, order), out);
+  }
 }
 
 }  // namespace witness
 
-template <class Count, class Key, class Value, class Order>
-void radix_sort(const cub_counting<Count>& policy, device_pairs<const Key, const Value> in,
-                device_pairs<Key, Value> out, Order order) {
-  if constexpr (std::integral<Key> && std::same_as<Order, ascending> &&
-                (std::is_arithmetic_v<Value> || !has_values<Value>)) {
-    witness::sort_integers(policy, in, out);
-  } else {
-    scratch scratch(policy);
-    const std::uint32_t* places = witness::sorted_places(policy, scratch, in.keys, order);
-    take(policy, in.keys, places, out.keys);
-    take(policy, in.values, places, out.values);
-  }
+template <class Count, class In, class Out, class Order>
+void radix_sort(const cub_counting<Count>& policy, In in, Out out, Order order) {
+  witness::sort_any(policy, whole_array{}, in, out, order);
+}
+
+template <class Count, class In, class Out, class Order>
+void sort_rows(const cub_counting<Count>& policy, std::size_t width, In in, Out out, Order order) {
+  witness::sort_any(policy, by_rows(width), in, out, order);
 }
 
 }  // namespace scanlab::detail

@@ -1,0 +1,66 @@
+// Enumeration sort of narrow rows (Knuth's "comparison counting"): a key's place in its sorted row
+// is the number of keys that come before it. A thread counts them.
+//
+//   row      3  1  3  1
+//   before   2  0  3  1        of two keys that tie, the earlier comes first
+//
+// Work O(width) for each key, with no barrier and no branch. That beats radix sort on narrow rows.
+#pragma once
+
+#include "../core/interface/sort.hpp"
+#include "parts/row_tiles.cuh"
+
+namespace scanlab::detail::optimized {
+
+inline constexpr std::size_t widest_to_enumerate = 96;
+
+/// Where ranks[i] stands after a stable sort of ranks[0, size).
+template <class Rank>
+__device__ int count_before(const Rank* ranks, int size, int i) {
+  const Rank mine = ranks[i];
+  int before = 0;
+#pragma unroll 8
+  for (int other = 0; other < size; ++other) {
+    before += (other < i ? ranks[other] <= mine : ranks[other] < mine) ? 1 : 0;
+  }
+  return before;
+}
+
+template <class In, class Out, class Order, class Key = In::key, class Value = In::value,
+          class Rank = rank_t<Order, Key>>
+__global__ void __launch_bounds__(tiling::max_threads)
+    enumeration_sort_kernel(In in, Out out, int width, Order order, tiling shape) {
+  // Load.
+  shared_memory shared;
+  const tile tile(blockIdx.x, in.size(), shape);
+  const Key* keys = load<Key>(shared, tile.of(in.keys));
+  const Value* values = has_values<Value> ? load<Value>(shared, tile.of(in.values)) : nullptr;
+  Rank* ranks = shared.take<Rank>(tile.size);
+  wait_for_loads();
+  for (int i = threadIdx.x; i < tile.size; i += blockDim.x) ranks[i] = order(keys[i]);
+  __syncthreads();  // Each thread's ranks, before the others of its row read them.
+
+  // Count and scatter. The threads of a row read the same rank together, which is one access.
+  for (int i = threadIdx.x; i < tile.size; i += blockDim.x) {
+    const int column = i % width;
+    const int row_start = i - column;
+    const std::size_t to = tile.first + row_start + count_before(ranks + row_start, width, column);
+    out.keys[to] = keys[i];
+    if constexpr (has_values<Value>) out.values[to] = values[i];
+  }
+}
+
+template <class Tier, class In, class Out, class Order>
+void enumeration_sort(const gpu_policy<Tier>& policy, std::size_t width, In in, Out out,
+                      Order order) {
+  using Key = typename In::key;
+  using Rank = rank_t<Order, Key>;
+  const tiling shape = whole_rows(
+      tiling_for(policy, algorithm::sort_rows, in.size(), pair_bytes<In> + sizeof(Rank)), width);
+  grid grid = block_per_tile<Key, value_or_void<In>, Rank>(in.size(), shape);
+  grid.threads = tiling::max_threads;
+  launch(policy.stream(), grid, enumeration_sort_kernel<In, Out, Order>, in, out, width, order,
+         shape);
+}
+
+}  // namespace scanlab::detail::optimized

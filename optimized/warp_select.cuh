@@ -1,0 +1,92 @@
+// Top-k of narrow rows by a tournament, with a warp for each row. Lane l has the items l, l + 32
+// and so on, and keeps the best of them. The best of the lanes wins a round. Only that lane needs a
+// new champion, so the warp looks through that lane's items together.
+//
+// Work O(width + 32 k) for each row, depth O(width / 32 + k). It needs no shared memory.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+
+#include "../core/gpu_policy.hpp"
+#include "../core/interface/top_k.hpp"
+#include "../core/launch.cuh"
+
+namespace scanlab::detail::optimized {
+
+inline constexpr std::size_t widest_for_warps = std::size_t{warp_size} * warp_size;
+
+/// The least of all the lanes' numbers. From sm_80 on, that is one instruction.
+__device__ inline unsigned warp_min(unsigned number) {
+#if __CUDA_ARCH__ >= 800
+  return __reduce_min_sync(all_lanes, number);
+#else
+  for (int distance = 1; distance < warp_size; distance *= 2)
+    number = min(number, __shfl_xor_sync(all_lanes, number, distance));
+  return number;
+#endif
+}
+
+/// An item of the row. The default stands for none: its place is after every real one, so it loses.
+template <class Rank>
+struct contender {
+  Rank rank = highest<Rank>;
+  unsigned place = highest<unsigned>;
+
+  [[nodiscard]] __device__ bool beats(contender other) const {
+    return rank < other.rank || (rank == other.rank && place < other.place);
+  }
+
+  [[nodiscard]] __device__ contender best_in_warp() const {
+    constexpr unsigned out = highest<unsigned>;  // What a lane says once it has lost.
+    const std::uint64_t bits = rank;
+    std::uint64_t least = sizeof(Rank) > 4 ? std::uint64_t{warp_min(bits >> 32)} << 32 : 0;
+    least |= warp_min(bits >> 32 == least >> 32 ? bits : out);
+    return {static_cast<Rank>(least), warp_min(bits == least ? place : out)};
+  }
+};
+
+template <class In, class Best, class Places, class Order>
+__global__ void __launch_bounds__(tiling::max_threads)
+    warp_select_kernel(In in, unsigned width, int k, Best best, Places places, Order order) {
+  using entry = contender<rank_t<Order, item_t<In>>>;
+  const std::size_t row = grid_index() / warp_size;
+  if (row * width >= in.size()) return;
+  const In items = in.subspan(row * width, width);
+  const auto entry_at = [&](unsigned i) { return i < width ? entry{order(items[i]), i} : entry{}; };
+
+  // Load. A thread loads a batch first, so that its loads overlap.
+  constexpr int batch = 8;
+  entry champion;
+  for (unsigned first = lane_index(); first < width; first += batch * warp_size) {
+    entry loaded[batch];
+    for (int i = 0; i < batch; ++i) loaded[i] = entry_at(first + i * warp_size);
+    for (const entry each : loaded) champion = each.beats(champion) ? each : champion;
+  }
+
+  // Select. Lane r remembers the winner of round r.
+  unsigned source = 0;
+  for (int round = 0; round < k; ++round) {
+    const entry winner = champion.best_in_warp();
+    if (lane_index() == round) source = winner.place;
+    const int its_lane = winner.place % warp_size;
+    const entry rival = entry_at(its_lane + lane_index() * warp_size);
+    const entry next = (winner.beats(rival) ? rival : entry{}).best_in_warp();
+    if (lane_index() == its_lane) champion = next;
+  }
+
+  // Take.
+  if (lane_index() >= k) return;
+  best[row * k + lane_index()] = items[source];
+  places[row * k + lane_index()] = convert_for<Places>(std::size_t{source});
+}
+
+/// For a k of up to 32.
+template <class Tier, class In, class Best, class Places, class Order>
+void warp_select(const gpu_policy<Tier>& policy, std::size_t width, In in, std::size_t k, Best best,
+                 Places places, Order order) {
+  launch(policy.stream(), thread_per_item(in.size() / width * warp_size),
+         warp_select_kernel<In, Best, Places, Order>, in, width, k, best, places, order);
+}
+
+}  // namespace scanlab::detail::optimized
