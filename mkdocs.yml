@@ -44,10 +44,14 @@ nav:
       - chapters/scan.md
       - chapters/reduce.md
       - chapters/segmented-scan.md
+      - chapters/segmented-reduce.md
+      - chapters/recurrence.md
+      - chapters/columns.md
       - chapters/compaction.md
       - chapters/reduce-by-key.md
       - chapters/spmv.md
       - chapters/sort.md
+      - chapters/row-sort.md
       - chapters/records.md
       - chapters/words.md
       - chapters/mapreduce.md
