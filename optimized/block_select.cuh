@@ -96,19 +96,26 @@ __global__ void __launch_bounds__(radix)
 }
 
 template <class Rank, class Tier>
-tiling selection_tiling(const gpu_policy<Tier>& policy) {
-  return largest_tiling(policy, algorithm::top_k_rows, sizeof(Rank));
-}
-
-template <class Rank, class Tier>
 std::size_t selection_tile(const gpu_policy<Tier>& policy) {
-  return items_in(selection_tiling<Rank>(policy));
+  return items_in(largest_tiling(policy, algorithm::top_k_rows, sizeof(Rank)));
 }
 
 /// Each level must drop most of its items, and ordering the k must cost less than sorting the row.
 template <class Rank, class Tier>
 bool blocks_can_select(const gpu_policy<Tier>& policy, std::size_t width, std::size_t k) {
-  return 4 * k <= selection_tile<Rank>(policy) && k * k <= widest_to_enumerate * width;
+  return 4 * k <= selection_tile<Rank>(policy) && k * k <= 128 * width;
+}
+
+/// A short input gets smaller tiles, to spread over the GPU, as long as they leave few candidates.
+template <class Rank, class Tier>
+tiling selection_tiling(const gpu_policy<Tier>& policy, std::size_t count, std::size_t width,
+                        std::size_t k) {
+  tiling shape = largest_tiling(policy, algorithm::top_k_rows, sizeof(Rank));
+  const std::size_t wanted =
+      width <= items_in(shape) ? width : std::max(count / wanted_tiles, 64 * k);
+  shape.items_per_thread =
+      std::min<std::size_t>(shape.items_per_thread, ceil_div(wanted, shape.threads) | 1);
+  return shape;
 }
 
 template <class Tier, class In, class Best, class Places, class Order>
@@ -116,7 +123,7 @@ void block_select(const gpu_policy<Tier>& policy, std::size_t width, In in, std:
                   Best best, Places places, Order order,
                   const place_for<Places>* sources = nullptr) {
   using Rank = rank_t<Order, item_t<In>>;
-  const row_tiles rows(width, selection_tiling<Rank>(policy));
+  const row_tiles rows(width, selection_tiling<Rank>(policy, in.size(), width, k));
   const std::size_t full = std::min(width, items_in(rows.shape));
   const std::size_t out_width = width / full * k + std::min(width % full, k);
   const std::size_t height = in.size() / width;

@@ -7,21 +7,27 @@
 // Work O(width) for each key, with no barrier and no branch. That beats radix sort on narrow rows.
 #pragma once
 
+#include <cstdint>
+#include <type_traits>
+
 #include "../core/interface/sort.hpp"
 #include "parts/row_tiles.cuh"
 
 namespace scanlab::detail::optimized {
 
-inline constexpr std::size_t widest_to_enumerate = 96;
+inline constexpr std::size_t widest_to_enumerate = 64;
 
 /// Where ranks[i] stands after a stable sort of ranks[0, size).
 template <class Rank>
 __device__ int count_before(const Rank* ranks, int size, int i) {
-  const Rank mine = ranks[i];
+  // A rank and a place make one long number, so that one comparison also settles a tie.
+  using both = std::conditional_t<sizeof(Rank) <= 4, std::uint64_t, __uint128_t>;
+  const auto number_at = [&](unsigned at) { return both{ranks[at]} << 32 | at; };
+  const both mine = number_at(i);
   int before = 0;
 #pragma unroll 8
   for (int other = 0; other < size; ++other) {
-    before += (other < i ? ranks[other] <= mine : ranks[other] < mine) ? 1 : 0;
+    if (number_at(other) < mine) ++before;
   }
   return before;
 }

@@ -1,7 +1,8 @@
 // Top-k by radix select (Alabi et al., "Fast k-selection Algorithms for Graphics Processing Units",
 // 2012). A histogram of the ranks' first digit shows which digit the k-th item has. If too many
 // items share it, a histogram of their second digit narrows them down, and so on. Then a compaction
-// gathers the few candidates, and a small sort orders them.
+// gathers the few candidates, and a small sort orders them. That is for a large k. A small one, and
+// the rows of a matrix, go to block_select.cuh or warp_select.cuh.
 //
 // Work O(n) for each digit that is needed, plus the sort of k + n / 1024 candidates. The host never
 // waits: it launches every round, and those that are not needed return at once.
@@ -20,6 +21,7 @@ namespace optimized {
 
 inline constexpr int select_bits = 11;
 inline constexpr int select_bins = 1 << select_bits;
+inline constexpr std::size_t most_for_blocks = 256;
 
 template <class Rank>
 __global__ void open_bracket_kernel(bracket<Rank>* first, bool is_narrow) {
@@ -123,8 +125,8 @@ void select_best(const gpu_policy<Tier>& policy, In in, Best best, Places places
   using namespace optimized;
   using T = item_t<In>;
   using Rank = rank_t<Order, T>;
-  // The rounds take many launches, and blocks take two or three. A chosen tiling is for the rounds.
-  if (!policy.chosen_tiling() && blocks_can_select<Rank>(policy, in.size(), best.size()))
+  // For a small k, blocks need one read and a few launches. A chosen tiling is for the rounds.
+  if (!policy.chosen_tiling() && best.size() <= most_for_blocks)
     return block_select(policy, in.size(), in, best.size(), best, places, order);
 
   // Twice what one bin holds of evenly spread ranks, so that for those one round is enough.
@@ -151,15 +153,18 @@ void select_best(const gpu_policy<Tier>& policy, In in, Best best, Places places
   take_apart(policy.stream(), in, candidates.values.data(), best);
 }
 
-/// A warp for each narrow row, and a block for each tile of a wider one. A large k needs a sort.
+/// A warp for each narrow row, and a block for each tile of a wider one. A sort is faster than
+/// either if the rows are very narrow, or if k is much of the width.
 template <on_optimized_kernels Tier, class In, class Best, class Places, class Order>
 void select_in_rows(const gpu_policy<Tier>& policy, std::size_t width, In in, std::size_t k,
                     Best best, Places places, Order order) {
   using namespace optimized;
   using Rank = rank_t<Order, item_t<In>>;
-  if (width <= std::min(widest_for_warps, selection_tile<Rank>(policy)) && k <= warp_size) {
+  const std::size_t tile = selection_tile<Rank>(policy);
+  if (k <= warp_size && 16 + 3 * k <= width && width <= std::min(widest_for_warps, tile)) {
     warp_select(policy, width, in, k, best, places, order);
-  } else if (blocks_can_select<Rank>(policy, width, k)) {
+  } else if (width >= std::min<std::size_t>(radix, tile) &&
+             blocks_can_select<Rank>(policy, width, k)) {
     block_select(policy, width, in, k, best, places, order);
   } else {
     sort_and_take(policy, width, in, k, best, places, order);

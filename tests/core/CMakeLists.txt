@@ -7,7 +7,8 @@ add_dependencies(scanlab_device_main scanlab_emulator)
 
 scanlab_add_test_program(core_tests OWN_MAIN
   SOURCES arguments_test.cpp device_test.cpp faults_test.cpp half_test.cu operators_test.cpp
-          ranges_test.cu reference_test.cpp scratch_test.cpp sums.cu mistakes.cu debug_build.cu
+          ranges_test.cu reference_test.cpp scratch_test.cpp sort_ranges_test.cu sums.cu
+          mistakes.cu debug_build.cu
   LIBRARIES scanlab_device_main)
 
 scanlab_add_test_program(per_thread_test OWN_MAIN
@@ -25,6 +26,7 @@ endfunction()
 scanlab_refuses(HOST_COMPARISON "calling a constexpr __host__ function")
 scanlab_refuses(HOST_ADDITION "calling a __host__ function")
 scanlab_refuses(UNNAMED_RETURN_TYPE "static assertion failed.*must name its return type")
+scanlab_refuses(EMPTY_WITHOUT_IDENTITY "static assertion failed.*may be empty.*pass an initial value")
 scanlab_refuses(LARGE_ITEM_ON_CUB "static assertion failed.*up to 80 bytes: use the policy optimized")
 scanlab_refuses(CUB_WITHOUT_HEADER "static assertion failed.*needs optimized/cub_lookback.cuh")
 scanlab_refuses(WRONG_RANGES "static assertion failed.*write device_range.*to a device_array.*with to_host.*cannot be const")

@@ -42,4 +42,14 @@ void fill_scrambled(device_span<std::int32_t> keys);
 /// How many of those keys are not in their sorted place.
 std::size_t count_misplaced(device_span<const std::int32_t> keys);
 
+inline constexpr std::size_t keys_in_a_row = 32;
+
+/// Gives each row that many consecutive keys, scrambled, and equally often. The width is a
+/// multiple.
+void fill_rows(device_span<std::int32_t> keys, std::size_t width);
+
+/// How many items differ from rows that rise from those least keys, with `repeats` of each key.
+std::size_t count_misplaced(device_span<const std::int32_t> keys, std::size_t width,
+                            std::size_t repeats);
+
 }  // namespace scanlab::testing
