@@ -13,6 +13,7 @@ if(CMAKE_CUDA_ARCHITECTURES STREQUAL 90-virtual)
   # At that level, g++ takes an empty struct of CUB's for an unset one.
   string(REPLACE -O3 "-O1 -Xcompiler=-Wno-maybe-uninitialized" CMAKE_CUDA_FLAGS_RELEASE
          "${CMAKE_CUDA_FLAGS_RELEASE}")
+  target_compile_definitions(scanlab_cli_kernels PRIVATE SCANLAB_EMULATOR_ONLY)
 endif()
 # The CPU tier is timed, and reads an array of numbers as words.
 target_compile_options(scanlab_cli_kernels PRIVATE "$<$<COMPILE_LANGUAGE:CXX>:-O2;-fno-strict-aliasing>")
@@ -22,6 +23,7 @@ add_library(scanlab_cli STATIC
   ${written}/registry.cpp
   algorithms/input_limit.cpp
   algorithms/reading.cpp
+  algorithms/route.cpp
   bench/bench.cpp
   bench/contest.cpp
   bench/json.cpp

@@ -7,6 +7,7 @@
 
 #include <algorithm>
 #include <cstddef>
+#include <type_traits>
 
 #include "../core/segment_sum.cuh"
 #include "cub_protocol.cuh"
@@ -58,6 +59,10 @@ class cub_band_protocol {
     __syncthreads();  // The leaders' writes, before the first warp reads the row.
 
     const auto each_column = [&](const short_row<T>& upper, short_row<T> lower) {
+      // CUB copies this into each round of its fold. Unrolled, only a small operator compiles fast.
+      constexpr int unrolled =
+          std::is_empty_v<Op> && std::is_arithmetic_v<T> ? short_row<T>::size : 1;
+#pragma unroll unrolled
       for (int k = 0; k < short_row<T>::size; ++k) {
         if (k < tile.columns) lower.at[k] = op(upper.at[k].value, lower.at[k].value);
       }

@@ -218,6 +218,7 @@ std::string data_of(const page& shown) {
       one_line({{"version", page_version},
                 {"algorithm", shown.stem.empty() ? "" : shown.title},
                 {"types", shown.input_types},
+                {"width", shown.width},
                 {"text", std::vector<unsigned char>(shown.text.begin(), shown.text.end())},
                 {"columns", columns},
                 {"runs", runs},

@@ -39,6 +39,7 @@ struct page {
   std::string result = {};
   /// The names of the number types of the inputs, or "text". None for a user's program.
   std::vector<std::string> input_types = {};
+  std::size_t width = 0;  ///< Of inputs that are matrices.
   std::string text = {};  ///< The bytes of an input that is text.
   std::string stem = {};  ///< Of the three tiers' files. Empty for a user's program.
   std::span<const kernel_types> kernels = {};

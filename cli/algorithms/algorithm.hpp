@@ -28,6 +28,10 @@ struct problem {
   std::string description;  ///< For the report, such as "sum of 5 i64 values".
   /// For an algorithm that does arithmetic. It is about the last output.
   std::optional<audit> arithmetic;
+  std::optional<matrix_shape> input_matrix;   ///< If each input is one.
+  std::optional<matrix_shape> result_matrix;  ///< If the one output is.
+  /// The type of the one output, if the kernels work in a wider one.
+  std::optional<number_type> result_type;
   result_writer write;  ///< Without one, the outputs are written side by side.
   /// For an algorithm that sizes its own result, and so plans no outputs: what it last delivered.
   std::function<std::vector<column>(const std::vector<column>& inputs)> take_result;

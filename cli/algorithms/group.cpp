@@ -1,13 +1,14 @@
 // The command group. The library groups the pairs by their keys, and reduce-by-key totals each
 // group.
+#include <algorithm>
 #include <cmath>
 #include <memory>
+#include <numeric>
 
 #include "cli/algorithms/algorithm.hpp"
 #include "cli/algorithms/reading.hpp"
 #include "cli/bench/data.hpp"
 #include "cli/solve/outputs.hpp"
-#include "reference_cpu/sort.hpp"
 #include "verify/algorithms/group.hpp"
 #include "verify/algorithms/reduce_by_key.hpp"
 
@@ -64,8 +65,10 @@ void unify_ties(std::vector<double>& keys) {
 void retrace(const std::vector<column>& inputs, auditor& sums) {
   const host_span<const word64> keys(static_cast<const word64*>(data_of(inputs[0])),
                                      size_of(inputs[0]));
-  const std::vector<std::size_t> places =
-      detail::sorted_places(keys, chosen_order{meaning_of(type_of(inputs[0]))});
+  const chosen_order order{meaning_of(type_of(inputs[0]))};
+  std::vector<std::size_t> places(keys.size());
+  std::iota(places.begin(), places.end(), std::size_t{0});
+  std::ranges::stable_sort(places, {}, [&](std::size_t i) { return order(keys[i]); });
   for (std::size_t i = 0, groups = 0; i < places.size(); ++i) {
     sums.add(widen(inputs[1], places[i]), places[i]);
     if (i + 1 == places.size() || keys[places[i]].bits != keys[places[i + 1]].bits)

@@ -25,9 +25,28 @@ void input_limit::note(std::size_t kept, std::size_t all, const char* unit) {
            std::to_string(all) + " " + unit;
 }
 
+void input_limit::cut(std::vector<column>& matrices, matrix_shape& shape, row_origins& origins) {
+  constexpr std::size_t wanted_rows = 4;
+  const std::size_t width =
+      std::min(shape.width, items_ / std::clamp<std::size_t>(shape.rows, 1, wanted_rows));
+  const std::size_t rows = std::min(shape.rows, items_ / std::max<std::size_t>(width, 1));
+  const auto keep_corner = [&](auto& items) {
+    for (std::size_t i = 0; i < rows * width; ++i)
+      items[i] = items[i / width * shape.width + i % width];
+    items.resize(rows * width);
+  };
+  for (column& each : matrices) std::visit(keep_corner, each);
+  if (rows < shape.rows) note(rows, shape.rows, "rows");
+  if (width < shape.width) note(width, shape.width, "columns");
+  origins.keep_left(width, shape.width);
+  shape.rows = rows;
+  shape.width = width;
+}
+
 void input_limit::apply(input& table) {
   if (limit_in_force == nullptr) return;
   const std::size_t most = limit_in_force->items_;
+  if (table.matrix) return limit_in_force->cut(table.values, *table.matrix, table.origins);
   const std::size_t rows = size_of(table.keys ? table.keys->numbers : table.values.at(0));
   if (rows <= most) return;
   if (table.keys) shorten(table.keys->numbers, most);

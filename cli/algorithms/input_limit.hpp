@@ -28,6 +28,8 @@ class input_limit {
   static void apply(text_buffer& buffer);
 
  private:
+  /// Keeps the top left corner.
+  void cut(std::vector<column>& matrices, matrix_shape& shape, row_origins& origins);
   void note(std::size_t kept, std::size_t all, const char* unit);
 
   std::size_t items_;

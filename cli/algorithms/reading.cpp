@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "cli/algorithms/input_limit.hpp"
+#include "cli/algorithms/route.hpp"
 #include "cli/io/number.hpp"
 #include "cli/io/sample.hpp"
 #include "cli/io/write.hpp"
@@ -65,7 +66,10 @@ std::vector<option> with_table_options(input_shape shape, std::vector<option> ow
   const char* column_help = shape == input_shape::two_values
                                 ? "A column of factors, by name or by number from 1; give two"
                                 : "The column of values, by name or by number from 1";
-  own.push_back({"--column", "COLUMN", column_help, true});
+  const bool has_axis = std::ranges::count(own, "--axis", &option::flag) > 0;
+  own.push_back({"--column", "COLUMN",
+                 column_help + std::string(has_axis ? "; with --axis, give any number" : ""),
+                 true});
   if (shape == input_shape::keyed_values || shape == input_shape::values_or_keyed) {
     own.push_back({"--key", "COLUMN", "The column of keys"});
   }
@@ -108,6 +112,9 @@ std::optional<number_type> read_type(const arguments& typed) {
 }
 
 input read_columns(const arguments& typed, input_shape shape) {
+  if (read_axis(typed)) {
+    shape = shape == input_shape::two_values ? input_shape::two_matrices : input_shape::matrix;
+  }
   input table =
       read_input({.shape = shape,
                   .files = typed.words,
@@ -150,6 +157,7 @@ input read_terms(const arguments& typed, input_shape shape) {
 audit audit_of(const arguments& typed, const input& table, const fold& chosen, retracer retrace) {
   audit arithmetic{chosen, std::move(retrace)};
   if (!typed.has("--type")) arithmetic.must_fit = table.origins;
+  if (read_axis(typed) == axis::down_columns) arithmetic.tiles = column_limits;
   return arithmetic;
 }
 
@@ -162,6 +170,24 @@ fold read_fold(const arguments& typed, number_type type, bool needs_start) {
     chosen.init = identity_of(chosen.op, type);
   }
   return chosen;
+}
+
+fold widened(const fold& chosen) {
+  if (chosen.type == number_type::f32 && chosen.op == operation::sum) return chosen;
+  fold wider{widest_of_its_kind(chosen.type), chosen.op};
+  if (const auto& init = chosen.init) {
+    wider.init = with_number_type(
+        wider.type, [&]<class T>(T /*type*/) -> scalar { return static_cast<T>(widen(*init)); });
+  }
+  return wider;
+}
+
+void give_inputs(problem& read, std::vector<column> inputs, const fold& worked, std::size_t first) {
+  if (type_of(inputs.back()) != worked.type) read.result_type = type_of(inputs.back());
+  for (column& values : std::span(inputs).subspan(first)) {
+    values = convert(std::move(values), worked.type, "the values");
+  }
+  read.inputs = std::move(inputs);
 }
 
 std::string describe(const column& values) {

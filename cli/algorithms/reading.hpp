@@ -23,7 +23,7 @@ std::vector<option> with_table_options(input_shape shape, std::vector<option> ow
 
 std::optional<number_type> read_type(const arguments& typed);
 
-/// Reads the files, and reports the readers' warnings.
+/// Reads the files, and reports the readers' warnings. With --axis, each column is a matrix.
 input read_columns(const arguments& typed, input_shape shape);
 
 /// The same for values that --op will fold. Without --type, integers that are added or multiplied
@@ -35,6 +35,15 @@ audit audit_of(const arguments& typed, const input& table, const fold& chosen, r
 
 /// --op and --init. If `needs_start`, a missing --init is the operator's identity.
 fold read_fold(const arguments& typed, number_type type, bool needs_start);
+
+/// What the kernels work in along an axis, backwards or in a recurrence. They are compiled for sums
+/// of f32, and otherwise for 8 bytes. Integers that are narrowed afterwards wrap just the same.
+fold widened(const fold& chosen);
+
+/// Gives `read` its inputs, of which those from `first` on get the type `worked`. If that is wider
+/// than their own, the result is narrowed again.
+void give_inputs(problem& read, std::vector<column> inputs, const fold& worked,
+                 std::size_t first = 0);
 
 /// "5 i64 values"
 std::string describe(const column& values);

@@ -7,6 +7,7 @@
 #include "cli/algorithms/algorithm.hpp"
 #include "cli/algorithms/input_limit.hpp"
 #include "cli/algorithms/reading.hpp"
+#include "cli/algorithms/route.hpp"
 #include "cli/bench/data.hpp"
 #include "cli/text/text_buffer.hpp"
 #include "verify/algorithms/sort.hpp"
@@ -64,7 +65,7 @@ void write_lines(const std::vector<column>& inputs, const std::vector<column>& o
 
 problem read_sort_lines(const arguments& typed) {
   for (const option& each :
-       with_table_options(input_shape::values_or_keyed, {{"--type"}, {"--list"}})) {
+       with_table_options(input_shape::values_or_keyed, {{"--type"}, {"--list"}, {"--axis"}})) {
     if (!typed.has(each.flag)) continue;
     throw input_error("--lines sorts whole lines, and cannot go with " + each.flag);
   }
@@ -105,8 +106,26 @@ plan plan_sort(number_type key, std::optional<number_type> value, std::size_t si
                                     {{key, size}, {*value, size}});
 }
 
+problem read_sort_rows(const arguments& typed) {
+  require_row_axis(typed);
+  for (const std::string flag : {"--key", "--list"}) {
+    if (typed.has(flag)) throw input_error("--axis sorts a matrix, and cannot go with " + flag);
+  }
+  input table = read_columns(typed, input_shape::values);
+  const number_type type = type_of(table.values[0]);
+  const route way = read_route(typed, table);
+  problem read{.planned = plan_along<sort_keys_by_rows_call>(
+                   way, ordering(type, typed.has("--descending")), {{type, way.items()}}),
+               .description = describe(table.values[0]) + describe(way),
+               .input_matrix = way.matrix(),
+               .result_matrix = way.matrix()};
+  read.inputs = std::move(table.values);
+  return read;
+}
+
 problem read_sort(const arguments& typed) {
   if (typed.has("--lines")) return read_sort_lines(typed);
+  if (typed.has("--axis")) return read_sort_rows(typed);
   input table = read_values_or_pairs(typed);
   problem read{.description = describe(table.values[0])};
   if (table.keys) {
@@ -145,6 +164,29 @@ benchmark_problem make_words(std::size_t bytes) {
           std::move(planned)};
 }
 
+benchmark_problem make_rows_with_places(number_type key, const route& way) {
+  constexpr number_type place = number_type::u32;
+  return {
+      columns_of(is_floating(key) ? random_scores(way.items()) : random_numbers(key, way.items()),
+                 places_in_rows(way.shape)),
+      plan_along<sort_by_rows_call>(way, ordering_pairs(key, place, false),
+                                    {{key, way.items()}, {place, way.items()}})};
+}
+
+std::vector<workload> sort_workloads() {
+  // The CPU tier takes n log n here, so the small size is smaller than a scan's.
+  std::vector<workload> all{
+      {"u32", {16, 28}, make_keys}, {"u32-pairs", {26}, make_pairs}, {"words", {26}, make_words}};
+  // CUB orders NaNs in another way, so only integers can go straight to it, as a fair peer's must.
+  for (const number_type key : {number_type::f32, number_type::u32}) {
+    const std::string name = std::string(name_of(key)) + "-pairs";
+    const auto make = [key](const route& way) { return make_rows_with_places(key, way); };
+    append(all, over_rows(name, {32, 1024}, make, {26}));
+    append(all, over_rows(name, {1 << 17}, make, {23}));
+  }
+  return all;
+}
+
 }  // namespace
 
 std::vector<algorithm> sort_commands() {
@@ -153,13 +195,11 @@ std::vector<algorithm> sort_commands() {
            .options = with_table_options(input_shape::values_or_keyed,
                                          {{"--descending", "", "Greatest first"},
                                           {"--lines", "", "Sort lines by their bytes"},
-                                          {"--list", "", "Read values alone, even two to a line"}}),
+                                          {"--list", "", "Read values alone, even two to a line"},
+                                          row_axis_option()}),
            .methods = methods_of(sort_keys_call::name),
            .read = read_sort,
-           // The CPU tier takes n log n here, so the small size is smaller than a scan's.
-           .workloads = {{"u32", {16, 28}, make_keys},
-                         {"u32-pairs", {26}, make_pairs},
-                         {"words", {26}, make_words}},
+           .workloads = sort_workloads(),
            .variants = {{"--descending", ""}},
            .example = [](arguments& typed) {
              if (typed.has("--lines")) return "pear\nfig\nplum\napple\nlime\nfig\ndate\nkiwi\n";

@@ -2,6 +2,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <array>
 #include <cub/version.cuh>
 
 #include "cli/algorithms/algorithm.hpp"
@@ -45,15 +46,22 @@ std::vector<benchmark> read_benchmarks(const arguments& typed) {
   for (const std::string& word : typed.words) choose("bench", word, names);
 
   const std::vector<std::string> cases = typed.list("--case");
+  constexpr std::array<std::string_view, 2> set_names{"arrays", "axes"};
+  std::optional<workload_set> set;
+  if (const auto name = typed.value("--set")) {
+    set = static_cast<workload_set>(choose("--set", *name, set_names));
+  }
   std::vector<std::string_view> known_cases;
   std::vector<benchmark> chosen;
   for (const algorithm& each : algorithms()) {
     if (!typed.words.empty() && !contains(typed.words, each.name)) continue;
     for (const workload& load : each.workloads) {
+      if (set && load.set != *set) continue;
       if (!contains(known_cases, load.name)) known_cases.emplace_back(load.name);
       if (cases.empty() || contains(cases, load.name)) chosen.push_back({&each, &load});
     }
   }
+  if (known_cases.empty()) throw input_error("--set: these algorithms have no such workloads");
   for (const std::string& name : cases) choose("--case", name, known_cases);
   return chosen;
 }
@@ -157,17 +165,22 @@ test_bed describe_test_bed() {
 measurement measure(const benchmark& which, std::size_t size, const selection& chosen,
                     const stopwatch& time) {
   measurement measured;
+  std::optional<matrix_shape> shape;
   try {
     benchmark_problem posed = which.load->make(size);
+    shape = posed.shape;
     const std::vector<entrant> entrants = entrants_for(which, posed.planned, chosen, size);
     measured = hold_contest(std::move(posed), entrants, time);
   } catch (const out_of_device_memory& error) {
     // A small GPU still gets the figures of the cases that fit.
     measured.entries = {{.name = "all", .checked = check_result::skipped, .note = error.what()}};
+  } catch (const unavailable_error& error) {
+    measured.entries = {{.name = "all", .checked = check_result::skipped, .note = error.what()}};
   }
   measured.algorithm = which.subject->name;
   measured.workload = which.load->name;
-  measured.items = size;
+  measured.items = shape ? shape->rows * shape->width : size;
+  if (shape) measured.width = shape->width;
   return measured;
 }
 
@@ -217,6 +230,7 @@ command bench_command() {
           .words = "ALGORITHM",
           .options = {{"--json", "FILE", "Also write the results to this file"},
                       {"--case", "NAME,...", "Only these workloads, such as f32", true},
+                      {"--set", "NAME", "Only one set of workloads: arrays or axes"},
                       {"--size", "N,...", "These numbers of items, such as 1000 or 2^20", true},
                       {"--tier", "NAME,...", "Only these tiers or methods, and the peer", true},
                       {"--tiling", "THREADSxITEMS,...",

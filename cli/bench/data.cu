@@ -59,6 +59,47 @@ struct random_number {
   }
 };
 
+struct random_sign {
+  __device__ float operator()(std::size_t i) const {
+    return random_at(i, layout_seed) % 2 == 0 ? 1 : -1;
+  }
+};
+
+/// The sum of four uniform numbers.
+struct random_score {
+  __device__ float operator()(std::size_t i) const {
+    std::int64_t sum = 0;
+    for (const std::uint64_t bits : {random_at(i, 0), random_at(i, 1)}) {
+      sum += std::int64_t{static_cast<std::int32_t>(bits)} + static_cast<std::int32_t>(bits >> 32);
+    }
+    return static_cast<float>(sum) * 0x1p-31F;
+  }
+};
+
+/// A bfloat16 is the upper half of a float, and that half holds all of a small whole number.
+struct random_bfloat16_pair {
+  __device__ std::uint32_t operator()(std::size_t i) const {
+    const random_number<float> number{0};
+    return __float_as_uint(number(2 * i)) >> 16 | __float_as_uint(number(2 * i + 1));
+  }
+};
+
+struct place_in_row {
+  std::size_t width;
+
+  __device__ std::uint32_t operator()(std::size_t i) const { return i % width; }
+};
+
+/// Each segment starts at a random place in its stretch of `length` items.
+struct offset_of_segment {
+  std::size_t length;
+  std::size_t size;
+
+  __device__ std::uint32_t operator()(std::size_t s) const {
+    return s == 0 ? 0 : min(s * length + random_at(s, layout_seed) % length, size);
+  }
+};
+
 template <class T>
 struct tenth_of {
   const T* items;
@@ -188,6 +229,26 @@ device_column zipf_text(std::size_t bytes) {
 device_column random_numbers(number_type type, std::size_t size, std::uint64_t seed) {
   return with_number_type(
       type, [&]<class T>(T /*type*/) { return column_of<T>(size, random_number<T>{seed}); });
+}
+
+device_column random_signs(std::size_t size) { return column_of<float>(size, random_sign{}); }
+
+device_column random_scores(std::size_t size) { return column_of<float>(size, random_score{}); }
+
+device_column random_bfloat16_pairs(std::size_t size) {
+  return column_of<std::uint32_t>(size, random_bfloat16_pair{});
+}
+
+device_column places_in_rows(const matrix_shape& shape) {
+  return column_of<std::uint32_t>(shape.rows * shape.width, place_in_row{shape.width});
+}
+
+device_column random_offsets(std::size_t length, std::size_t size) {
+  if (size > std::numeric_limits<std::uint32_t>::max()) {
+    throw unavailable_error("the offsets have 32 bits, so this takes fewer than 2^32 items");
+  }
+  return column_of<std::uint32_t>(detail::ceil_div(size, length) + 1,
+                                  offset_of_segment{length, size});
 }
 
 void make_fractional(device_column& floats) {

@@ -16,6 +16,21 @@ namespace scanlab::cli {
 /// far below 2^24, so they are exact in any order, and a right result has exactly one set of bits.
 device_column random_numbers(number_type type, std::size_t size, std::uint64_t seed = 0);
 
+/// f32 items that are 1 or -1.
+device_column random_signs(std::size_t size);
+
+/// f32 items on a bell curve around 0, as a model's scores are. Few of them tie.
+device_column random_scores(std::size_t size);
+
+/// Two bfloat16 in each u32 item, with the values that `random_numbers` gives to floats.
+device_column random_bfloat16_pairs(std::size_t size);
+
+/// u32 items that count from 0 in each row.
+device_column places_in_rows(const matrix_shape& shape);
+
+/// u32 offsets of `size` items, in segments of 1 to `2 * length - 1` and `length` on average.
+device_column random_offsets(std::size_t length, std::size_t size);
+
 /// Divides floats by ten, so that sums round and their order shows in the bits.
 void make_fractional(device_column& floats);
 

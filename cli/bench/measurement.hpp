@@ -50,6 +50,7 @@ struct measurement {
   std::size_t items = 0;
   std::size_t bytes = 0;  ///< The inputs and the result: the least that any method moves.
   std::vector<entry> entries;
+  std::optional<std::size_t> width = {};  ///< If the items are a matrix.
 
   /// The time of the entry called `other`, over that of `own`. Above 1, `own` is faster.
   [[nodiscard]] std::optional<double> speed_against(std::string_view other, const entry& own) const;

@@ -1,8 +1,47 @@
 #include "cli/bench/workload.hpp"
 
+#include <fmt/format.h>
+
 #include "cli/bench/data.hpp"
 
 namespace scanlab::cli {
+namespace {
+
+workload over_matrix(std::string name, axis along, std::size_t width, const matrix_maker& make,
+                     std::vector<int> powers) {
+  const auto of_size = [=](std::size_t size) {
+    const std::size_t fitted = std::min(width, size);
+    const route way{{size / fitted, fitted}, along};
+    benchmark_problem made = make(way);
+    if (!made.shape) made.shape = way.shape;
+    return made;
+  };
+  return {std::move(name), std::move(powers), of_size, false, workload_set::axes};
+}
+
+}  // namespace
+
+std::vector<workload> over_rows(const std::string& name, const std::vector<std::size_t>& widths,
+                                const matrix_maker& make, const std::vector<int>& powers) {
+  std::vector<workload> all;
+  all.reserve(widths.size());
+  for (const std::size_t width : widths) {
+    all.push_back(over_matrix(fmt::format("{}-rows-of-{}", name, width), axis::along_rows, width,
+                              make, powers));
+  }
+  return all;
+}
+
+std::vector<workload> over_columns(const std::string& name, const std::vector<std::size_t>& widths,
+                                   const matrix_maker& make) {
+  std::vector<workload> all;
+  all.reserve(widths.size());
+  for (const std::size_t width : widths) {
+    all.push_back(over_matrix(fmt::format("{}-{}-columns", name, width), axis::down_columns, width,
+                              make, large_only()));
+  }
+  return all;
+}
 
 std::vector<workload> over_run_lengths(std::initializer_list<number_type> types,
                                        benchmark_problem (*make)(number_type, std::size_t,

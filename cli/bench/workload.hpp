@@ -2,12 +2,15 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 #include <functional>
 #include <initializer_list>
+#include <optional>
 #include <string>
 #include <utility>
 #include <vector>
 
+#include "cli/algorithms/route.hpp"
 #include "cli/solve/device_column.hpp"
 #include "cli/solve/plan.hpp"
 
@@ -17,13 +20,18 @@ namespace scanlab::cli {
 struct benchmark_problem {
   std::vector<device_column> inputs;
   plan planned;
+  std::optional<matrix_shape> shape = {};  ///< Whole rows, so it may have fewer items than asked.
 };
+
+/// `bench --set` picks one.
+enum class workload_set : std::uint8_t { arrays, axes };
 
 struct workload {
   std::string name;
   std::vector<int> powers;  ///< Its usual sizes, as powers of two.
   std::function<benchmark_problem(std::size_t size)> make;
   bool cpu_is_peer = false;  ///< No stock library does this, so the CPU tier runs at every size.
+  workload_set set = workload_set::arrays;
 };
 
 /// The large size is the one that counts. The small one lets the CPU tier take part.
@@ -35,6 +43,21 @@ std::vector<workload> over_run_lengths(std::initializer_list<number_type> types,
                                        benchmark_problem (*make)(number_type type,
                                                                  std::size_t run_length,
                                                                  std::size_t size));
+
+using matrix_maker = std::function<benchmark_problem(const route& way)>;
+
+/// "NAME-rows-of-WIDTH" for each width. A size below the width gives one row.
+std::vector<workload> over_rows(const std::string& name, const std::vector<std::size_t>& widths,
+                                const matrix_maker& make,
+                                const std::vector<int>& powers = large_only());
+
+/// The same down the columns, as "NAME-WIDTH-columns".
+std::vector<workload> over_columns(const std::string& name, const std::vector<std::size_t>& widths,
+                                   const matrix_maker& make);
+
+inline void append(std::vector<workload>& all, const std::vector<workload>& more) {
+  all.insert(all.end(), more.begin(), more.end());
+}
 
 /// Braces would copy them.
 template <class... Columns>

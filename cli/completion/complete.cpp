@@ -25,6 +25,7 @@ std::vector<offer> values_listed_in(std::string help) {
   }
   if (const std::size_t colon = help.find(": "); colon != std::string::npos) {
     help.erase(0, colon + 2);
+    if (help.find(' ') == std::string::npos) return {{help, ""}};
   }
   constexpr std::string_view last_joint = " or ";
   const std::size_t joint = help.rfind(last_joint);

@@ -13,10 +13,17 @@ class row_origins {
  public:
   /// "FILE:LINE" for a row counted from 0; "FILE, index I" in a file that has no lines.
   [[nodiscard]] std::string describe(std::uint64_t row) const {
+    row = row / kept_width_ * read_width_ + row % kept_width_;
     const stretch& around = *(std::ranges::upper_bound(stretches_, row, {}, &stretch::row) - 1);
     if (around.line == 0)
       return files_[around.file] + ", index " + std::to_string(row - around.row);
     return files_[around.file] + ":" + std::to_string(around.line_of(row));
+  }
+
+  /// The items are a matrix of `width` columns, of which only the first few have been kept.
+  void keep_left(std::uint64_t kept, std::uint64_t width) {
+    kept_width_ = std::max<std::uint64_t>(kept, 1);
+    read_width_ = width;
   }
 
   /// The rows added from now on come from this file.
@@ -47,6 +54,8 @@ class row_origins {
   std::vector<std::string> files_;
   std::vector<stretch> stretches_;
   std::uint64_t rows_ = 0;
+  std::uint64_t kept_width_ = 1;
+  std::uint64_t read_width_ = 1;
 };
 
 }  // namespace scanlab::cli

@@ -12,35 +12,25 @@
 namespace scanlab::cli {
 namespace {
 
-struct float_limits {
-  wide roundoff;  ///< The largest relative error of one operation.
-  wide largest;
-  wide smallest_normal;
-  wide smallest;
-};
-
-template <class T>
-constexpr float_limits limits_of{roundoff_of<T>, std::numeric_limits<T>::max(),
-                                 std::numeric_limits<T>::min(),
-                                 std::numeric_limits<T>::denorm_min()};
-
 enum class standing : std::uint8_t { within_bound, left_the_range, wrong };
 
 /// Says how far a float may be from the wide result.
 class error_model {
  public:
-  error_model(const fold& chosen, std::size_t items)
-      : limits_(chosen.type == number_type::f32 ? limits_of<float> : limits_of<double>),
-        is_product_(chosen.op == operation::product),
+  error_model(const audit& arithmetic, std::size_t items)
+      : limits_(limits_of(arithmetic.chosen.type)),
+        tiles_(arithmetic.tiles),
+        is_product_(arithmetic.chosen.op == operation::product),
         items_(items) {}
 
   [[nodiscard]] wide bound(method by, const wide_fold& truth) const {
     // A product rounds once for each factor in any order, and a factor may be a rounded product.
     const std::size_t roundings =
-        is_product_ ? 2 * truth.terms : roundings_in_sum(by, truth.terms, items_);
+        is_product_ ? 2 * truth.terms : roundings_in_sum(by, truth.terms, items_, tiles_);
     const wide relative = relative_error(by, roundings, truth.terms, limits_.roundoff);
     const wide scale = is_product_ ? std::abs(truth.value) : truth.sum_of_sizes;
-    return relative * scale + truth.terms * limits_.smallest;
+    return relative * (scale + truth.product_error) + truth.product_error +
+           truth.terms * limits_.smallest;
   }
 
   [[nodiscard]] standing assess(method by, wide value, const wide_fold& truth) const {
@@ -51,7 +41,8 @@ class error_model {
       return standing::within_bound;
     }
     // An overflow leaves an infinity or a NaN for good. An underflow can leave anything.
-    const wide peak = is_product_ ? 2 * truth.largest_product : truth.sum_of_sizes + allowed;
+    const wide peak = is_product_ ? 2 * truth.largest_product
+                                  : std::fmax(truth.sum_of_sizes + allowed, 2 * truth.largest_sum);
     if (!std::isfinite(value) && peak > limits_.largest) return standing::left_the_range;
     if (truth.smallest_product < limits_.smallest_normal) return standing::left_the_range;
     return standing::wrong;
@@ -59,6 +50,7 @@ class error_model {
 
  private:
   float_limits limits_;
+  tile_limits tiles_;
   bool is_product_;
   std::size_t items_;
 };
@@ -111,13 +103,20 @@ class comparison {
     });
   }
 
+  [[nodiscard]] std::string name_of_place(std::size_t place) const {
+    const auto& shape = solved_.result_matrix;
+    if (!shape) return fmt::format("row {} of the result (from 0)", place);
+    return fmt::format("row {}, column {} of the result (from 0)", place / shape->width,
+                       place % shape->width);
+  }
+
   [[nodiscard]] std::string values_at(std::size_t output, std::size_t place) const {
     std::string text;
     for (const solution& each : solutions_) {
       text += fmt::format("{}{} gives {}", text.empty() ? "" : ", ", name_of(each.by),
                           show(each.outputs[output], place));
     }
-    return fmt::format("row {} of the result (from 0): {}", place, text);
+    return fmt::format("{}: {}", name_of_place(place), text);
   }
 
   [[nodiscard]] std::optional<std::string> first_difference() const {
@@ -142,7 +141,7 @@ class comparison {
   void excuse_rounding(const audit& arithmetic) {
     const operation op = arithmetic.chosen.op;
     if (solutions_.size() == 1 || op == operation::min || op == operation::max) return;
-    const error_model model(arithmetic.chosen, solved_.items());
+    const error_model model(arithmetic, solved_.items());
     retrace(arithmetic, [&](std::size_t place, const wide_fold& truth) {
       if (!same_at(last_, place)) excused_[place] = assess_all(model, place, truth);
     });
@@ -188,10 +187,11 @@ class comparison {
             "wrap",
             arithmetic.must_fit->describe(*truth.overflow_row), name_of(type), name_of(type)));
       }
-      found_.warnings.push_back(fmt::format(
-          "integer overflow: row {} of the result (from 0) does not fit {}, and wrapped to {}; "
-          "try --type {}",
-          place, name_of(type), show(result(), place), width_of(type) == 4 ? "i64 or f64" : "f64"));
+      found_.warnings.push_back(
+          fmt::format("integer overflow: {} does not fit {}, and wrapped to {}; "
+                      "try --type {}",
+                      name_of_place(place), name_of(type), show(result(), place),
+                      width_of(type) == 4 ? "i64 or f64" : "f64"));
     });
   }
 

@@ -11,8 +11,18 @@
 
 #include "cli/io/row_origins.hpp"
 #include "cli/solve/fold.hpp"
+#include "verify/algorithms/parts/rounding.hpp"
 
 namespace scanlab::cli {
+
+struct float_limits {
+  wide roundoff;  ///< The largest relative error of one operation.
+  wide largest;
+  wide smallest_normal;
+  wide smallest;
+};
+
+const float_limits& limits_of(number_type floating);
 
 /// What is known of one result from the terms that went into it.
 struct wide_fold {
@@ -22,6 +32,9 @@ struct wide_fold {
   wide sum_of_sizes = 0;
   wide largest_product = 1;
   wide smallest_product = 1;
+  // Of a recurrence, whose terms are multiplied by each later factor.
+  wide product_error = 0;  ///< The most by which that leaves the result off, in any order.
+  wide largest_sum = 0;    ///< Of the sizes, at any item so far.
   /// Of integers: the first row of the input at which a term or the total did not fit.
   std::optional<std::size_t> overflow_row;
 };
@@ -42,6 +55,8 @@ class auditor {
   void yield(std::size_t place);
   /// One step of a scan: adds the term, and makes the result at `place`.
   void scan(wide term, std::size_t place, bool exclusive);
+  /// One step of a recurrence: the result at `place` is `factor` times the last one, plus `term`.
+  void recur(wide factor, wide term, std::size_t place);
 
  private:
   fold chosen_;
@@ -49,6 +64,7 @@ class auditor {
   judge verdict_;
   wide least_;
   wide most_;
+  float_limits limits_;
   std::size_t next_row_ = 0;
   wide_fold so_far_;
 };
@@ -60,6 +76,7 @@ struct audit {
   retracer retrace;
   /// If these are given, an integer result that wrapped is refused, at the line that they name.
   std::optional<row_origins> must_fit;
+  tile_limits tiles = {};
 };
 
 /// Is `place` the last of its run of equal keys?

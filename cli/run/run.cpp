@@ -175,8 +175,9 @@ exit_status run(const algorithm& subject, const arguments& typed) {
   const problem posed = subject.read(typed);
   for (const method by : methods) {
     if (has_method(posed.planned, by)) continue;
-    throw input_error(
-        fmt::format("--tier {} has no kernel for {}", name_of(by), posed.description));
+    throw input_error(fmt::format("{} {} has no kernel for {}",
+                                  typed.value("--method") == name_of(by) ? "--method" : "--tier",
+                                  name_of(by), posed.description));
   }
   if (typed.has("--lines")) release_inputs();  // As `sort -o` does.
   std::ignore = output_claim(path);            // Now, so that a refusal wastes no run.

@@ -57,9 +57,7 @@ solution solve_on_device(const problem& posed, method by, std::optional<tiling> 
   return {by, posed.take_result ? posed.take_result(posed.inputs) : outputs.to_host()};
 }
 
-}  // namespace
-
-solution solve(const problem& posed, method by, std::optional<tiling> shape) {
+solution solve_anywhere(const problem& posed, method by, std::optional<tiling> shape) {
   if (by == method::cpu) return solve_on_cpu(posed);
   try {
     return solve_on_device(posed, by, shape);
@@ -68,9 +66,18 @@ solution solve(const problem& posed, method by, std::optional<tiling> shape) {
   }
 }
 
+}  // namespace
+
+solution solve(const problem& posed, method by, std::optional<tiling> shape) {
+  solution solved = solve_anywhere(posed, by, shape);
+  if (posed.result_type) solved.outputs[0] = narrow(solved.outputs[0], *posed.result_type);
+  return solved;
+}
+
 void write_result(const problem& posed, const std::vector<column>& outputs,
                   const std::string& path) {
   if (posed.write) return posed.write(posed.inputs, outputs, path);
+  if (posed.result_matrix) return write_matrix(outputs[0], *posed.result_matrix, path);
   std::vector<output_field> fields;
   fields.reserve(outputs.size());
   for (const column& output : outputs) fields.push_back({&output});

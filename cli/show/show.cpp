@@ -8,6 +8,7 @@
 
 #include "cli/algorithms/input_limit.hpp"
 #include "cli/commands.hpp"
+#include "cli/io/number.hpp"
 #include "cli/run/emulation.hpp"
 #include "cli/run/solve.hpp"
 #include "cli/show/watch.hpp"
@@ -30,18 +31,45 @@ constexpr std::size_t most_result_bytes = 16384;
 /// The shipped kernels on tiny tiles, so that a short input crosses several.
 constexpr tiling naive_tiles{.threads = 8, .items_per_thread = 1};
 constexpr tiling optimized_tiles{.threads = 2, .items_per_thread = 2};
+/// Down columns, that makes tiles of 4 rows and 2 columns.
+constexpr tiling column_tiles{.threads = 8, .items_per_thread = 1};
 /// How many stalling schedules are tried, for the one with the longest look-back.
 constexpr std::uint64_t stalling_seeds = 8;
 /// A run of more warp instructions than this takes the first.
 constexpr std::uint64_t quick_run = 20'000;
 
-tiling tiles_of(method by) {
-  return traits_of(by).tier == method::naive ? naive_tiles : optimized_tiles;
+tiling tiles_of(const problem& posed, method by) {
+  if (traits_of(by).tier == method::naive) return naive_tiles;
+  return posed.planned.stem == "column_scan" ? column_tiles : optimized_tiles;
+}
+
+/// The examples for --axis 0 and --axis 1. A segment of each crosses tiles.
+constexpr const char* example_matrix =
+    "3 1 4\n1 5 9\n2 6 5\n3 5 8\n9 7 9\n3 2 3\n8 4 6\n2 6 4\n3 3 8\n3 2 7\n";
+constexpr const char* example_wide_matrix = "3 1 4 1 5 9 2\n6 5 3 5 8 9 7\n9 3 2 3 8 4 6\n";
+
+std::string example_for(const algorithm& subject, arguments& typed,
+                        const launcher::scratch_file& factors) {
+  // An algorithm's own example may also add options, such as a small -k.
+  const std::string own = subject.example ? subject.example(typed) : example_of(subject.sample);
+  if (!typed.has("--axis")) return own;
+  const std::string matrix = typed.value("--axis") == "0" ? example_matrix : example_wide_matrix;
+  if (subject.sample == sample_input::two_values) {
+    // Factors of 0, 1 and 2 keep the results short.
+    std::string small = matrix;
+    for (char& digit : small) digit = is_digit(digit) ? "1212101212"[digit - '0'] : digit;
+    output_file file(factors.path());
+    file.write(small + '\n');
+    file.commit();
+    typed.words = {factors.path(), "-"};
+  }
+  return matrix;
 }
 
 /// With no file: standard input if it holds anything, else an example. Returns whether it is that.
-bool provide_input(const algorithm& subject, arguments& typed, const launcher::scratch_file& copy) {
-  if (!typed.words.empty() && typed.words[0] != "-") return false;
+bool provide_input(const algorithm& subject, arguments& typed, const launcher::scratch_file& copy,
+                   const launcher::scratch_file& factors) {
+  if (!typed.words.empty() && std::ranges::count(typed.words, "-") == 0) return false;
   output_file file(copy.path());
   bool is_empty = true;
   if (!typed.words.empty() || isatty(STDIN_FILENO) == 0) {
@@ -53,7 +81,7 @@ bool provide_input(const algorithm& subject, arguments& typed, const launcher::s
     }
   }
   const bool is_example = is_empty && typed.words.empty();
-  if (is_example) file.write(subject.example ? subject.example(typed) : example_of(subject.sample));
+  if (is_example) file.write(example_for(subject, typed, factors));
   file.commit();
   // The readers then take it as standard input, and call it so in their messages.
   lseek(copy.descriptor(), 0, SEEK_SET);
@@ -82,7 +110,7 @@ std::string bytes_of(const column& packed) {
   return {static_cast<const char*>(data_of(packed)), size_of(packed) * width_of(type_of(packed))};
 }
 
-/// What the kernels were given, an array a line.
+/// What the kernels were given: an array, or a row of a matrix, on each line.
 std::string arrays_as_text(const problem& posed, bool is_text) {
   if (is_text) {
     std::string text = bytes_of(posed.inputs.at(0));
@@ -92,7 +120,11 @@ std::string arrays_as_text(const problem& posed, bool is_text) {
   std::string text;
   for (const column& array : posed.inputs) {
     const std::size_t size = std::min(size_of(array), most_items + 1);
-    for (std::size_t i = 0; i < size; ++i) text += (i == 0 ? "" : " ") + text_at(array, i);
+    const std::size_t width = posed.input_matrix ? posed.input_matrix->width : size;
+    if (posed.input_matrix && !text.empty()) text += '\n';
+    for (std::size_t i = 0; i < size; ++i) {
+      text += (i == 0 ? "" : i % width == 0 ? "\n" : " ") + text_at(array, i);
+    }
     text += size < size_of(array) ? " ...\n" : "\n";
   }
   return text;
@@ -123,7 +155,7 @@ class studio {
   void record(method by, const std::string& name, const char* schedule, std::uint64_t seed = 0) {
     const launcher::trace_file recording(emulator::trace::recording_variable);
     const emulator::kernel_counters counters = attempt(by, schedule, seed);
-    const tiling shape = tiles_of(by);
+    const tiling shape = tiles_of(posed_, by);
     runs.push_back({.name = name,
                     .tier = std::string(name_of(traits_of(by).tier)),
                     .flags = fmt::format("{} schedule, seed {}", schedule, seed),
@@ -155,7 +187,7 @@ class studio {
   emulator::kernel_counters attempt(method by, const char* schedule, std::uint64_t seed) {
     emulator::configure(
         {.seed = seed, .schedule = schedule, .stale_reads = false, .counters = true});
-    solutions_.push_back(solve(posed_, by, tiles_of(by)));
+    solutions_.push_back(solve(posed_, by, tiles_of(posed_, by)));
     faults += report_findings();
     return take_counters(by);
   }
@@ -184,7 +216,8 @@ exit_status show(const algorithm& subject, arguments typed) {
   output_file file(*path);
 
   const launcher::scratch_file piped;
-  const bool is_example = provide_input(subject, typed, piped);
+  const launcher::scratch_file factors;
+  const bool is_example = provide_input(subject, typed, piped, factors);
   const input_limit limit(most_items, most_text_bytes);
   const problem posed = subject.read(typed);
   studio made = record_tiers(subject, posed);
@@ -198,6 +231,7 @@ exit_status show(const algorithm& subject, arguments typed) {
                      .input = quoted ? *quoted : arrays_as_text(posed, is_text),
                      .result = result_text(posed, made.solutions().front()),
                      .input_types = types_of(posed, is_text),
+                     .width = posed.input_matrix ? posed.input_matrix->width : 0,
                      .text = is_text ? bytes_of(posed.inputs.at(0)) : "",
                      .stem = std::string(posed.planned.stem),
                      .kernels = viewer::program_kernels,

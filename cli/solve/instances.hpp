@@ -2,6 +2,8 @@
 // calls `add_instances` for each header of each tier: see cli/algorithms/instances.cmake.
 #pragma once
 
+#include <cuda_bf16.h>
+
 #include <string_view>
 #include <type_traits>
 #include <vector>
@@ -22,6 +24,7 @@ template <class T>
 constexpr std::string_view item_name() {
   if constexpr (std::is_arithmetic_v<T>)
     return number_type_names.at(static_cast<std::size_t>(number_type_of<T>));
+  if constexpr (std::is_same_v<T, __nv_bfloat16>) return "bf16";
   return sizeof(T) == sizeof(word32) ? "word32" : "word64";
 }
 
@@ -54,6 +57,13 @@ struct instance_adder {
   template <class List, method Other>
   void add(not_in<List, Other> /*list*/) const {
     if constexpr (Method != Other) add(List{});
+  }
+
+  template <class List>
+  void add(only_in_timed_peer<List> /*list*/) const {
+#ifndef SCANLAB_EMULATOR_ONLY
+    if constexpr (Method == method::cub) add(List{});
+#endif
   }
 
   template <class In, class Function, class Key, class Out>

@@ -56,6 +56,15 @@ void* data_of(column& numbers) {
   return std::visit([](auto& items) -> void* { return items.data(); }, numbers);
 }
 
+column narrow(const column& numbers, number_type type) {
+  const auto to = []<class T, class Wide>(const std::vector<Wide>& items, T /*type*/) -> column {
+    return std::vector<T>(items.begin(), items.end());
+  };
+  if (type == number_type::f32) return to(std::get<std::vector<double>>(numbers), float{});
+  if (type == number_type::i32) return to(std::get<std::vector<std::int64_t>>(numbers), int{});
+  return to(std::get<std::vector<std::uint64_t>>(numbers), unsigned{});
+}
+
 void shorten(column& numbers, std::size_t size) {
   std::visit([size](auto& items) { items.erase(items.begin() + size, items.end()); }, numbers);
 }

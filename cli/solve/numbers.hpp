@@ -50,6 +50,9 @@ column make_column(number_type type, std::size_t size, const std::optional<scala
 const void* data_of(const column& numbers);
 void* data_of(column& numbers);
 
+/// 8-byte numbers as the 4-byte `type` of their kind. Integers wrap, and floats round.
+column narrow(const column& numbers, number_type type);
+
 void shorten(column& numbers, std::size_t size);
 
 }  // namespace scanlab::cli

@@ -14,16 +14,22 @@ std::string_view without_sign(number_type type) {
   return type == number_type::i64 ? "u64" : name_of(type);
 }
 
-const instance& instance_for(std::string_view algorithm, method by,
-                             const std::vector<std::string>& algebras) {
+const instance* find_instance(std::string_view algorithm, method by,
+                              const std::vector<std::string>& algebras) {
   const auto& all = program_instances();
   for (const std::string& algebra : algebras.empty() ? std::vector<std::string>(1) : algebras) {
     const auto found = std::ranges::find_if(all, [&](const instance& each) {
       return each.algorithm == algorithm && each.by == by &&
              (algebra.empty() || each.algebra == algebra);
     });
-    if (found != all.end()) return *found;
+    if (found != all.end()) return &*found;
   }
+  return nullptr;
+}
+
+const instance& instance_for(std::string_view algorithm, method by,
+                             const std::vector<std::string>& algebras) {
+  if (const instance* found = find_instance(algorithm, by, algebras)) return *found;
   if (by == method::atomics) {
     throw argument_error("--method atomics takes a sum, or the min or max of integers");
   }
@@ -70,6 +76,11 @@ choices comparing(number_type key) {
 plan make_plan(std::string_view algorithm, std::span<const array> arrays, choices chosen,
                std::vector<planned_output> outputs) {
   const bool counted = arrays.back().use == role::count;
+  std::vector<method> methods = methods_of(algorithm);
+  std::erase_if(methods, [&](method by) {
+    // Atomics stay, so that whoever asks for them learns which operators they take.
+    return by != method::atomics && find_instance(algorithm, by, chosen.algebras) == nullptr;
+  });
   const auto run = [algorithm, described = arrays.size(), chosen = std::move(chosen)](
                        method by, const policy_settings& settings, const operands& data) {
     const column init =
@@ -79,6 +90,7 @@ plan make_plan(std::string_view algorithm, std::span<const array> arrays, choice
               .init = chosen.init ? data_of(init) : nullptr,
               .exclusive = chosen.exclusive,
               .k = chosen.k,
+              .width = chosen.width,
               .function = chosen.function.get()};
     if (const auto& deliver = chosen.deliver) {
       with.deliver = [&](memory where, std::initializer_list<raw_array> made) {
@@ -87,24 +99,26 @@ plan make_plan(std::string_view algorithm, std::span<const array> arrays, choice
     }
     instance_for(algorithm, by, chosen.algebras).run(settings, with);
   };
-  return {std::ranges::find(program_instances(), algorithm, &instance::algorithm)->stem, arrays,
-          std::move(outputs), counted, run};
+  return {std::ranges::find(program_instances(), algorithm, &instance::algorithm)->stem,
+          arrays,
+          std::move(outputs),
+          counted,
+          run,
+          std::move(methods)};
 }
 
-std::vector<method> methods_of(std::string_view algorithm) {
+std::vector<method> methods_of(std::string_view algorithm, std::string_view other) {
   std::vector<method> found;
   for (const instance& each : program_instances()) {
-    if (each.algorithm == algorithm && std::ranges::count(found, each.by) == 0)
-      found.push_back(each.by);
+    const bool is_wanted = each.algorithm == algorithm || each.algorithm == other;
+    if (is_wanted && std::ranges::count(found, each.by) == 0) found.push_back(each.by);
   }
   std::ranges::sort(found);
   return found;
 }
 
 bool has_method(const plan& planned, method by) {
-  return std::ranges::any_of(program_instances(), [&](const program_instance& each) {
-    return each.stem == planned.stem && each.by == by;
-  });
+  return std::ranges::count(planned.methods, by) > 0;
 }
 
 }  // namespace scanlab::cli

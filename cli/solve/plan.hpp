@@ -30,6 +30,7 @@ struct plan {
   std::vector<planned_output> outputs;
   bool counted = false;  ///< Only the first `count` items of each output are the result.
   std::function<void(method, const policy_settings&, const operands&)> run;
+  std::vector<method> methods;  ///< Those that were compiled for this call and its types.
 };
 
 /// What a call has besides its arrays.
@@ -39,6 +40,7 @@ struct choices {
   std::optional<scalar> init = {};
   bool exclusive = false;
   std::size_t k = 0;
+  std::size_t width = 0;  ///< Of a matrix.
   std::optional<delivery> deliver = {};
 };
 
@@ -73,10 +75,10 @@ plan make_plan(choices chosen, std::vector<planned_output> outputs) {
   return make_plan(Description::name, Description::arrays, std::move(chosen), std::move(outputs));
 }
 
-/// Those that have a file for the algorithm.
-std::vector<method> methods_of(std::string_view algorithm);
+/// Those that were compiled for any of these calls.
+std::vector<method> methods_of(std::string_view algorithm, std::string_view other = {});
 
-/// A command may plan either of two algorithms, of which only one has the method.
+/// A command may plan one of several calls, of which only some have the method.
 bool has_method(const plan& planned, method by);
 
 }  // namespace scanlab::cli

@@ -91,6 +91,40 @@ TEST_CASE_METHOD(scratch_folder, "each segment has a bound of its own") {
   CHECK(verdict_on(posed, method::naive, {std::vector{1e20, 1.0, 2.001}}) != "agree");
 }
 
+TEST_CASE_METHOD(scratch_folder, "a bound follows the axis and the direction") {
+  save("input", "1e20 1\n1 1\n");
+  const auto verdict_along = [](const std::string& number, bool reverse,
+                                std::vector<double> claimed) {
+    arguments typed{.words = {"input"}, .options = {{"--axis", {number}}}};
+    if (reverse) typed.options["--reverse"];
+    return verdict_on(std::ranges::find(algorithms(), "scan", &algorithm::name)->read(typed),
+                      method::naive, {std::move(claimed)});
+  };
+  const double near = std::nextafter(1e20, infinity);
+  CHECK(verdict_along("1", false, {1e20, near, 1, 2}) == "agree");
+  CHECK(verdict_along("0", false, {1e20, 1, near, 2}) == "agree");
+  CHECK(verdict_along("1", true, {near, 1, 2, 1}) == "agree");
+  CHECK_THAT(verdict_along("1", false, {1e20, 1e20, 1.001, 2}),
+             ContainsSubstring("row 1, column 0"));
+  CHECK_THAT(verdict_along("0", false, {1e20, 1.001, 1e20, 2}),
+             ContainsSubstring("row 0, column 1"));
+  CHECK(verdict_along("1", true, {1e20, 1.001, 2, 1}) != "agree");
+}
+
+TEST_CASE_METHOD(scratch_folder, "a recurrence's bound fades with its factors") {
+  const auto last_off_by = [](const std::string& rows, double roundings) {
+    const problem posed = problem_of("recurrence", rows, "sum");
+    auto claimed = std::get<std::vector<double>>(solve(posed, method::cpu).outputs[0]);
+    claimed.back() *= 1 + std::ldexp(roundings, -53);
+    return verdict_on(posed, method::naive, {std::move(claimed)});
+  };
+  CHECK(last_off_by(repeat("0.5,1\n", 4000), 10) == "agree");
+  CHECK_THAT(last_off_by(repeat("0.5,1\n", 4000), 100), ContainsSubstring("should be within"));
+  CHECK(last_off_by(repeat("1.001,1\n", 4000), 1000) == "agree");
+  CHECK(last_off_by(repeat("1.001,1\n", 4000), 10'000) != "agree");
+  CHECK(last_off_by("1,1e300\n1,nan\n0,1\n1,1\n", 100) != "agree");
+}
+
 TEST_CASE_METHOD(scratch_folder, "a float that was only picked, or never touched, is exact") {
   CHECK(verdict_on_total("1.5 2", std::nextafter(1.5, 2), "min") != "agree");
   CHECK(verdict_on_total("-0.0 0.0", 0.0, "min") != "agree");

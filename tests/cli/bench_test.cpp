@@ -153,6 +153,13 @@ TEST_CASE("the workloads are what their names say") {
   CHECK(runs(16) / 2 == size / 16 / 2);
   CHECK(runs(endless_run) == 1);
 
+  const auto offsets = items_of<std::uint32_t>(random_offsets(16, size - 1));
+  CHECK((offsets.size() == size / 16 + 1 && offsets.front() == 0 && offsets.back() == size - 1));
+  CHECK(std::ranges::adjacent_find(offsets, std::greater_equal{}) == offsets.end());
+  auto scores = items_of<float>(random_scores(size));
+  std::ranges::sort(scores);
+  CHECK(std::ranges::unique(scores).size() < 10);
+
   const auto longest_row = [&](row_pattern pattern) {
     auto lengths = items_of<std::int32_t>(matrix_and_vector(pattern, number_type::f32, size)[0]);
     CHECK(lengths.back() == size);
@@ -172,6 +179,7 @@ TEST_CASE_METHOD(scratch_folder, "--check-only checks every workload, and shows 
   CHECK(stored.all.size() == workloads);
   CHECK_THAT(ran.out, ContainsSubstring("spmv f64-power-law, 600 items") &&
                           ContainsSubstring("optimized 32x3") && !ContainsSubstring("WRONG"));
+  CHECK_THAT(ran.out, ContainsSubstring("scan f32-rows-of-127, 508 items"));  // Whole rows.
   CHECK_THAT(load("all.json"), !ContainsSubstring("_ms") && !ContainsSubstring("ratio"));
 }
 
@@ -182,8 +190,9 @@ TEST_CASE_METHOD(scratch_folder, "bench exits 3 with no GPU, and 2 for bad usage
     CHECK(ran.status == 3);
     CHECK(ran.out.empty());
   }
-  for (const std::string slip : {"scna", "scan --case u32-one-run", "--size 0", "--size 2^64",
-                                 "--tier gpu", "--tiling 256", "--tiling 512x3"}) {
+  for (const std::string slip :
+       {"scna", "scan --case u32-one-run", "--size 0", "--size 2^64", "--set rows",
+        "spmv --set axes", "--tier gpu", "--tiling 256", "--tiling 512x3"}) {
     CAPTURE(slip);
     CHECK(shell("scanlab bench " + slip).status == 2);
   }

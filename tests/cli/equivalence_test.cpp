@@ -48,6 +48,17 @@ std::string sample_file(sample_input kind, number_type type) {
   return text;
 }
 
+/// Of a prime width, and with more than one tile down its columns.
+std::string sample_matrix(number_type type) {
+  constexpr int width = 7;
+  std::mt19937 random(rows);  // NOLINT(bugprone-random-generator-seed): the test must repeat
+  std::string text;
+  for (int i = 1; i <= rows / width * width; ++i) {
+    text += sample_number(type, random) + (i % width == 0 ? "\n" : ",");
+  }
+  return text;
+}
+
 /// The only methods that may refuse a problem.
 std::optional<solution> solve_unless_excused(const problem& posed, method by) {
   try {
@@ -69,7 +80,10 @@ void check_methods_agree(const algorithm& subject, number_type type,
     command += fmt::format(" {} {}", flag, value);
   }
   INFO(command);
-  save("sample", sample_file(subject.sample, type));
+  save("sample", typed.has("--axis") ? sample_matrix(type) : sample_file(subject.sample, type));
+  if (typed.has("--axis") && subject.sample == sample_input::two_values) {
+    typed.words.emplace_back("sample");
+  }
   const problem posed = subject.read(typed);
   std::vector<solution> solutions;
   for (const method by : subject.methods) {
@@ -104,6 +118,33 @@ TEST_CASE_METHOD(scratch_folder, "all methods agree, for every type, operator an
       if (!takes(subject, "--op")) continue;
       for (const char* op : {"min", "max", "product"}) {
         check_methods_agree(subject, type, {{"--op", op}});
+      }
+    }
+  }
+}
+
+TEST_CASE_METHOD(scratch_folder, "all methods agree along each axis, in each direction") {
+  emulator::hold_findings();
+  for (const algorithm& subject : algorithms()) {
+    if (!takes(subject, "--axis")) continue;
+    std::vector<std::vector<choice>> routes{{{"--axis", "1"}}};
+    if (takes(subject, "--init")) routes.push_back({{"--axis", "0"}});
+    if (takes(subject, "--reverse")) {
+      for (const char* number : {"0", "1"})
+        routes.push_back({{"--axis", number}, {"--reverse", ""}});
+    }
+    for (const std::vector<choice>& way : routes) {
+      // Each type reaches another instance, and so does each operator on floats.
+      for (std::size_t index = 0; index < number_type_names.size(); ++index) {
+        std::vector<choice> choices = way;
+        if (index % 2 == 0) choices.push_back(subject.variants.front());
+        check_methods_agree(subject, static_cast<number_type>(index), choices);
+      }
+      if (!takes(subject, "--op")) continue;
+      for (const char* op : {"max", "product"}) {
+        std::vector<choice> choices = way;
+        choices.emplace_back("--op", op);
+        check_methods_agree(subject, number_type::f32, choices);
       }
     }
   }

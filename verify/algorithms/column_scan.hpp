@@ -13,7 +13,7 @@ namespace scanlab::detail::described {
 struct scan_by_columns_call {
   static constexpr std::string_view name = "scan_by_columns";
   static constexpr std::array arrays = scan_call::arrays;
-  using program_types = list_of<>;
+  using program_types = axis_folds;
 
   template <class A>
   static void run(const auto& policy, const call& with) {
@@ -24,7 +24,7 @@ struct scan_by_columns_call {
 struct reverse_scan_by_columns_call {
   static constexpr std::string_view name = "reverse_scan_by_columns";
   static constexpr std::array arrays = scan_call::arrays;
-  using program_types = list_of<>;
+  using program_types = axis_folds;
 
   template <class A>
   static void run(const auto& policy, const call& with) {
@@ -35,7 +35,7 @@ struct reverse_scan_by_columns_call {
 struct reduce_by_columns_call {
   static constexpr std::string_view name = "reduce_by_columns";
   static constexpr std::array arrays = reduce_by_rows_call::arrays;
-  using program_types = list_of<>;
+  using program_types = axis_folds;
 
   template <class A>
   static void run(const auto& policy, const call& with) {
@@ -46,7 +46,7 @@ struct reduce_by_columns_call {
 struct recurrence_by_columns_call {
   static constexpr std::string_view name = "recurrence_by_columns";
   static constexpr std::array arrays = recurrence_call::arrays;
-  using program_types = list_of<>;
+  using program_types = any_number;
 
   template <class A>
   static void run(const auto& policy, const call& with) {
@@ -57,7 +57,7 @@ struct recurrence_by_columns_call {
 struct reverse_recurrence_by_columns_call {
   static constexpr std::string_view name = "reverse_recurrence_by_columns";
   static constexpr std::array arrays = recurrence_call::arrays;
-  using program_types = list_of<>;
+  using program_types = any_number;
 
   template <class A>
   static void run(const auto& policy, const call& with) {

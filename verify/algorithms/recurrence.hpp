@@ -25,7 +25,7 @@ struct recurrence_call {
   static constexpr std::array arrays{array{"a", role::input, holds::in},
                                      array{"b", role::input, holds::in},
                                      array{"x", role::output, holds::out}};
-  using program_types = list_of<>;
+  using program_types = any_number;
 
   template <class A>
   static void run(const auto& policy, const call& with) {
@@ -36,7 +36,7 @@ struct recurrence_call {
 struct reverse_recurrence_call {
   static constexpr std::string_view name = "reverse_recurrence";
   static constexpr std::array arrays = recurrence_call::arrays;
-  using program_types = list_of<>;
+  using program_types = any_number;
 
   template <class A>
   static void run(const auto& policy, const call& with) {

@@ -49,7 +49,7 @@ struct scan_call {
 struct reverse_scan_call {
   static constexpr std::string_view name = "reverse_scan";
   static constexpr std::array arrays = scan_call::arrays;
-  using program_types = list_of<>;
+  using program_types = timed_axis_folds;
 
   template <class A>
   static void run(const auto& policy, const call& with) {

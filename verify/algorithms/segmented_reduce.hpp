@@ -30,7 +30,7 @@ struct reduce_by_rows_call {
   static constexpr std::string_view name = "reduce_by_rows";
   static constexpr std::array arrays{array{"in", role::input, holds::in},
                                      array{"totals", role::output, holds::out}};
-  using program_types = list_of<>;
+  using program_types = timed_axis_folds;
 
   template <class A>
   static void run(const auto& policy, const call& with) {
@@ -43,7 +43,7 @@ struct reduce_by_offsets_call {
   static constexpr std::array arrays{array{"offsets", role::input, holds::key},
                                      array{"in", role::input, holds::in},
                                      array{"totals", role::output, holds::out}};
-  using program_types = list_of<>;
+  using program_types = with_timed_peer<sums<float>>;
 
   template <class A>
   static void run(const auto& policy, const call& with) {

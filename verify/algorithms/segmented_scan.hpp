@@ -56,7 +56,7 @@ struct scan_by_flags_call {
 struct reverse_scan_by_keys_call {
   static constexpr std::string_view name = "reverse_scan_by_keys";
   static constexpr std::array arrays = scan_by_keys_call::arrays;
-  using program_types = list_of<>;
+  using program_types = without_peer<widened_folds<u64>>;
 
   template <class A>
   static void run(const auto& policy, const call& with) {
@@ -82,7 +82,7 @@ struct scan_by_offsets_call {
 struct scan_by_rows_call {
   static constexpr std::string_view name = "scan_by_rows";
   static constexpr std::array arrays = scan_call::arrays;
-  using program_types = list_of<>;
+  using program_types = list_of<timed_axis_folds, with_timed_peer<sums<__nv_bfloat16>>>;
 
   template <class A>
   static void run(const auto& policy, const call& with) {
@@ -93,7 +93,7 @@ struct scan_by_rows_call {
 struct reverse_scan_by_rows_call {
   static constexpr std::string_view name = "reverse_scan_by_rows";
   static constexpr std::array arrays = scan_call::arrays;
-  using program_types = list_of<>;
+  using program_types = axis_folds;
 
   template <class A>
   static void run(const auto& policy, const call& with) {

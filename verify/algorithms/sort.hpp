@@ -52,8 +52,8 @@ struct sort_keys_by_rows_call : sort_keys_call {
 /// Of pairs.
 struct sort_by_rows_call : sort_pairs_call {
   static constexpr std::string_view name = "sort_by_rows";
-  using program_types =
-      list_of<algebra_of<u32, ascending, u32>, without_peer<algebra_of<u32, ascending, float>>>;
+  using program_types = list_of<with_timed_peer<algebra_of<u32, ascending, u32>>,
+                                without_peer<algebra_of<u32, ascending, float>>>;
 
   template <class A>
   static void run(const auto& policy, const call& with) {

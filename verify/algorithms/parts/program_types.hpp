@@ -10,6 +10,8 @@
 #include "methods.hpp"
 #include "words.hpp"
 
+struct __nv_bfloat16;  // NOLINT(bugprone-reserved-identifier): CUDA's, from a slow header
+
 namespace scanlab::detail::described {
 
 using u32 = std::uint32_t;
@@ -34,12 +36,37 @@ using any_fold =
                            algebra_of<word64, chosen_operator, Key>>,
                    method::atomics>>;
 
+/// The peer is slow to compile. Along an axis it has only what the benchmarks time, and only in a
+/// build for a real GPU.
+template <class... Lists>
+using without_peer = not_in<list_of<Lists...>, method::cub>;
+
+template <class List>
+struct only_in_timed_peer {};
+
+template <class List>
+using with_timed_peer = list_of<without_peer<List>, only_in_timed_peer<List>>;
+
+/// Half as many kernels as `any_fold`: the command widens 4-byte numbers, unless it adds floats.
+template <class Key = u32>
+using widened_folds =
+    list_of<algebra_of<float, plus, Key>,
+            only_in<algebra_of<double, plus, Key>, method::cpu, method::optimized>,
+            algebra_of<word64, chosen_operator, Key>>;
+
+using axis_folds = without_peer<widened_folds<>>;
+using timed_axis_folds = list_of<axis_folds, only_in_timed_peer<sums<float>>>;
+
+/// A recurrence multiplies and adds, which is the same for signed and unsigned integers.
+using any_number = without_peer<sums<u64, float, double>>;
+
 /// A user's keys have 8 bytes. They are only compared, so the sign does not matter.
 using keyed_folds = list_of<sums<u32, float>, any_fold<u64>, any_fold<double>>;
 
+using word_orders = list_of<algebra_of<word32, chosen_order>, algebra_of<word64, chosen_order>>;
+
 template <class Plain>
-using any_order = list_of<algebra_of<u32, Plain>, algebra_of<word32, chosen_order>,
-                          algebra_of<word64, chosen_order>>;
+using any_order = list_of<algebra_of<u32, Plain>, word_orders>;
 
 /// Values beside keys. The output type counts them.
 using ordered_pairs =

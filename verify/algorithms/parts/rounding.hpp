@@ -22,6 +22,10 @@ struct tile_limits {
   std::size_t smallest_tile = 512;
 };
 
+/// The same down a column. The chunks of a tile are added one after another, so they count as part
+/// of the chunk, and a tile has few of the column's terms.
+inline constexpr tile_limits column_limits{.longest_chunk = 160, .smallest_tile = 32};
+
 /// The most roundings between a term and its sum, if that has `terms` of the input's `items`. A
 /// product and an initial value add one each.
 inline std::size_t roundings_in_sum(method by, std::size_t terms, std::size_t items,
@@ -56,6 +60,21 @@ inline long double relative_error(method by, std::size_t roundings, std::size_t 
                               ? count * roundoff_of<double> + roundoff
                               : count * roundoff;
   return std::expm1(own + 2 * static_cast<long double>(terms) * roundoff_of<long double>);
+}
+
+/// A recurrence is a sum too, whose terms are each b times all the later a's. In any order, a term
+/// is rounded once for each of those factors. This is the most by which that leaves x off, after an
+/// item whose `a` has the size `factor`, if it was `earlier` before that item.
+///
+/// `sizes` is the recurrence of |a| and |b|, up to this item. The additions then cost a further
+/// `relative_error` of `sizes` plus the result. None of this holds once `sizes` has overflowed.
+inline long double product_error_after(long double earlier, long double factor, long double sizes,
+                                       long double roundoff, long double smallest_float) {
+  // A value too small to be a normal float is off by a fixed amount, once on each level of a tree.
+  constexpr long double most_levels = 64;
+  const long double underflow = most_levels * smallest_float;
+  const long double carried = factor * (earlier + underflow);
+  return carried + roundoff * (carried + sizes) + underflow;
 }
 
 }  // namespace scanlab::detail::described
