@@ -5,17 +5,20 @@ import sys
 import tempfile
 from pathlib import Path
 
-from benchmarks import page
+from benchmarks import page, pytorch
 from benchmarks.setting import ROOT, Failure, Setting
 
-STEPS = {name: module.measure for name, module in page.SECTIONS.items()} | {"page": page.write}
+STEPS = {name: module.measure for name, module in page.SECTIONS.items()}
+STEPS |= {"pytorch": pytorch.measure, "page": page.write}
 
 HELP = """steps (the default is all of them):
-  kernels   `scanlab bench`; needs a GPU
+  kernels   `scanlab bench --set arrays`; needs a GPU
+  axes      `scanlab bench --set axes`: rows, columns and recurrences; needs a GPU
   commands  whole commands beside other tools; needs a GPU
   awk       the CPU tier beside awk
   oclgrind  the emulator beside Oclgrind, which must be installed
   growth    each command at its usual input, and at ten times that
+  pytorch   PyTorch on the shapes that `axes` stored; needs a GPU, and is skipped without torch
   page      rewrites the figures in docs/ and README.md from the stored results"""
 
 

@@ -27,6 +27,7 @@ TIER_SIZES = {"cpu": 10**6, "naive": 20_000, "optimized": 50_000}
 # Any other algorithm gets the first of the GENERAL inputs that it takes.
 INPUTS = {
     "run-length": inputs.runs,
+    "recurrence": inputs.signs_and_terms,
     "sort --lines": inputs.word_list,
     "group": inputs.scattered_keys,
     "word-count": inputs.prose,

@@ -64,6 +64,11 @@ def keyed_runs(path: Path, size: int) -> None:
     write_joined(path, (f"{i // RUN_LENGTH},{each}" for i, each in enumerate(draws(size, 1000))))
 
 
+def signs_and_terms(path: Path, size: int) -> None:
+    """Factors of 1 and -1, so that a recurrence does not overflow."""
+    write_joined(path, (f"{each % 2 * 2 - 1},{each}" for each in draws(size, 1000)))
+
+
 def scattered_keys(path: Path, size: int) -> None:
     write_joined(path, (f"{key},{key % 1000}" for key in draws(size, size // RUN_LENGTH + 1)))
 

@@ -84,12 +84,12 @@ FIXUP_METHODS = {
 }
 
 
-def measure(setting: Setting) -> None:
+def bench(setting: Setting, step: str, options: list[str]) -> None:
     process.require(setting.program)
     setting.results.mkdir(parents=True, exist_ok=True)
-    path = results.path_of(setting, "kernels")
-    bench: process.Command = [setting.program, "bench", "--device", "gpu", "--json", path]
-    status = subprocess.run(bench, check=False).returncode
+    path = results.path_of(setting, step)
+    line: process.Command = [setting.program, "bench", "--device", "gpu", "--json", path, *options]
+    status = subprocess.run(line, check=False).returncode
     if status == Failure.WRONG_RESULT:
         raise Failure(status, "`scanlab bench` found a wrong result")
     if status != 0:
@@ -98,6 +98,10 @@ def measure(setting: Setting) -> None:
             "`scanlab bench` could not time every case on a GPU. "
             "The steps that need none are: awk oclgrind growth page",
         )
+
+
+def measure(setting: Setting) -> None:
+    bench(setting, "kernels", ["--set", "arrays"])
 
 
 def key_of(case: Case, method: str) -> tuple[str, str, int, str]:

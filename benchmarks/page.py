@@ -8,7 +8,7 @@ import re
 from pathlib import Path
 from typing import Protocol
 
-from benchmarks import awk, commands, growth, kernels, oclgrind, process, results
+from benchmarks import awk, axes, commands, growth, kernels, oclgrind, process, results
 from benchmarks.results import Results
 from benchmarks.setting import ROOT, Failure, Setting
 
@@ -20,6 +20,7 @@ class Section(Protocol):
 
 SECTIONS: dict[str, Section] = {
     "kernels": kernels,
+    "axes": axes,
     "commands": commands,
     "awk": awk,
     "oclgrind": oclgrind,
@@ -43,8 +44,11 @@ def figure(setting: Setting, step: str, name: str) -> str | None:
     if not path.exists():
         return f"Not measured: `./build.sh figures {step} page` makes this figure."
     try:
-        return SECTIONS[step].figures(results.load(path)).get(name)
-    except (KeyError, TypeError) as error:
+        found = results.load(path)
+        if step == "axes" and (peer := results.path_of(setting, "pytorch")).exists():
+            found["pytorch"] = results.load(peer)
+        return SECTIONS[step].figures(found).get(name)
+    except (KeyError, TypeError, ValueError) as error:
         raise Failure(Failure.BAD_INPUT, f"{path}: missing or malformed: {error}") from error
 
 

@@ -94,7 +94,7 @@ workload reduce_by_offsets_of(std::size_t length) {
 
 std::vector<workload> reduce_workloads() {
   std::vector<workload> all{reduce_of(number_type::u32), reduce_of(number_type::f32)};
-  append(all, over_rows("f32", {8, 1009, 11009, 1 << 24}, make_totals));
+  append(all, over_rows("f32", {8, 1009, 10497, 1 << 24}, make_totals));
   append(all, over_columns("f32", {64, 1009, 1 << 18}, make_totals));
   append(all, {reduce_by_offsets_of(16), reduce_by_offsets_of(4096)});
   return all;

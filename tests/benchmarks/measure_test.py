@@ -1,6 +1,9 @@
 """Every measuring step runs, on tiny inputs. No test looks at how long anything took."""
 
+import contextlib
 import dataclasses
+import importlib.util
+import io
 import json
 import os
 import re
@@ -9,7 +12,7 @@ import subprocess
 import sys
 import unittest
 
-from benchmarks import commands, growth, inputs, page, process, results
+from benchmarks import commands, growth, inputs, page, process, pytorch, results
 from benchmarks.setting import Failure
 from tests.benchmarks.support import PROGRAM, ScratchTest
 
@@ -36,6 +39,13 @@ class MeasureTest(ScratchTest):
         table = self.figures_of("commands")["table"]
         self.assertIn("On an emulator", table)
         self.assertRegex(table, r"\| `sort --lines` \| 50 words .* `sort` .*\*\*[\d.]+\*\* \|")
+
+    @unittest.skipIf(importlib.util.find_spec("torch"), "PyTorch is installed")
+    def test_without_pytorch_its_step_says_so_and_stores_nothing(self) -> None:
+        with contextlib.redirect_stdout(io.StringIO()) as said:
+            pytorch.measure(self.setting)
+        self.assertIn("skipped", said.getvalue())
+        self.assertFalse(self.setting.results.exists())
 
     def test_a_peer_that_disagrees_stops_the_step(self) -> None:
         backwards = commands.Peer("sort", ["sort", "-r"])
@@ -76,7 +86,7 @@ class MeasureTest(ScratchTest):
             process.run([PROGRAM, "run", "scan", "--tier", "cpu", "nowhere"], self.output)
 
     def test_without_a_gpu_its_steps_refuse_and_store_nothing(self) -> None:
-        for step in ("kernels", "commands"):
+        for step in ("kernels", "axes", "commands"):
             places = ["--program", str(PROGRAM), "--results", str(self.setting.results)]
             ended = subprocess.run(
                 [sys.executable, "-B", "-m", "benchmarks", step, *places],

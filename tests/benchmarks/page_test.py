@@ -4,9 +4,9 @@ import json
 import re
 import shutil
 
-from benchmarks import page, results
+from benchmarks import axes, page, process, pytorch, results
 from benchmarks.setting import ROOT, Failure
-from tests.benchmarks.support import ScratchTest
+from tests.benchmarks.support import PROGRAM, ScratchTest
 
 HEADLINE = "<!-- figure kernels headline -->"
 END = "<!-- end -->"
@@ -44,6 +44,32 @@ class PageTest(ScratchTest):
         self.assertIn("| 1.00 | 4.32 | 1.00 |", text)
         self.assertNotIn("stale", text)
         self.assertTrue(text.startswith("Before \\1.\n") and text.endswith(f"{END}\nAfter.\n"))
+
+    def test_every_workload_along_an_axis_has_its_row_and_its_peers(self) -> None:
+        """The cases are the program's own, with times that are made up."""
+        stored = results.path_of(self.setting, "axes")
+        options = ["--set", "axes", "--check-only", "--size", "16", "--tier", "optimized"]
+        process.run([PROGRAM, "bench", *options, "--json", "-"], stored)
+        found = json.loads(stored.read_text()) | {"device": "made-up GPU"}
+        for case in found["cases"]:
+            for row in case["methods"]:
+                row |= {"median_ms": 3 if row["method"] == "cub" else 2, "copy_share": 0.5}
+        stored.write_text(json.dumps(found))
+        self.assertLessEqual(set(pytorch.CALLS), set(map(axes.kind_of, found["cases"])))
+
+        peer = results.path_of(self.setting, "pytorch")
+        peer.unlink(missing_ok=True)
+        markers = "".join(f"<!-- figure axes {n} -->\n{END}\n" for n in ("machine", *axes.TABLES))
+        text = self.filled(markers)
+        self.assertEqual(text.count("| 2.000 ms | **50%** |"), len(found["cases"]))
+        self.assertIn("PyTorch was not measured", " ".join(text.split()))
+
+        first = {"algorithm": "scan", "workload": "f32-rows-of-8", "items": 16, "median_ms": 8}
+        heading = {"version": 1, "pytorch": "2", "device": "made-up GPU"}
+        peer.write_text(json.dumps(heading | {"cases": [first]}))
+        self.assertIn(
+            "| 2 × 8 | 2.000 ms | **50%** | 3.000 ms | 1.50 | 8.000 ms | 4.00 |", self.filled(markers)
+        )
 
     def test_a_broken_marker_is_refused(self) -> None:
         for text, cause in [
