@@ -4,7 +4,7 @@
 set(embedded page.html page.css dom.js source.js steps.js cell_types.js declared.js guess.js
              regions.js memory.js folds.js model.js network.js listing.js streams.js faults.js
              player.js columns.js lookback.js sketch.js figure_sort.js figure_select.js figure_matrix.js
-             figure_trie.js figure_records.js figures.js main.js)
+             figure_axis.js figure_trie.js figure_records.js figures.js main.js)
 list(TRANSFORM embedded PREPEND viewer/page/)
 file(GLOB_RECURSE tier_sources CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}
      ${PROJECT_SOURCE_DIR}/reference_cpu/*.hpp ${PROJECT_SOURCE_DIR}/naive/*.cuh

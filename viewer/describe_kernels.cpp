@@ -63,6 +63,9 @@ std::vector<Dwarf_Die> parts_of(Dwarf_Die type) {
 std::string kind_of(Dwarf_Die type) {
   const Dwarf_Word bits = 8 * number_in(type, DW_AT_byte_size);
   if (template_of(type) == "word_of") return fmt::format("w{}", bits);
+  if (template_of(type) == "long_product" && parts_of(type).size() == 2) {
+    return fmt::format("p{}", 8 * number_in(type_of(parts_of(type)[0]), DW_AT_byte_size));
+  }
   switch (number_in(type, DW_AT_encoding)) {
     case 0:
       return "";
@@ -82,9 +85,17 @@ void add_fields(Dwarf_Die type, const std::string& name, Dwarf_Word offset, json
     fields.push_back(fmt::format(R"({{"name":"{}","kind":"{}","offset":{}}})", name, kind, offset));
     return;
   }
+  if (template_of(type) == "short_row") {
+    // It has room for many columns, and the strips of a page have two.
+    const Dwarf_Die item = type_of(children_of(type, DW_TAG_template_type_parameter).at(0));
+    add_fields(item, "left", offset, fields);
+    return add_fields(item, "right", offset + number_in(item, DW_AT_byte_size), fields);
+  }
   for (const Dwarf_Die part : parts_of(type)) {
-    add_fields(type_of(part), name_of(part), offset + number_in(part, DW_AT_data_member_location),
-               fields);
+    // What a wrapper holds goes by the name of the wrapper.
+    const bool is_wrapped = (name_of(part) == "value" || name_of(part) == "item_") && !name.empty();
+    add_fields(type_of(part), is_wrapped ? name : name_of(part),
+               offset + number_in(part, DW_AT_data_member_location), fields);
   }
 }
 
@@ -114,7 +125,8 @@ std::vector<pointer> pointers_in(Dwarf_Die type) {
     }
   }
   if (all.size() == 1) all[0].path.clear();
-  if (const std::string name = template_of(type); name == "lookback" || name == "cub_protocol") {
+  if (const std::string name = template_of(type);
+      name == "lookback" || name == "band_lookback" || name == "cub_protocol") {
     // Its words hold values of the type that it is a template of.
     for (pointer& each : all) {
       each.item = type_of(children_of(type, DW_TAG_template_type_parameter).at(0));

@@ -47,7 +47,8 @@ plan plan_group(number_type key_type, const fold& chosen, std::size_t size) {
           .arrays = group_arrays,
           .outputs = {{key_type, size}, {unsigned_like(key_type), size}, {chosen.type, size}},
           .counted = true,
-          .run = run};
+          .run = run,
+          .methods = group.methods};
 }
 
 /// Zeros tie whatever their signs, and so do NaNs. Each becomes the first of its kind.

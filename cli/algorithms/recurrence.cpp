@@ -32,7 +32,7 @@ problem read_recurrence(const arguments& typed) {
     }
   };
   problem read{.planned = plan_recurrence(worked, way),
-               .description = "x = a * x + b over " + describe(table.values[1]) + describe(way),
+               .description = describe(table.values[1]) + " of each" + describe(way),
                .arithmetic = audit_of(typed, table, chosen, retrace),
                .input_matrix = way.matrix(),
                .result_matrix = way.matrix()};

@@ -238,7 +238,7 @@ class text_reader {
     if (looks_like_number(text) && request_.thousands)
       scanner_.fail(cause + " with this --thousands");
     if (looks_like_number(text)) scanner_.fail(cause + "; give " + advice_on_marks(text));
-    if (rows_ == 1 && takes_all_columns(request_) && plan_.width > 1 && is_word(text) &&
+    if (rows_ == 1 && takes_all_columns(request_) && plan_.width > 1 && is_name(text) &&
         (!plan_.header.empty() || &picked == &columns_.front())) {
       scanner_.fail(cause + "; give --column for each column of numbers");
     }

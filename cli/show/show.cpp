@@ -31,8 +31,8 @@ constexpr std::size_t most_result_bytes = 16384;
 /// The shipped kernels on tiny tiles, so that a short input crosses several.
 constexpr tiling naive_tiles{.threads = 8, .items_per_thread = 1};
 constexpr tiling optimized_tiles{.threads = 2, .items_per_thread = 2};
-/// Down columns, that makes tiles of 4 rows and 2 columns.
-constexpr tiling column_tiles{.threads = 8, .items_per_thread = 1};
+/// Down columns, that is 4 rows of 2. A short row that is sorted fits in it whole.
+constexpr tiling wider_tiles{.threads = 8, .items_per_thread = 1};
 /// How many stalling schedules are tried, for the one with the longest look-back.
 constexpr std::uint64_t stalling_seeds = 8;
 /// A run of more warp instructions than this takes the first.
@@ -40,12 +40,12 @@ constexpr std::uint64_t quick_run = 20'000;
 
 tiling tiles_of(const problem& posed, method by) {
   if (traits_of(by).tier == method::naive) return naive_tiles;
-  return posed.planned.stem == "column_scan" ? column_tiles : optimized_tiles;
+  const bool sorts_rows = posed.input_matrix && !posed.arithmetic;
+  return sorts_rows || posed.planned.stem == "column_scan" ? wider_tiles : optimized_tiles;
 }
 
 /// The examples for --axis 0 and --axis 1. A segment of each crosses tiles.
-constexpr const char* example_matrix =
-    "3 1 4\n1 5 9\n2 6 5\n3 5 8\n9 7 9\n3 2 3\n8 4 6\n2 6 4\n3 3 8\n3 2 7\n";
+constexpr const char* example_matrix = "3 1 4\n1 5 9\n2 6 5\n3 5 8\n9 7 9\n3 2 3\n8 4 6\n2 6 4\n";
 constexpr const char* example_wide_matrix = "3 1 4 1 5 9 2\n6 5 3 5 8 9 7\n9 3 2 3 8 4 6\n";
 
 std::string example_for(const algorithm& subject, arguments& typed,

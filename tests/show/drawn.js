@@ -21,6 +21,7 @@ const resultReaders = {
   // The keys beside the totals are the input's own.
   "segmented-scan": async () =>
     sideBySide([[...await cellsOf("heads"), ...await cellsOf("segments")], await cellsOf("out")]),
+  recurrence: async () => sideBySide([[...await cellsOf("x"), ...await cellsOf("all_x")]]),
   compact: inMemory("kept"),
   "run-length": inMemory("out.keys", "out.totals"),
   "reduce-by-key": inMemory("out.keys", "out.totals"),
@@ -35,6 +36,16 @@ const resultReaders = {
   "inverted-index": async () =>
     (await inFigure(/[:,]/)()).map(([word, ...lines]) => [word, ...lines.map((line) => `-:${line}`)]),
 };
+
+/** Along an axis, the figure has the result. */
+export async function drawnMatrix(algorithm) {
+  const spots = await tab.locator("#figure .result:not(.future) text")
+    .evaluateAll((all) => all.map((text) => ({ y: Number(text.getAttribute("y")), text: text.textContent })));
+  const rows = [...new Set(spots.map(({ y }) => y))]
+    .map((y) => spots.filter((each) => each.y === y).map(({ text }) => text));
+  if (algorithm === "top-k") return rows.flatMap((row, number) => row.map((text) => [`${number}`, ...text.split("|")]));
+  return algorithm === "reduce" ? rows.flat().map((text) => [text]) : rows;
+}
 
 /** Most algorithms leave their result in an array `out`. */
 export const drawnResult = (algorithm) => (resultReaders[algorithm] ?? inMemory("out"))();

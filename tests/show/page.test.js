@@ -6,7 +6,7 @@ import { after, afterEach, test } from "node:test";
 import { URL } from "node:url";
 
 import { close, folder, open, scanlab, tab, troubles } from "./browser.js";
-import { cellsOf, drawnResult } from "./drawn.js";
+import { cellsOf, drawnMatrix, drawnResult } from "./drawn.js";
 
 const largestPage = 2_000_000;
 
@@ -95,13 +95,13 @@ test("CUB's statuses of pairs are read as ours are, and its protocol stands besi
 });
 
 /** Every run of the open page is whole, names all its arrays, and ends with the CPU tier's result. */
-async function checkPictures(algorithm) {
+async function checkPictures(algorithm, read = drawnResult) {
   const rows = (await tab.textContent("#result")).trimEnd().split("\n").map((row) => row.split("\t"));
   assert.doesNotMatch(await tab.textContent("#notes"), /Too long to draw in full/);
   await eachRunToItsEnd(async () => {
     const run = await tab.textContent('#runs [aria-pressed="true"]');
     assert.deepEqual(await texts(".label.guessed"), [], `the types of these arrays of ${run} are guessed`);
-    assert.deepEqual(await drawnResult(algorithm), rows, run);
+    assert.deepEqual(await read(algorithm), rows, run);
   });
 }
 
@@ -121,6 +121,9 @@ for (const algorithm of algorithms) {
 
 const otherInputs = [
   ["segmented-scan --type f32", "5,0.5\n5,-2\n7,1.25\n7,3\n7,1\n2,8\n"],
+  ["segmented-scan --reverse", "5,1\n5,-2\n7,4\n7,3\n7,1\n2,8\n2,6\n"],
+  ["scan --reverse --type f32", "3 1 4 1 5 9 2"],
+  ["recurrence --reverse --type f32", "0.5,1\n2,3\n-1,0.25\n4,1\n0.5,2\n2,2\n"],
   ["run-length --type i32", "-1 -1 0 0 0 0 0 4 -1"],
   ["spmv --type f32", "%%MatrixMarket matrix coordinate real general\n7 900 3\n2 1 0.5\n2 900 -2\n7 40 3\n"],
   ["sort --descending", "200,1.5\n-3,2\n200,0.25\n77,4\n-3,8\n"],
@@ -136,6 +139,41 @@ for (const [command, input] of otherInputs) {
   });
 }
 
+const matrixInputs = [
+  ["scan --axis 1 --reverse --type f32", "0.5 1 2\n3 -4 5\n6 7 8\n"],
+  ["scan --axis 0 --reverse --exclusive --type i32", ""],
+  ["reduce --axis 1", ""],
+  ["recurrence --axis 1", ""],
+  ["reduce --axis 0 --op max", ""],
+  ["recurrence --axis 0 --reverse --type f64", ""],
+  ["sort --axis 1", ""],
+  ["top-k --axis 1 --smallest -k 2 --type f32", "0.5 -2 7.25\n1 -2 -2\n"],
+];
+for (const [command, input] of matrixInputs) {
+  test(`${command} is drawn to its result, as a matrix`, async () => {
+    await show(command.split(" "), input);
+    assert.deepEqual(await drawnMatrix(command.split(" ")[0]), []);
+    await checkPictures(command.split(" ")[0], drawnMatrix);
+  });
+}
+
+test("both look-backs down a column pass on that column's sums", async () => {
+  await show(["scan", "--axis", "0"], "1 10\n".repeat(12));
+  assert.match((await prefixesIn(1)).join(), /^(4,8|40,80)$/);
+  assert.deepEqual(await prefixesIn(3), ["1|4|40", "1|8|80"]);
+  await tab.keyboard.press("2");
+  assert.equal(await count("#figure .bracket"), 2 * 2, "two columns cross two borders of tiles");
+});
+
+test("a recurrence's statuses are maps, and a reversed tile counts from 0", async () => {
+  await show(["recurrence", "--type", "f32"], "2,1\n".repeat(9));
+  for (const pane of [1, 3]) assert.deepEqual(await prefixesIn(pane), ["0|15", "0|255"]);
+  await show(["scan", "--reverse", "--type", "f32"], "1 2 3");
+  await tab.keyboard.press("3");
+  await tab.keyboard.press("End");
+  assert.equal(await drawn("items"), "3 5 6");
+});
+
 test("a sort folds the passes that move no key, and its figure follows the player", async () => {
   await show(["sort", "--type", "u32"], "9 8 1 0 128");
   assert.deepEqual(await texts("#figure .label"), ["input", "bit 0", "bit 3", "bit 7"]);
@@ -150,6 +188,9 @@ test("a long input is cut, and the page says so", async () => {
   await show(["reduce"], "2\n".repeat(5000));
   assert.match(await tab.textContent("#notes"), /first 32 of its 5000 items/);
   assert.equal(await tab.textContent("#result"), "64\n");
+  await show(["reduce", "--axis", "1"], `${"2 ".repeat(20)}\n`.repeat(9));
+  assert.match(await tab.textContent("#notes"), /first 4 of its 9 rows and the first 8 of its 20 columns/);
+  assert.equal(await tab.textContent("#result"), "16\n".repeat(4));
   await show(["word-count"], "één ".repeat(100));
   assert.match(await tab.textContent("#notes"), /first 47 of its 601 bytes/);
   assert.equal(await tab.textContent("#result"), "8\n");

@@ -11,12 +11,15 @@ import { page } from "./source.js";
 export const trieNode = { size: 96, fanOut: 16, linkBytes: 4, count: 64, wordsBelow: 80 };
 
 /** A number's kind is a letter and its bits: i, u, f, x for hexadecimal, and n if it is not known
- * whether it is a float. These are the other kinds, with their sizes and what their cells show.
+ * whether it is a float. A rank, r, is in hexadecimal if it is large.
+ * These are the other kinds, with their sizes and what their cells show.
  * @type {Record<string, [size: number, legend: string] | undefined>} */
 const otherKinds = {
   bool: [1, ""],
   char: [1, ""],
   hidden: [4, ""],
+  p32: [8, ""],
+  p64: [12, ""],
   end_or_total: [page.types.at(-1) === "f32" ? 4 : 8, "end, then total"],
   node: [trieNode.size, "→child ×count"],
   slot: [16, "word|count"],
@@ -44,13 +47,14 @@ export function structOf(members) {
 /** @param {string} kind */
 export const scalarOf = (kind) => structOf([["", kind]]);
 
-/** @param {CellType} type */
-const isMaybe = (type) => type.fields[1]?.name === "present_";
+/** The field that follows the value of a `maybe`. @param {Field | undefined} field */
+const isPresence = (field) => field?.name === "present_";
 
 /** What the parts of a cell's text are, if it has parts. @param {CellType} type */
 export function legendOf(type) {
   if (type.fields.length === 1) return otherKinds[type.fields[0].kind]?.[1] ?? "";
-  return isMaybe(type) ? "" : type.fields.map(({ name }) => name).filter(Boolean).join("|");
+  const names = type.fields.filter((field) => !isPresence(field)).map(({ name }) => name);
+  return names.length > 1 ? names.filter(Boolean).join("|") : "";
 }
 
 /** @param {string} bits In hexadecimal. @param {number} count */
@@ -70,6 +74,18 @@ export function countIn(bytes, at = 0, size = 8) {
 /** @param {Bytes} bytes */
 export const spelled = (bytes) => new TextDecoder().decode(Uint8Array.from(bytes, (byte) => byte ?? 0));
 
+/** @param {number[]} bytes */
+function floatIn(bytes) {
+  const view = new DataView(Uint8Array.from(bytes).buffer);
+  return bytes.length === 4 ? view.getFloat32(0, true) : view.getFloat64(0, true);
+}
+
+/** @param {number} value */
+function floatText(value) {
+  if (Object.is(value, -0)) return "-0";
+  return `${Number(value.toPrecision(6))}`.replace("Infinity", "inf").replace("NaN", "nan");
+}
+
 /** @param {number[]} bytes @param {string} letter Of its kind. @returns {string} */
 function numberText(bytes, letter) {
   const bits = bytes.reduceRight((high, byte) => (high << 8n) | BigInt(byte), 0n);
@@ -77,13 +93,9 @@ function numberText(bytes, letter) {
   // Bits that would be a subnormal or an odd NaN are far more likely a count.
   const smallestNormal = bytes.length === 4 ? 1n << 23n : 1n << 52n;
   const looksFloating = signed >= smallestNormal || signed <= -smallestNormal / 2n;
-  if (letter === "f" || (letter === "n" && looksFloating)) {
-    const view = new DataView(Uint8Array.from(bytes).buffer);
-    const value = bytes.length === 4 ? view.getFloat32(0, true) : view.getFloat64(0, true);
-    if (Object.is(value, -0)) return "-0";
-    return `${Number(value.toPrecision(6))}`.replace("Infinity", "inf").replace("NaN", "nan");
-  }
-  if (letter === "x") return bits.toString(16);
+  if (letter === "f" || (letter === "n" && looksFloating)) return floatText(floatIn(bytes));
+  if (letter === "r" && signed < 0n && ~signed <= 0xffffn) return `~${~signed}`; // A falling order inverts the key.
+  if (letter === "x" || (letter === "r" && bits > 0xffffn)) return bits.toString(16);
   return `${letter === "i" || letter === "n" ? signed : bits}`;
 }
 
@@ -110,6 +122,9 @@ function fieldText(kind, bytes) {
       return letterText(bytes[0]);
     case "end_or_total":
       return numberText(bytes, "n");
+    case "p32":
+    case "p64":
+      return floatText(floatIn(bytes.slice(0, -4)) * 2 ** Number(numberText(bytes.slice(-4), "i")));
     case "slot":
       return `${packedWord(bytes.slice(0, 8))}|${countIn(bytes, 8, 4)}`;
     case "handle": {
@@ -132,6 +147,6 @@ export function cellText(type, known) {
     known.slice(offset, offset + sizeOf(kind)).some(Number.isInteger)
       ? fieldText(kind, filledOut(known, offset, sizeOf(kind)))
       : "?");
-  if (isMaybe(type)) return texts[1] === "0" ? "·" : texts[0];
-  return texts.join("|");
+  return texts.map((text, i) => (isPresence(type.fields[i + 1]) && texts[i + 1] === "0" ? "·" : text))
+    .filter((_, i) => !isPresence(type.fields[i])).join("|");
 }

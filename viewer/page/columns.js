@@ -1,6 +1,6 @@
 // The tiers in columns, with the steps that they share in the same row. Below them, the two look-backs.
 import { byId, html } from "./dom.js";
-import { lineElement, linesOf, page, textAt } from "./source.js";
+import { launches, lineElement, linesOf, page, textAt } from "./source.js";
 import { helperFiles, sectionsOf, stepOf } from "./steps.js";
 
 /** @typedef {import("./steps.js").Section} Section */
@@ -130,13 +130,23 @@ function drawProtocols() {
       row(name, files.map((file) => members.flatMap((member) => memberOf(file, member))))));
 }
 
+/** The optimized tier hands some matrices to a kernel in another file, which then takes its column. */
+function filesOfColumns() {
+  const numbers = page.runs.find(({ name }) => name === "optimized")?.launches ?? [];
+  const files = numbers.flatMap((number) => launches[number].sites[0]?.at(-1)?.file ?? [])
+    .filter((file) => file.startsWith("optimized/"));
+  const isElsewhere = page.width > 0 && files.length > 0 && !files.includes(page.columns[2]);
+  return isElsewhere ? page.columns.with(2, files[0]) : page.columns;
+}
+
 export function drawColumns() {
-  const [cpu, ...others] = page.columns.map(partsOf);
+  const files = filesOfColumns();
+  const [cpu, ...others] = files.map(partsOf);
   const steps = others.reduce((rows, tier, i) => align(rows, tier.steps, i + 1), /** @type {StepRow[]} */ ([]));
   const setUp = { step: "", cells: [[], ...others.map(({ head }) => head)] };
   (rowOfTheLoop(steps) ?? setUp).cells[0] = [...cpu.head, ...cpu.steps.flatMap((s) => s.lines), ...cpu.tail];
   byId("columns").style.setProperty("--kernels", `${others.length}`);
-  byId("columns").append(...headings(tierNames, page.columns),
+  byId("columns").append(...headings(tierNames, files),
     row("Set-up", setUp.cells),
     ...steps.map(({ step, cells }) => row(step, cells, step ? { "data-step": step } : {})),
     row("The rest", [[], ...others.map(({ tail }) => tail)]));

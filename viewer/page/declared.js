@@ -11,8 +11,16 @@ import { declarationOf, page } from "./source.js";
 const drawnAs = {
   trie_node: "node", record: "record", handle: "handle", gathered_word: "slot", row_slot: "end_or_total",
 };
-/** Arrays that only check the input or keep count of a pool. */
-const bookkeeping = /^(faults\b|claims\.words|plan\.bad_offsets|words\.taken)/;
+/** Arrays that only check the input, or keep count of a pool or a search. */
+const bookkeeping = /^(faults\b|claims\.words|plan\.bad_offsets|words\.taken|prefix_depth)/;
+/** CUB has a flag and a small value in one status. For a larger value it has three arrays.
+ * @type {Record<string, {name: string, role: import("./regions.js").Region["role"]} | undefined>} */
+const cubArrays = {
+  statuses_: { name: "", role: "cub status" },
+  d_tile_status: { name: ".flags", role: "cub flag" },
+  d_tile_partial: { name: ".aggregates", role: "cub value" },
+  d_tile_inclusive: { name: ".prefixes", role: "cub value" },
+};
 /** @type {Record<string, string | undefined>} */
 const scalars = {
   bool: "bool", int: "i32", unsigned: "u32", "unsigned int": "u32", "unsigned long": "u64", size_t: "u64",
@@ -27,6 +35,7 @@ function meaningOf(launch, name, { kind, name: field }) {
   const input = (holdsKeys ? page.types[0] : page.types.at(-1)) ?? kind;
   if (kind[0] === "w") return input;
   if (!/^u(32|64)/.test(kind)) return kind;
+  if (page.width > 0 && (holdsKeys || name === "ranks")) return `r${kind.slice(1)}`;
   const selects = page.algorithm === "top-k" && !launch.kernel.includes("naive");
   const isRank = selects && (holdsKeys || field === "low" || field === "high");
   if (isRank) return `x${kind.slice(1)}`;
@@ -51,12 +60,16 @@ export function pointerAt(launch, argument, member, parameter) {
     .find((each) => each.argument === argument && each.member === member);
   if (!found) return undefined;
   const name = parameter + (found.protocol ? "" : found.path);
+  const ofCub = cubArrays[found.path.replace(/.*\./, "")];
   /** @type {Record<string, import("./regions.js").Region["role"] | undefined>} */
   const roles = {
     lookback: found.type.name === "tally" ? "tally" : "status",
-    cub_protocol: found.path === ".statuses_" ? "cub status" : "ticket",
+    band_lookback: "column status",
+    cub_protocol: ofCub?.role ?? "ticket",
   };
-  return { name, type: cellTypeOf(launch, found.type, name), role: roles[found.protocol] };
+  const role = roles[found.protocol];
+  const type = role === "cub flag" ? scalarOf("u32") : cellTypeOf(launch, found.type, name);
+  return { name: name + (ofCub?.name ?? ""), type, role };
 }
 
 /** "pair<int, a<b, c>>" is "pair" of "int" and "a<b, c>". @param {string} text */
@@ -91,7 +104,7 @@ function typeNamed(text, parameter) {
   if (alias) return typeNamed(alias[1], parameter);
   const known = Object.values(page.kernels).flatMap((kernel) => kernel?.arrays ?? [])
     .find(({ type }) => type.name === name)?.type;
-  if (!known || !parts[0]) return known;
+  if (!known || !parts[0] || name === "affine_map") return known;
   // Only device code has this instance. It has another's fields, with its own arguments for types.
   return laidOut(known.fields.map((field, i) => [field.name, kindOf(parts[i] ?? parts[0])]));
 }
@@ -103,7 +116,8 @@ const bodyOf = (launch) => declarationOf(new RegExp(`\\b${launch.name}\\([^{;]*\
  * @param {Launch} launch */
 export function tileArraysOf(launch) {
   const declarations = bodyOf(launch).matchAll(/([\w:<>]+)\*? (\w+)(?: = |\().*\bshared[.,]/g);
-  return new Map([...declarations].map(([, type, name]) => [name, type]));
+  const matrices = bodyOf(launch).matchAll(/tile_matrix<(.+), \w+> (\w+)\(/g);
+  return new Map([...declarations, ...matrices].map(([, type, name]) => [name, type]));
 }
 
 /** @param {Launch} launch @param {string} name @param {string} ownersArgument What T is, if a helper declares it. */
@@ -112,6 +126,9 @@ export function sharedType(launch, name, ownersArgument) {
   const own = tileArraysOf(launch).get(name) ?? declaration.exec(bodyOf(launch))?.[1];
   const text = own ?? declarationOf(declaration)?.[1] ?? "";
   if (text.includes("TempStorage")) return scalarOf(own ? "i32" : "hidden"); // CUB's own.
+  if (text.includes("short_row")) return scalarOf("hidden");
+  const passedOn = page.kernels[launch.symbol]?.arrays.find(({ protocol }) => protocol)?.type;
+  if (!own && passedOn && ["prefix", "seen"].includes(name)) return cellTypeOf(launch, passedOn, name);
   const types = own ? page.kernels[launch.symbol]?.types : { T: typeNamed(ownersArgument, () => undefined) };
   return cellTypeOf(launch, typeNamed(text, (each) => types?.[each]), name);
 }

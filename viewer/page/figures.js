@@ -1,5 +1,6 @@
 // The figure above the memory, for the algorithms whose idea a picture of arrays does not show.
 import { byId, reveal, svg } from "./dom.js";
+import { drawAlongAxis } from "./figure_axis.js";
 import { drawProduct } from "./figure_matrix.js";
 import { drawRecords } from "./figure_records.js";
 import { drawSelection } from "./figure_select.js";
@@ -25,7 +26,7 @@ const largestShare = 1.25;
 
 /** @param {Model} model @param {number} position */
 export function showFigure(model, position) {
-  const draw = figures[/\/(\w+)/.exec(page.columns[0] ?? "")?.[1] ?? ""];
+  const draw = page.width > 0 ? drawAlongAxis : figures[/\/(\w+)/.exec(page.columns[0] ?? "")?.[1] ?? ""];
   byId("figure").hidden = !draw || model.steps.length === 0;
   if (!draw || model.steps.length === 0) return;
   const sketch = new Sketch(position);

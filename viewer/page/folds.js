@@ -21,8 +21,8 @@ function bytesMoved(pass, name) {
   const region = regionNamed(pass, name);
   /** @type {number[]} */
   const all = [];
-  region?.events.forEach(({ pieces, bytes }) => {
-    for (const [index, cell] of pieces.flatMap((piece) => cellsOf(region, piece, bytes))) {
+  region?.events.forEach((event) => {
+    for (const [index, cell] of event.pieces.flatMap((piece) => cellsOf(region, piece, event))) {
       for (const [at, byte] of cell) all[index * region.stride + at] = byte;
     }
   });

@@ -16,23 +16,32 @@ const moods = {
 
 const chart = { left: 62, width: 640, margin: 70, top: 10, row: 46, bar: 22 };
 
-/** The contacts of the first launch that looks back. Where each tile has a column of statuses for
- * each digit, they are those of the most varied column that the last tile needs.
+/** The contacts of the first launch that looks back. Where each tile has a status for
+ * each digit or column, they are those of the most varied column that the last tile needs.
  * @param {Model} model @returns {Contact[]} */
 function contactsOf(model) {
   const region = model.steps.map((step) => step.region).find(isStatus);
   if (!region) return [];
-  const columns = region.role === "tally" ? region.start / region.stride : 1;
+  const { columns } = region;
   const all = model.steps.flatMap((step, i) => {
     if (step.region !== region) return [];
     const tile = step.pass.tickets.get(step.event.block) ?? step.event.block;
-    return [...new Set(step.touched.flat())].map(({ index, bytes }) => ({
-      position: i + 1, tile, other: Math.floor(index / columns), column: index % columns,
-      ...statusIn(region, bytes),
-    }));
+    return [...new Set(step.touched.flat())].map(({ index, bytes }) => {
+      const { flag, value } = statusIn(region, bytes);
+      // CUB keeps a large value apart from its flag.
+      const apart = step.pass.regions.find(({ name }) => name === `tiles.${["", "aggregates", "prefixes"][flag]}`);
+      return {
+        position: i + 1, tile, other: Math.floor(index / columns), column: index % columns,
+        flag, value: apart ? model.memory.text(apart, index, Infinity) : value,
+      };
+    });
   });
   const lastTile = Math.max(...all.map((each) => each.tile));
-  const inColumn = (/** @type {Contact} */ { column }) => all.filter((each) => each.column === column);
+  // In a matrix, a tile reads the one above it, which is as many tiles back as there are strips.
+  const distances = all.map(({ tile, other }) => tile - other).filter((distance) => distance > 0);
+  const strips = region.role === "column status" ? Math.min(...distances) : 1;
+  const inColumn = (/** @type {Contact} */ { column }) =>
+    all.filter((each) => each.column === column && (lastTile - each.tile) % strips === 0);
   const variety = (/** @type {Contact[]} */ column) => new Set(column.map((each) => each.value)).size;
   const [mine] = all.filter((each) => each.tile === lastTile).map(inColumn).sort((a, b) => variety(b) - variety(a));
   // A wide status takes several accesses, and a wait many: the first of each kind stands for all.
@@ -41,14 +50,14 @@ function contactsOf(model) {
   return mine.filter((each) => mine.find((first) => isSame(first, each)) === each);
 }
 
-/** @param {number} tile @param {Contact[]} contacts */
-function summaryOf(tile, contacts) {
+/** @param {number} tile @param {number[]} tiles @param {Contact[]} contacts */
+function summaryOf(tile, tiles, contacts) {
   const reads = contacts.filter((each) => each.tile === tile && each.other !== tile);
   const awaited = reads.filter((each) => each.flag === 0).map((each) => each.other);
   const stop = Math.max(...reads.filter((each) => each.flag === 2).map((each) => each.other));
-  if (stop < 0) return `Tile ${tile} ${tile === 0 ? "has nothing before it" : "is not seen to finish"}.`;
+  if (stop < 0) return `Tile ${tile} ${tile === tiles[0] ? "has nothing before it" : "is not seen to finish"}.`;
   const waited = awaited.length > 0 ? `waited for tile ${ranges(awaited)}` : "did not wait";
-  const passed = Array.from({ length: tile - stop - 1 }, (_, i) => stop + 1 + i);
+  const passed = tiles.filter((each) => stop < each && each < tile);
   const between = passed.length > 0 ? ` and the aggregate of tile ${ranges(passed)}` : "";
   return `Tile ${tile} ${waited}, and took the prefix of tile ${stop}${between}.`;
 }
@@ -59,22 +68,22 @@ export class Timeline {
     this.model = model;
     this.contacts = contactsOf(model);
     this.moments = distinct(this.contacts.map((each) => each.position));
-    const count = Math.max(-1, ...this.contacts.map((each) => each.tile)) + 1;
-    const tiles = Array.from({ length: count }, (_, tile) => tile);
-    const height = 2 * chart.top + count * chart.row;
+    const tiles = (this.tiles = distinct(this.contacts.map((each) => each.tile)));
+    const height = 2 * chart.top + tiles.length * chart.row;
     this.cursor = svg("line", { class: "cursor", y1: 0, y2: height });
     const viewBox = `0 0 ${chart.left + chart.width + 10} ${height}`;
     const picture = svg("svg", { viewBox, role: "img", "aria-label": "Statuses over time" },
-      ...tiles.flatMap((tile) => this.drawStatuses(tile, tile === count - 1)),
+      ...tiles.flatMap((tile) => this.drawStatuses(tile, tile === tiles.at(-1))),
       ...this.contacts.filter((each) => each.tile !== each.other).flatMap((each) => this.drawRead(each)),
       this.cursor);
     const [mood, why] = model.run.flags.startsWith("stalling") ? moods.stalling : moods.calm;
     const first = model.steps[this.contacts[0]?.position - 1];
     const digit = first?.region?.role === "tally" ? `, for the digit 0x${this.contacts[0].column.toString(16)}` : "";
+    const column = first?.region?.role === "column status" ? ", for one column of the last strip" : "";
     const [method] = model.run.name.split(",");
     this.element = html("div", { class: "pane" }, html("h3", {}, `${mood}, ${method}: ${model.run.flags}`),
-      html("p", {}, `${why} This is ${first?.pass.launch.name}${digit}.`), picture,
-      html("ul", {}, ...tiles.map((tile) => html("li", {}, summaryOf(tile, this.contacts)))));
+      html("p", {}, `${why} This is ${first?.pass.launch.name}${digit}${column}.`), picture,
+      html("ul", {}, ...tiles.map((tile) => html("li", {}, summaryOf(tile, tiles, this.contacts)))));
   }
 
   /** @param {number} position */
@@ -86,7 +95,7 @@ export class Timeline {
 
   /** The middle of a tile's bar. @param {number} tile */
   yOf(tile) {
-    return chart.top + tile * chart.row + chart.bar / 2;
+    return chart.top + this.tiles.indexOf(tile) * chart.row + chart.bar / 2;
   }
 
   /** @param {number} tile @param {boolean} isLast */

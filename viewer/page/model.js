@@ -106,7 +106,7 @@ class Replay {
     }
     if (!region) return;
     step.touched = event.pieces.map((piece, i) => {
-      const values = cellsOf(region, piece, event.bytes).map(([index, bytes]) =>
+      const values = cellsOf(region, piece, event).map(([index, bytes]) =>
         event.kind === "load"
           ? this.load(region, event, index, bytes)
           : this.store(region, step, order, index, bytes, piece));

@@ -37,7 +37,7 @@ function spreadOf({ launch, rows, tickets }, region) {
   const values = rows.filter((row) => row.region === region).flatMap((row) => row.values);
   const indicesIn = (/** @type {number} */ block) => {
     // A status stands under its tile, although the last tile has none.
-    if (region.role === "status") return [...blocks.keys()];
+    if (region.role !== "cells" && region.role !== "tally") return [...Array(blocks.length * region.columns).keys()];
     const used = distinct(values.filter((each) => !region.sparse || each.block === block).map((each) => each.index));
     const count = used[used.length - 1] + 1;
     const keepsGaps = !region.shared && !region.sparse && used[0] >= 0 && count <= mostSlots;
@@ -45,7 +45,7 @@ function spreadOf({ launch, rows, tickets }, region) {
   };
   const owners = region.shared ? blocks : [-1];
   const cells = owners.flatMap((block) => indicesIn(block).map((index) => ({ block, index })));
-  const period = region.role === "tally" ? launch.block[0] : Infinity;
+  const period = region.columns > 1 ? region.columns : Infinity;
   const ownerOf = (/** @type {number} */ i) => `${cells[i].block} ${Math.floor(cells[i].index / period)}`;
   return {
     ranks: new Map(cells.map((cell, rank) => [cellKey(cell), rank])),

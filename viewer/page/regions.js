@@ -9,13 +9,16 @@ import { framesOf, page, parametersOf, textAt } from "./source.js";
 /**
  * @typedef {object} Region An array, as one launch uses it.
  * @property {string} name
- * @property {"cells" | "status" | "cub status" | "tally" | "ticket"} role All but the first are look-back's.
+ * @property {"cells" | "status" | "column status" | "tally" | "ticket" | "cub status" | "cub flag" | "cub value"} role
+ *   All but the first are look-back's.
  * @property {boolean} shared
  * @property {boolean} inTile It is one of the arrays into which dynamic shared memory is cut.
  * @property {boolean} sparse Only the cells that matter are drawn.
  * @property {number} address Of the allocation or variable that it is part of.
  * @property {number} start Its offset in that.
  * @property {number} stride The bytes of a cell.
+ * @property {number} columns How many statuses each tile has.
+ * @property {Map<number, number>} late In a tile: the bytes before the first cell, in each block.
  * @property {boolean} isGuessed Only its accesses tell its type.
  * @property {CellType} type Of a status, the type of its value.
  * @property {WarpEvent[]} events
@@ -34,8 +37,9 @@ function unusedName(name, taken) {
 }
 
 /** The name of each array of a launch, where in its allocation it starts, and its type if that is known.
+ * An allocation may hold several arrays.
  * @param {Launch} launch
- * @returns {{name: string, start: number, type?: CellType, role?: Region["role"]}[]} */
+ * @returns {{name: string, start: number, type?: CellType, role?: Region["role"]}[][]} */
 function namesOf(launch) {
   const parameters = parametersOf(launch);
   const parameter = (/** @type {number} */ i) =>
@@ -43,24 +47,25 @@ function namesOf(launch) {
   /** @type {string[]} */
   const taken = [];
   return launch.arrays.map(({ name, of, shared, pointers, address }) => {
-    for (const [argument, member, start] of pointers) {
-      const known = pointerAt(launch, argument, member, parameter(argument));
-      if (known) return { ...known, start };
-    }
+    const known = pointers.flatMap(([argument, member, start]) => {
+      const found = pointerAt(launch, argument, member, parameter(argument));
+      return found ? [{ ...found, start }] : [];
+    });
+    if (known.length > 0) return known[0].role ? known : [known[0]];
     const type = shared && page.algorithm ? sharedType(launch, name, of) : undefined;
     // The compiler may make a variable of each field of a shared struct.
     const parts = distinct(launch.arrays.filter((each) => each.name === name).map((each) => each.address));
     const field = parts.length > 1 ? type?.fields[parts.indexOf(address)] : undefined;
-    if (field) return { name: `${name}.${field.name}`, start: 0, type: scalarOf(field.kind) };
+    if (field) return [{ name: `${name}.${field.name}`, start: 0, type: scalarOf(field.kind) }];
     taken.push(unusedName(parameters[pointers[0]?.[0]] ?? name, taken));
-    return { name: taken[taken.length - 1], start: 0, type };
+    return [{ name: taken[taken.length - 1], start: 0, type }];
   });
 }
 
 /** In our look-back, the first word counts the tickets, and the statuses follow.
- * @param {ReturnType<typeof namesOf>[0]} array @param {WarpEvent} event @returns {Region["role"]} */
+ * @param {ReturnType<typeof namesOf>[0][0]} array @param {WarpEvent} event @returns {Region["role"]} */
 function roleOf({ name, start, role }, event) {
-  if (role) return role !== "cub status" && event.pieces[0][1] === start ? "ticket" : role;
+  if (role) return !role.startsWith("cub") && event.pieces[0][1] === start ? "ticket" : role;
   return page.algorithm && name === "ticket" ? "ticket" : "cells";
 }
 
@@ -81,17 +86,30 @@ function copiedType({ events }, regionOf) {
   return [...regionOf].find(([{ first, pieces }]) => first <= source && source < first + pieces.length)?.[1].type;
 }
 
+/** @param {WarpEvent[]} events */
+const lowestOffset = (events) => Math.min(...events.flatMap((event) => event.pieces.map((piece) => piece[1])));
+
 /** The layout of lookback.cuh: the ticket has the room of one tile's statuses, and they follow.
  * @param {Launch} launch @param {Region} region */
 function layOut(launch, region) {
   region.stride = region.type.size;
   if (region.role === "status") {
-    region.start = region.stride = Math.min(...region.events.flatMap((e) => e.pieces.map((piece) => piece[1])));
-  } else if (region.role === "cub status") {
-    region.stride = cubStatus.size;
-    region.start += cubStatus.padding * cubStatus.size;
+    region.start = region.stride = lowestOffset(region.events);
+  } else if (region.role === "column status") {
+    region.start = lowestOffset(region.events);
+    region.stride = 16 * Math.ceil(region.type.size / 8); // Each 4 bytes have a word, and words come in pairs.
+    region.columns = region.start / region.stride;
+  } else if (region.role.startsWith("cub")) {
+    if (region.role !== "cub value") region.stride = region.role === "cub flag" ? sizeOf("u32") : cubStatus.size;
+    region.start += cubStatus.padding * region.stride;
   } else if (region.role === "tally") {
-    region.start = launch.block[0] * sizeOf("u64");
+    region.columns = launch.block[0];
+    region.start = region.columns * sizeOf("u64");
+  } else if (region.inTile && /parts\/(tile|column_copies)\./.test(framesOf(launch, region.events[0])[0]?.file ?? "")) {
+    // A load starts the array late, so that its vectors begin where those in global memory do.
+    for (const block of distinct(region.events.map((event) => event.block))) {
+      region.late.set(block, lowestOffset(region.events.filter((event) => event.block === block)) % tileAlignment);
+    }
   }
   region.sparse ||= region.type.fields[0].kind === "node";
 }
@@ -107,7 +125,9 @@ export function regionsOf(launch) {
   const regionOf = new Map();
   for (const event of launch.events.filter((each) => each.pieces.length > 0)) {
     const { shared, address, table } = launch.arrays[event.array];
-    const array = names[event.array];
+    const [first, ...others] = names[event.array];
+    const array = others.reduce((best, each) =>
+      (best.start < each.start && each.start <= event.pieces[0][1] ? each : best), first);
     const inTile = page.algorithm !== "" && array.name === "tile_memory";
     const name = inTile ? nameInTile(launch, event, entry(tileNames, event.block, () => new Map())) : array.name;
     const role = roleOf(array, event);
@@ -115,7 +135,7 @@ export function regionsOf(launch) {
       const type = inTile ? sharedType(launch, name, "") : array.type;
       return {
         name, role, shared, inTile, sparse: table && !inTile, address, start: array.start, stride: 0,
-        isGuessed: !type, type: type ?? scalarOf("hidden"), events: [],
+        columns: 1, late: new Map(), isGuessed: !type, type: type ?? scalarOf("hidden"), events: [],
       };
     });
     region.events.push(event);
@@ -133,12 +153,13 @@ export function regionsOf(launch) {
 }
 
 /** The cells that a piece covers, each with its bytes by their offsets in it.
- * @param {Region} region @param {Piece} piece @param {number} size */
-export function cellsOf(region, [, offset, bits], size) {
+ * @param {Region} region @param {Piece} piece @param {WarpEvent} event */
+export function cellsOf(region, [, offset, bits], { bytes: size, block }) {
   /** @type {Map<number, [number, number][]>} */
   const cells = new Map();
+  const first = region.inTile ? (offset % tileAlignment) - (region.late.get(block) ?? 0) : offset - region.start;
   bytesOf(bits, size).forEach((byte, i) => {
-    const at = (region.inTile ? offset % tileAlignment : offset - region.start) + i;
+    const at = first + i;
     const index = Math.floor(at / region.stride);
     entry(cells, index, () => []).push([at - index * region.stride, byte]);
   });
@@ -146,7 +167,8 @@ export function cellsOf(region, [, offset, bits], size) {
 }
 
 /** @param {Region | undefined} region */
-export const isStatus = (region) => ["status", "cub status", "tally"].includes(region?.role ?? "");
+export const isStatus = (region) =>
+  ["status", "column status", "tally", "cub status", "cub flag"].includes(region?.role ?? "");
 
 export const statusNames = ["not ready", "aggregate", "prefix"];
 
@@ -154,6 +176,7 @@ export const statusNames = ["not ready", "aggregate", "prefix"];
  * @param {Region} region @param {Bytes} bytes */
 export function statusIn(region, bytes) {
   if (region.role === "tally") return { flag: countIn(bytes) % 4, value: `${Math.floor(countIn(bytes) / 4)}` };
+  if (region.role === "cub flag") return { flag: (bytes[0] ?? cubStatus.firstFlag) - cubStatus.firstFlag, value: "" };
   if (region.role === "cub status") {
     // A number follows its flag. Of a pair, the second word comes first, then the flag and the count.
     const [flag = cubStatus.firstFlag, ...value] = region.type.size < cubStatus.size
@@ -169,5 +192,5 @@ export function statusIn(region, bytes) {
 export function textIn(region, bytes) {
   if (!isStatus(region)) return cellText(region.type, bytes);
   const { flag, value } = statusIn(region, bytes);
-  return flag === 0 ? "·" : `${flag === 1 ? "A" : "P"} ${value}`;
+  return flag === 0 ? "·" : `${flag === 1 ? "A" : "P"} ${value}`.trim();
 }

@@ -7,6 +7,8 @@ import { linesOf, page } from "./source.js";
 /** The files that a tier's file has its first steps in. @type {Record<string, string | undefined>} */
 export const helperFiles = {
   "naive/segmented_scan.cuh": "naive/segments.cuh",
+  "naive/segmented_reduce.cuh": "naive/segments.cuh",
+  "naive/column_scan.cuh": "naive/segments.cuh",
   "naive/word_frequency.cuh": "naive/trie_kernel.cuh",
   "naive/mapreduce.cuh": "core/steps/mapreduce_steps.cuh",
   "optimized/mapreduce.cuh": "core/steps/mapreduce_steps.cuh",
@@ -20,6 +22,8 @@ const borrowedSteps = [
 
 /** @typedef {{step: string, lines: SourceLine[]}} Section `step` is "" between the steps. */
 
+/** In a branch, only these start a step. */
+const innerStepComment = /^ {4}\/\/ (Reduce|Look back|Scan|Store)\./;
 const stepComment = /^ {2}\/\/ (Look back|Fix up|Up-sweep|Down-sweep|[A-Z][a-z]+)(?:[.:,]| (?:and|it|the|this)\b)/;
 
 /** The step that each line of a function starts, if any. A kernel with no step comments is one
@@ -27,7 +31,7 @@ const stepComment = /^ {2}\/\/ (Look back|Fix up|Up-sweep|Down-sweep|[A-Z][a-z]+
 function stepStarts(body) {
   const starts = body.map((text, i) => {
     const opensParagraph = /^$|\{$/.test(body[i - 1] ?? "x");
-    return opensParagraph ? stepComment.exec(text)?.[1] : undefined;
+    return opensParagraph ? (stepComment.exec(text) ?? innerStepComment.exec(text))?.[1] : undefined;
   });
   const verb = /__global__[^;{]*?\b([a-z]+)\w*_kernel\(/.exec(body.join(" "))?.[1];
   if (verb && !starts.some(Boolean)) starts[0] = verb[0].toUpperCase() + verb.slice(1);

@@ -6,6 +6,8 @@ interface PageData {
   algorithm: string;
   /** Of the inputs: "i64" and the like, or "text". */
   types: string[];
+  /** Of inputs that are matrices, and otherwise 0. */
+  width: number;
   /** The bytes of an input that is text. */
   text: number[];
   /** The files of the three tiers, and that of a kernel on CUB's block scan. None for a user's program. */
@@ -25,7 +27,8 @@ interface CompiledKernel {
   types: Record<string, CompiledType | undefined>;
 }
 
-/** A kind of "w32" or "w64" is a word: a number of the input's type. */
+/** A kind of "w32" or "w64" is a word: a number of the input's type. "p32" or "p64" is a float
+ * with an int after it, which is a further exponent. */
 interface CompiledType {
   name: string;
   size: number;
