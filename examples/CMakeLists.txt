@@ -7,6 +7,9 @@ target_link_libraries(followers
 add_executable(print_numbers print_numbers.cu)
 target_link_libraries(print_numbers PRIVATE scanlab_options scanlab::optimized)
 
+add_executable(moving_average moving_average.cu)
+target_link_libraries(moving_average PRIVATE scanlab_options scanlab::optimized)
+
 add_executable(nvrtc_trie nvrtc_trie.cpp)
 target_link_libraries(nvrtc_trie
   PRIVATE scanlab_options scanlab::reference_cpu CUDA::cudart CUDA::nvrtc)
@@ -19,7 +22,7 @@ target_compile_definitions(nvrtc_trie PRIVATE SCANLAB_INCLUDE_DIR="${scanlab_inc
 target_compile_options(nvrtc_trie PRIVATE -O0)
 
 if(SCANLAB_TESTS)
-  foreach(example followers print_numbers nvrtc_trie)
+  foreach(example followers print_numbers moving_average nvrtc_trie)
     scanlab_add_emulated_test(NAME examples.${example} COMMAND ${example} SCHEDULE shuffled)
   endforeach()
 endif()

@@ -16,6 +16,9 @@
 #include "naive/scan.cuh"
 #include "reference_cpu/scan.hpp"
 #endif
+#ifdef EMPTY_WITHOUT_IDENTITY
+#include "reference_cpu/segmented_reduce.hpp"
+#endif
 #ifdef LARGE_ITEM_ON_CUB
 #include "optimized/cub_lookback.cuh"
 #endif
@@ -64,6 +67,12 @@ void scan_each(int* pointer, std::vector<int> on_host, cuda::std::span<int> on_d
   inclusive_scan(naive, on_host, on_device);
   inclusive_scan(cpu, on_device, on_host);
   inclusive_scan(naive, on_device, cuda::std::span<const int>(on_device));
+}
+#endif
+
+#ifdef EMPTY_WITHOUT_IDENTITY
+void total(host_span<int> offsets, host_span<int> in, host_span<int> totals) {
+  segmented_reduce(cpu, by_offsets(offsets), in, totals, std::bit_or<>{});
 }
 #endif
 
