@@ -62,7 +62,11 @@ struct affine_map {
   static __device__ affine_map of(T a, T b) { return {long_product<T>::of(a), b}; }
   static __device__ affine_map constant(T x) { return {{}, x}; }
 
-  __device__ T operator()(T x) const { return a.is_zero() ? b : plus{}(a.times(x), b); }
+  __device__ T operator()(T x) const {
+    // The sum comes before the test, for a branch here would halve the speed of a look-back.
+    const T sum = plus{}(a.times(x), b);
+    return a.is_zero() ? b : sum;
+  }
 };
 
 /// The map that does `first`, and then `second`.

@@ -26,6 +26,15 @@ __device__ slot<affine_map<T>> chunk_map(const tile& tile, chunk_marks heads, AA
   return map;
 }
 
+/// Item 0 is a head, so every prefix is a constant. Our look-back only ever folds onto a prefix,
+/// and so needs no product of the a's. That matters, for one thread folds while whole blocks wait.
+struct follow_constant {
+  template <class T>
+  __device__ affine_map<T> operator()(const affine_map<T>& prefix, const affine_map<T>& map) const {
+    return affine_map<T>::constant(map(prefix.b));
+  }
+};
+
 template <class Tier, class Segments, class A, class B, class X, class Acc, class Item>
 __global__ void __launch_bounds__(tiling::max_threads)
     recurrence_kernel(Segments segments, A all_a, B all_b, X all_x, Acc init,
@@ -45,8 +54,9 @@ __global__ void __launch_bounds__(tiling::max_threads)
   const auto maps = block_scan(tile, chunk_map(tile, heads, a, b, init), compose_maps{});
   tiles.publish(tile, maps.aggregate, compose_maps{});
 
-  // Look back. Item 0 is a head, so a prefix is a constant: the x before this tile.
-  const auto prefix = tiles.look_back(tile, maps.aggregate, compose_maps{});
+  // Look back, for the x before this tile.
+  using Op = std::conditional_t<std::same_as<Tier, optimized_tier>, follow_constant, compose_maps>;
+  const auto prefix = tiles.look_back(tile, maps.aggregate, Op{});
 
   // Scan: the CPU tier's loop, over this thread's chunk.
   Acc x = prefix ? prefix->b : init;

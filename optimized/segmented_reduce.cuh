@@ -14,12 +14,29 @@
 namespace scanlab::detail {
 namespace optimized {
 
+/// What a tile leaves of the segments that cross its edges.
 template <class Acc>
 struct open_ends {
-  maybe<Acc> first;             ///< The tile's part of a segment that began earlier and ends in it.
-  std::size_t segment;          ///< Which segment that is.
-  segment_sum<bool, Acc> last;  ///< What the tile passes on.
+  bool has_head;
+  bool closes_earlier;  ///< A segment that began in an earlier tile ends in this one.
+  std::size_t segment;  ///< If so, which one,
+  slot<Acc> first;      ///< and this tile's part of it.
+  slot<Acc> last;       ///< The fold from the last head on, or of the whole tile if it has none.
 };
+
+/// Leaves each segment's total at its last item. `carry` is what came before this thread's chunk.
+template <class Acc, class Item, class Op>
+__device__ void close_segments(const tile& tile, chunk_marks heads, Item* items, Op op,
+                               const maybe<Acc>& init, maybe<Acc> carry) {
+  if (heads.at(tile.begin)) carry = init;
+  Acc sum = join(op, carry, convert<Acc>(items[tile.begin]));
+  items[tile.begin] = convert<Item>(sum);
+  heads.walk(tile.begin + 1, [&](int i, bool head) {
+    const Acc item = convert<Acc>(items[i]);
+    sum = head ? join(op, init, item) : Acc(op(sum, item));
+    items[i] = convert<Item>(sum);
+  });
+}
 
 template <class Segments, class In, class Out, class Op, class Acc, class Item>
 __global__ void __launch_bounds__(tiling::max_threads)
@@ -33,45 +50,47 @@ __global__ void __launch_bounds__(tiling::max_threads)
   Item* items = load<Item>(shared, tile.of(in));
   const auto item = [&](int i) { return convert<Acc>(items[i]); };
   const auto marks = path.mark_heads(shared, tile, from, to);
-  const bool closes_earlier = from.segment < to.segment && path.start_of(from.segment) < tile.first;
-  const int first_end = closes_earlier ? path.start_of(from.segment + 1) - tile.first : 0;
+  const int first_end = path.end_of_earlier_segment(tile, from, to);
   wait_for_loads();
 
-  // Scan. Afterwards, the last item of each segment in the tile holds its total.
+  // Reduce.
+  const segmented<Op> pair_op{op};
   open_ends<Acc>& ends = all_ends[blockIdx.x];
+  slot<segment_sum<bool, Acc>> last;
   if (tile.size > 0) {
     const chunk_marks heads = tile_segments(shared, tile, marks).heads(tile);
     const auto open = open_sum(tile, heads, item, op, init);
-    const auto sums = block_scan(tile, open, segmented<Op>{op});
-    maybe<Acc> carry = carry_of(sums.before);
-    if (threadIdx.x == 0) ends.last = sums.aggregate;
+    const auto sums = block_scan(tile, open, pair_op);
+    last = sums.aggregate;
     if (tile.begin < first_end && first_end <= tile.end) {
-      ends.first = join(op, carry, fold(tile.begin, first_end, op, item).value);
-      ends.segment = from.segment;
+      // As pairs. With the carry in a variable, nvcc 13.0 lets this fold overwrite a large one.
+      const segment_sum<bool, Acc> own{false, fold(tile.begin, first_end, op, item).value};
+      ends.first = join(pair_op, sums.before, own).open;
     }
     if (heads.count() > 0) {
-      heads.walk(tile.begin, [&](int i, bool head) {
-        carry = join(op, head ? init : carry, item(i));
-        items[i] = convert<Item>(*carry);
-      });
+      close_segments(tile, heads, items, op, init, carry_of(sums.before));
     } else if (tile.begin < tile.end) {
-      items[tile.end - 1] = convert<Item>(join(op, carry, open.value.open));
+      items[tile.end - 1] = convert<Item>(join(pair_op, sums.before, open.value).open);
     }
-  } else if (threadIdx.x == 0 && !in.empty()) {
-    ends.last = {true, convert<Acc>(in[0])};  // A head follows, so any real item will do.
+  } else if (!in.empty()) {
+    last.value = {true, convert<Acc>(in[0])};  // A head follows, so any real item will do.
   }
 
   // Store.
+  if (threadIdx.x == 0 && !in.empty()) {
+    ends.has_head = last.value.heads;
+    ends.last = last.value.open;
+    ends.closes_earlier = first_end > 0;
+    ends.segment = from.segment;
+  }
   __syncthreads();  // Each thread's writes to its chunk, before other threads copy the totals out.
-  for (std::size_t s = from.segment + threadIdx.x; s < to.segment; s += blockDim.x) {
-    const std::size_t begin = path.start_of(s);
-    const std::size_t end = path.start_of(s + 1);
+  path.for_each_segment(from, to, [&](std::size_t s, std::size_t begin, std::size_t end) {
     if (begin == end) {
       totals[s] = convert_for<Out>(*if_empty);
     } else if (tile.first <= begin && begin < end && end <= tile.first + tile.size) {
       totals[s] = convert_for<Out>(items[end - 1 - tile.first]);
     }
-  }
+  });
 }
 
 /// A segmented scan, in which each thread's one item is what a tile of the first kernel passed on.
@@ -81,15 +100,15 @@ __global__ void __launch_bounds__(tiling::max_threads)
                      protocol<Tier, segment_sum<bool, Acc>> tiles) {
   // Fix up.
   const tile tile = tiles.take_tile(ends.size());
+  const open_ends<Acc>* own = ends.data() + tile.first + tile.begin;
   const segmented<Op> pair_op{op};
   slot<segment_sum<bool, Acc>> last;
-  if (tile.begin < tile.end) last = ends[tile.first + tile.begin].last;
+  if (tile.begin < tile.end) last.value = {own->has_head, own->last.value};
   const auto sums = block_scan(tile, last, pair_op);
   tiles.publish(tile, sums.aggregate, pair_op);
   const auto before = join(pair_op, tiles.look_back(tile, sums.aggregate, pair_op), sums.before);
-  if (tile.begin == tile.end) return;
-  const open_ends<Acc>& own = ends[tile.first + tile.begin];
-  if (own.first) totals[own.segment] = convert_for<Out>(join(op, carry_of(before), *own.first));
+  if (tile.begin < tile.end && own->closes_earlier)
+    totals[own->segment] = convert_for<Out>(join(op, carry_of(before), own->first.value));
 }
 
 }  // namespace optimized
@@ -103,8 +122,9 @@ void reduce_segments(const gpu_policy<Tier>& policy, Segments segments, In in, O
   const tiling shape = tiling_for(policy, algorithm::segmented_reduce, steps, sizeof(Item));
   grid tiles = block_per_tile<Item>(steps, shape);
   scratch scratch(policy);
-  const auto ends = scratch.take_zeroed<open_ends<Acc>>(tiles.blocks);
-  const segment_path path(scratch, segments, in.size(), shape, tiles);
+  const auto ends = scratch.take<open_ends<Acc>>(tiles.blocks);
+  const segment_path path(scratch, segments, in.size(), shape);
+  tiles.shared_bytes += path.shared_bytes();
   launch(policy.stream(), tiles, reduce_segments_kernel<Segments, In, Out, Op, Acc, Item>, path, in,
          totals, op, init, total_of_nothing(op, init), ends.data());
   if (ends.size() <= 1 || in.empty()) return;

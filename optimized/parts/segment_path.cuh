@@ -57,17 +57,20 @@ class segment_path {
     }
   }
 
-  /// Adds the shared memory that `mark_heads` needs to `tiles`.
-  segment_path(scratch& scratch, const Segments& segments, std::size_t items, tiling shape,
-               grid& tiles)
+  segment_path(scratch& scratch, const Segments& segments, std::size_t items, tiling shape)
       : segments_(segments), items_(items), shape_(shape), faults_(scratch.faults()) {
     if constexpr (of_offsets<Segments>) {
-      const auto starts = scratch.take<path_point>(tiles.blocks + 1);
+      const auto starts =
+          scratch.take<path_point>(ceil_div(steps(segments, items), tile_steps()) + 1);
       launch(scratch.stream(), thread_per_item(starts.size()), find_starts_kernel<Segments>,
              segments, items, tile_steps(), starts);
       starts_ = starts.data();
-      tiles.shared_bytes += array_bytes<unsigned>(head_bits::words_for(tile_steps()));
     }
+  }
+
+  /// The shared memory that `mark_heads` takes.
+  [[nodiscard]] std::size_t shared_bytes() const {
+    return of_offsets<Segments> ? array_bytes<unsigned>(head_bits::words_for(tile_steps())) : 0;
   }
 
   [[nodiscard]] __device__ path_point start_of_tile(std::size_t t) const {
@@ -79,15 +82,20 @@ class segment_path {
     }
   }
 
-  [[nodiscard]] __device__ std::size_t start_of(std::size_t segment) const {
-    return start_of_segment(segments_, segment);
-  }
-
   /// The items between two points, which may be none. Wrong offsets cannot make too many.
   [[nodiscard]] __device__ tile tile_between(path_point from, path_point to) const {
     tile between(0, min(max(from.item, to.item) - from.item, tile_steps()), shape_);
     between.first = from.item;
     return between;
+  }
+
+  /// The place in the tile at which a segment ends that began before it, or 0 if none does.
+  [[nodiscard]] __device__ int end_of_earlier_segment(const tile& tile, path_point from,
+                                                      path_point to) const {
+    if (from.segment == to.segment) return 0;
+    const std::size_t begin = start_of(from.segment);
+    const std::size_t end = start_of(from.segment + 1) - tile.first;
+    return begin < tile.first && end <= tile.size ? end : 0;
   }
 
   /// Called by the whole block, and has a barrier. Checks the tile's offsets and sets a bit at each
@@ -116,7 +124,28 @@ class segment_path {
     }
   }
 
+  /// The block calls visit(segment, begin, end) for each segment that ends between two points.
+  template <class Visit>
+  __device__ void for_each_segment(path_point from, path_point to, Visit visit) const {
+    constexpr int batch = of_offsets<Segments> ? 4 : 1;  // Offsets that are read at once.
+    for (std::size_t s = from.segment + threadIdx.x; s < to.segment; s += batch * blockDim.x) {
+      std::size_t begin[batch];
+      std::size_t end[batch];
+      for (int k = 0; k < batch; ++k) {
+        const std::size_t segment = min(s + k * blockDim.x, to.segment - 1);
+        begin[k] = start_of(segment);
+        end[k] = start_of(segment + 1);
+      }
+      for (int k = 0; k < batch && s + k * blockDim.x < to.segment; ++k)
+        visit(s + k * blockDim.x, begin[k], end[k]);
+    }
+  }
+
  private:
+  [[nodiscard]] __device__ std::size_t start_of(std::size_t segment) const {
+    return start_of_segment(segments_, segment);
+  }
+
   [[nodiscard]] __host__ __device__ std::size_t tile_steps() const {
     return shape_.threads * shape_.items_per_thread;
   }

@@ -32,7 +32,7 @@ struct tile {
     first = index * full;
     is_last = count - first <= static_cast<std::size_t>(full);
     size = is_last ? static_cast<int>(count - first) : full;
-    threads = ceil_div(size, shape.items_per_thread);
+    threads = is_last ? ceil_div(size, shape.items_per_thread) : shape.threads;
     begin = min(static_cast<int>(threadIdx.x) * shape.items_per_thread, size);
     end = min(begin + shape.items_per_thread, size);
   }

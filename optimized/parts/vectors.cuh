@@ -47,10 +47,11 @@ struct vector_part {
       // The edge of the range at which its item 0 lies, and the bytes from there to a vector.
       auto* edge = reinterpret_cast<char*>(const_cast<T*>(&range[0]) + runs_backwards<Range>);
       const auto address = static_cast<unsigned>(reinterpret_cast<std::uintptr_t>(edge));
-      const int gap = (runs_backwards<Range> ? address : -address) % sizeof(vector);
-      const int size = range.size();
-      if (gap % sizeof(T) != 0 || (gap > 0 && !packs_vectors<T>)) return;
-      before = min(gap / static_cast<int>(sizeof(T)), size);
+      const unsigned gap = (runs_backwards<Range> ? address : -address) % sizeof(vector);
+      const unsigned size = range.size();
+      // An item that is aligned to its size needs no test, and so no branch delays the first load.
+      if (packs_vectors<T> ? alignof(T) < sizeof(T) && gap % sizeof(T) != 0 : gap > 0) return;
+      before = min(gap / unsigned{sizeof(T)}, size);
       items = (size - before) / vector_items<T> * vector_items<T>;
       first = reinterpret_cast<vector*>(runs_backwards<Range> ? edge - gap - sizeof(vector)
                                                               : edge + gap);
