@@ -26,9 +26,9 @@ namespace {
 using ints = std::vector<int>;
 
 TEMPLATE_TEST_CASE("every short float is ranked as its float is", "[sort]", __half, __nv_bfloat16) {
-  std::vector<TestType> all;
-  for (int bits = 0; bits < 1 << 16; ++bits)
-    all.push_back(std::bit_cast<TestType>(static_cast<std::uint16_t>(bits)));
+  std::vector<TestType> all(1 << 16);
+  for (std::size_t bits = 0; bits < all.size(); ++bits)
+    all[bits] = std::bit_cast<TestType>(static_cast<std::uint16_t>(bits));
   const auto as_float = [](TestType key) { return ascending{}(static_cast<float>(key)); };
   std::ranges::sort(all, {}, as_float);
   const auto disagree = [&](TestType left, TestType right) {

@@ -148,7 +148,7 @@ TEST_CASE("top_k by rows: the candidates of small tiles pass through many levels
 }
 
 TEST_CASE("sort by rows: a look-back over stalled tiles stops at its own row",
-          "[sort][rows][windows]") {
+          "[sort][rows][compute_90][windows]") {
   for_stalled_tiles(
       subjects::of("sort_by_rows").over({i8_sum::name}),
       [](trial& trial) { sorts_as_reference(trial, std::max<std::size_t>(trial.length() / 2, 1)); },
