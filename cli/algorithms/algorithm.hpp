@@ -59,7 +59,8 @@ struct algorithm {
   sample_input sample = sample_input::values;
   /// The equivalence test tries each of these options alone, and none of them.
   std::vector<std::pair<std::string, std::string>> variants;
-  /// What `show` draws when it gets no input. It may add options. The default suits the `sample`.
+  /// What `show` draws when it gets no input. It may add options. If it is missing or gives no
+  /// text, the input suits the `sample`, or is a matrix for --axis.
   std::function<std::string(arguments& typed)> example;
 };
 

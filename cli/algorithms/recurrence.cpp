@@ -72,7 +72,8 @@ std::vector<algorithm> recurrence_commands() {
        .workloads = recurrence_workloads(),
        .sample = sample_input::two_values,
        .variants = {{"--init", "3"}, {"--reverse", ""}},
-       .example = [](arguments& /*typed*/) {
+       .example = [](arguments& typed) {
+         if (typed.has("--axis")) return "";
          return "2,1\n2,1\n1,4\n-1,2\n1,8\n0,5\n2,-7\n3,1\n1,-6\n2,3\n-1,9\n1,4\n";
        }}};
 }

@@ -205,6 +205,7 @@ std::vector<algorithm> sort_commands() {
              if (typed.has("--lines")) return "pear\nfig\nplum\napple\nlime\nfig\ndate\nkiwi\n";
              typed.options.try_emplace("--type",
                                        std::vector<std::string>{"u32"});  // For fewer passes.
+             if (typed.has("--axis")) return "";
              // Keys of two bytes, so that the optimized tier has two passes that matter.
              return "259 6 513 3 262 1 515 257 6 2 518 258\n";
            }}};

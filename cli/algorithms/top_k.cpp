@@ -89,8 +89,11 @@ std::vector<algorithm> top_k_commands() {
            .workloads = top_k_workloads(),
            .variants = {{"--smallest", ""}},
            .example = [](arguments& typed) {
-             typed.options.try_emplace("-k", std::vector<std::string>{"3"});
+             typed.options.try_emplace("-k",
+                                       std::vector<std::string>{typed.has("--axis") ? "2" : "3"});
              typed.options.try_emplace("--type", std::vector<std::string>{"u32"});
+             // Rows that fill a tile, so that a block selects from each and does not sort it.
+             if (typed.has("--axis")) return "3 1 4 1 5 9 2 6\n5 3 5 8 9 7 9 3\n2 3 8 4 6 2 6 4\n";
              // Near multiples of 1024, so that radix select needs all its rounds, and a sort few
              // passes.
              return "1025 4098 2051 3072 3075 1024 3074 2 6145 2050\n";

@@ -147,7 +147,8 @@ class layout_finder {
 
   layout unseparated() {
     if (!accepts_list(request_)) {
-      if (sample_.usual_fields == 1) use_whole_lines();
+      const bool is_ragged = takes_all_columns(request_) && sample_.has_row_of_numbers();
+      if (sample_.usual_fields == 1 && !is_ragged) use_whole_lines();
       return as_table(skip_titles());
     }
     const std::size_t top = skip_list_titles();

@@ -111,6 +111,12 @@ bool sample::holds_numbers(std::size_t index, std::size_t first) const {
   return any;
 }
 
+bool sample::has_row_of_numbers() const {
+  return std::ranges::any_of(rows, [](const sample_row& row) {
+    return row.numbers > 1 && row.numbers == row.cells.size();
+  });
+}
+
 sample take_sample(source& text, const read_request& request, char separator,
                    comment_style comments) {
   sample result{.separator = separator, .comments = comments};
@@ -166,7 +172,10 @@ sample take_best_sample(source& text, const read_request& request) {
     sample table = cut_by(separator);
     const bool only_separators = table.rows.empty() && table.error.empty() && !best.rows.empty();
     if (only_separators) return table;
-    if (const int score = score_as_table(table); score > best_score) {
+    // In a matrix, "1,2" among single values is a ragged row, and no fraction.
+    const bool is_ragged = takes_all_columns(request) && best.separator == blanks &&
+                           best.usual_fields == 1 && table.has_row_of_numbers();
+    if (const int score = score_as_table(table); score > best_score || is_ragged) {
       best = std::move(table);
       best_score = score;
     }

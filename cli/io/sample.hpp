@@ -42,6 +42,8 @@ struct sample {
   [[nodiscard]] std::size_t widest(std::size_t fields, std::size_t first = 0) const;
   /// Whether a column has numbers from row `first` on, and beside them only missing values.
   [[nodiscard]] bool holds_numbers(std::size_t index, std::size_t first) const;
+  /// Whether some row has several numbers, and nothing else.
+  [[nodiscard]] bool has_row_of_numbers() const;
   [[nodiscard]] bool gap_below(std::size_t index) const {
     return index + 1 < rows.size() && rows[index + 1].line > rows[index].line + 1;
   }

@@ -43,8 +43,11 @@ class text_reader {
         is_matrix_(request.shape == input_shape::matrix) {
     // With --type, a lone column of keys must be numbers of that type.
     const bool typed_keys = request.shape == input_shape::keys && request.type;
+    // In a matrix of one column, a bare comma may be a second cell.
+    const bool is_bare = takes_all_columns(request) && plan.separator == whole_lines;
+    const char separator = is_bare ? blanks : plan.separator;
     const auto pick = [&](std::size_t index, bool is_key) {
-      columns_.push_back({index, is_key, decimal_marks(plan.separator, request.thousands),
+      columns_.push_back({index, is_key, decimal_marks(separator, request.thousands),
                           number_builder(request.type)});
     };
     if (plan.picked.key) pick(*plan.picked.key, !typed_keys);

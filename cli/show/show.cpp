@@ -45,14 +45,16 @@ tiling tiles_of(const problem& posed, method by) {
 }
 
 /// The examples for --axis 0 and --axis 1. A segment of each crosses tiles.
-constexpr const char* example_matrix = "3 1 4\n1 5 9\n2 6 5\n3 5 8\n9 7 9\n3 2 3\n8 4 6\n2 6 4\n";
+constexpr const char* example_matrix =
+    "3 1 4\n1 5 9\n2 6 5\n3 5 8\n9 7 9\n3 2 3\n8 4 6\n2 6 4\n3 3 8\n3 2 7\n";
 constexpr const char* example_wide_matrix = "3 1 4 1 5 9 2\n6 5 3 5 8 9 7\n9 3 2 3 8 4 6\n";
 
 std::string example_for(const algorithm& subject, arguments& typed,
                         const launcher::scratch_file& factors) {
-  // An algorithm's own example may also add options, such as a small -k.
-  const std::string own = subject.example ? subject.example(typed) : example_of(subject.sample);
-  if (!typed.has("--axis")) return own;
+  // An algorithm's own example may add options, even if it leaves the input to this function.
+  const std::string own = subject.example ? subject.example(typed) : "";
+  if (!own.empty()) return own;
+  if (!typed.has("--axis")) return example_of(subject.sample);
   const std::string matrix = typed.value("--axis") == "0" ? example_matrix : example_wide_matrix;
   if (subject.sample == sample_input::two_values) {
     // Factors of 0, 1 and 2 keep the results short.

@@ -31,6 +31,11 @@ TEST_CASE("a ragged table names its line") {
         "error: a:2: the row has 2 cells and the table 3");
   CHECK(outcome("1 2\n\n3 4 5\n", as_matrix) == "error: a:3: the row has 3 cells and the table 2");
   CHECK(outcome("x,y\n1,2\n3\n", as_matrix) == "error: a:3: the row has 1 cell and the table 2");
+  for (const char* short_rows : {"1,2\n3\n4\n", "1 2\n3\n4\n", "1;2\n3\n4\n", "1\t2\n3\n4\n"}) {
+    CHECK(outcome(short_rows, as_matrix) == "error: a:2: the row has 1 cell and the table 2");
+  }
+  CHECK_THAT(outcome("1\n2\n3,4\n", as_matrix), StartsWith("error: a:3: the row has 2 cells"));
+  CHECK_THAT(outcome(repeat("1\n", 300) + "3,4\n", as_matrix), StartsWith("error: a:301: "));
   CHECK_THAT(outcome("1,,3\n4,,6\n", as_matrix),
              StartsWith("error: a:1: in column 2, the value is"));
   // Far below the rows that settle the layout, where a column was empty so far.

@@ -147,6 +147,7 @@ const matrixInputs = [
   ["reduce --axis 0 --op max", ""],
   ["recurrence --axis 0 --reverse --type f64", ""],
   ["sort --axis 1", ""],
+  ["top-k --axis 1", ""],
   ["top-k --axis 1 --smallest -k 2 --type f32", "0.5 -2 7.25\n1 -2 -2\n"],
 ];
 for (const [command, input] of matrixInputs) {
@@ -158,6 +159,8 @@ for (const [command, input] of matrixInputs) {
 }
 
 test("both look-backs down a column pass on that column's sums", async () => {
+  await show(["scan", "--axis", "0"]);
+  assert.equal(await count("#timelines svg"), 4, "the example is tall enough to look back");
   await show(["scan", "--axis", "0"], "1 10\n".repeat(12));
   assert.match((await prefixesIn(1)).join(), /^(4,8|40,80)$/);
   assert.deepEqual(await prefixesIn(3), ["1|4|40", "1|8|80"]);

@@ -104,12 +104,16 @@ function codeCell(lines) {
 const row = (name, cells, attributes = {}) =>
   html("div", { class: "step", ...attributes }, html("h3", {}, name), ...cells.map(codeCell));
 
+/** A file's opening comment as running text. An indented example keeps its lines. @param {string} file */
+const ideaOf = (file) => partsOf(file).idea.map((line) => textAt(line).slice("//".length))
+  .map((text) => (text.startsWith("   ") ? html("code", { class: "example" }, text) : text));
+
 /** The names of some files, and the ideas that they open with. @param {string[]} names @param {string[]} files */
 const headings = (names, files) => [
   html("div", { class: "step" }, html("h3"),
     ...files.map((file, i) => html("h3", {}, `${names[i]} `, html("small", {}, file)))),
   html("div", { class: "step" }, html("h3", {}, "Idea"), ...files.map((file) =>
-    html("p", {}, partsOf(file).idea.map((line) => textAt(line).slice("//".length)).join("")))),
+    html("p", {}, ...ideaOf(file)))),
 ];
 
 /** A class's member, with its comment and the blank line after it. @param {string} file @param {string} name */

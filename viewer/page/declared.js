@@ -35,7 +35,7 @@ function meaningOf(launch, name, { kind, name: field }) {
   const input = (holdsKeys ? page.types[0] : page.types.at(-1)) ?? kind;
   if (kind[0] === "w") return input;
   if (!/^u(32|64)/.test(kind)) return kind;
-  if (page.width > 0 && (holdsKeys || name === "ranks")) return `r${kind.slice(1)}`;
+  if (page.width > 0 && (holdsKeys || /ranks$|^low$|^high$/.test(field || name))) return `r${kind.slice(1)}`;
   const selects = page.algorithm === "top-k" && !launch.kernel.includes("naive");
   const isRank = selects && (holdsKeys || field === "low" || field === "high");
   if (isRank) return `x${kind.slice(1)}`;
@@ -96,6 +96,10 @@ function typeNamed(text, parameter) {
   const kindOf = (/** @type {string} */ part) => typeNamed(part, parameter)?.fields[0].kind ?? "i32";
   if (name === "slot") return typeNamed(parts[0], parameter);
   if (name === "maybe") return laidOut([["value", kindOf(parts[0])], ["present_", "bool"]]);
+  if (name === "bracket") {
+    // A block that selects keeps one to itself, so no parameter has this type.
+    return laidOut([["low", kindOf(parts[0])], ["high", kindOf(parts[0])], ["better", "u64"], ["is_narrow", "bool"]]);
+  }
   if (name === "word_of") return laidOut([["", `w${kindOf(parts[0]).slice(1)}`]]);
   if (drawnAs[name]) return { name, size: 0, fields: [] };
   if (scalars[name]) return laidOut([["", scalars[name]]]);
