@@ -8,6 +8,7 @@
 #include "parts/block_scan.cuh"
 #include "parts/column_copies.cuh"
 #include "parts/column_sums.cuh"
+#include "parts/column_tuning.cuh"
 
 namespace scanlab::detail {
 namespace optimized {
@@ -30,11 +31,10 @@ __global__ void __launch_bounds__(tiling::max_threads)
     if (tile.group > 0 || column >= tile.columns) return;
 
     // Store.
-    const std::size_t place = std::size_t{tile.strip} * cut.columns + column;
     if (cut.bands > 1) {
-      aggregates[tile.band * cut.width + place] = total.value;
+      aggregates[tile.band * cut.width + tile.left + column] = total.value;
     } else {
-      out[place] = convert_for<Out>(join(op, init, total.value));
+      out[tile.left + column] = convert_for<Out>(join(op, init, total.value));
     }
   }
 }
@@ -57,7 +57,7 @@ void reduce_segments(const gpu_policy<Tier>& policy, column_segments columns, In
   }
   using Item = item_t<In>;
   const column_tiling cut = column_tiling_for<Item, Item, Acc>(
-      policy, algorithm::reduce, in.size(), columns.width, {.status_bytes = sizeof(Acc)});
+      policy, algorithm::reduce, in.size(), columns.width, {.scratch_bytes = sizeof(Acc)});
   scratch scratch(policy);
   device_span<Acc> aggregates;
   if (cut.bands > 1) aggregates = scratch.take<Acc>(cut.bands * cut.width);

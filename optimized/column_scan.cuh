@@ -9,6 +9,7 @@
 #include "column_reduce.cuh"
 #include "parts/band_lookback.cuh"
 #include "parts/block_scan.cuh"
+#include "parts/column_copies.cuh"
 #include "parts/column_sums.cuh"
 #include "parts/running_sum.cuh"
 

@@ -49,7 +49,7 @@ class cub_band_protocol {
     if (cut.bands == 1) return init;
     __shared__ slot<short_row<T>> aggregates;
     const bool is_head = tile.band == 0;
-    // The last strip may have fewer columns. The rest of its row repeats the first, as padding that
+    // The last strip may have fewer columns. The rest of its row repeats them, as padding that
     // the operator never sees.
     if (tile.leads()) {
       const T mine = is_head ? join(op, init, aggregate.value) : aggregate.value;

@@ -10,8 +10,8 @@
 #include <cstdint>
 #include <type_traits>
 
-#include "column_copies.cuh"
 #include "column_lookback.cuh"
+#include "column_tuning.cuh"
 
 namespace scanlab::detail::optimized {
 
@@ -24,24 +24,27 @@ class band_lookback : lookback<band_status<T>> {
   using Status = band_status<T>;
 
  public:
-  static constexpr strip_limits limits{.status_bytes = tile_status<Status>::words * 8};
+  static constexpr strip_limits limits{.scratch_bytes = tile_status<Status>::words * 8};
 
-  /// Nobody reads the last band, so that has no statuses.
   band_lookback(scratch& scratch, const column_tiling& cut)
-      : lookback<Status>(scratch, cut.bands > 1 ? (cut.bands - 1) * cut.strips + 1 : 0, cut.shape,
-                         {.columns = cut.columns}) {
+      : lookback<Status>(scratch, statuses_for(cut), cut.shape,
+                         {.padding_bytes = sizeof(std::uint64_t)}) {
     // The more strips there are, the fewer of the tiles that run together share a column.
-    const int window = ceil_div<std::size_t>(cut.shape.window, cut.strips);
-    in_flight_ = std::min(window, max_in_flight);
-    searchers_ = std::min(ceil_div(window, in_flight_), cut.groups);
+    const int window = ceil_div<std::size_t>(cut.shape.window, 2 * cut.strips);
+    searchers_ = std::min(ceil_div(window, in_flight), cut.groups);
   }
 
   template <class In>
   __device__ column_tile take_tile(const column_tiling& cut, const In& in) const {
     if (cut.bands == 1) return {cut, blockIdx.x};
     const unsigned ticket = this->take_ticket([&] {
-      const unsigned guess = blockIdx.x + this->lead;
-      if (guess < gridDim.x) prefetch(cut, {cut, guess}, in);
+      // A band is one stretch of memory. If it has few tiles, each fetches a share of a later one.
+      const unsigned ahead = blockIdx.x + this->lead;
+      if (cut.strips > 8 || threadIdx.x != blockDim.x - 1 || ahead >= gridDim.x) return;
+      const column_tile guess(cut, ahead);
+      if constexpr (in_memory<In>)
+        prefetch(
+            in.subspan(guess.first + guess.left * (guess.rows - 1), guess.rows * guess.columns));
     });
     return {cut, ticket};
   }
@@ -51,10 +54,10 @@ class band_lookback : lookback<band_status<T>> {
   template <class Op>
   __device__ maybe<T> look_back(const column_tiling& cut, const column_tile& tile,
                                 const slot<T>& aggregate, Op op, const maybe<T>& init) const {
-    __shared__ slot<T> seen[few_values<T>];
+    __shared__ slot<T> seen[most_seen];
     __shared__ std::uint16_t prefix_depth[max_chunks<T>];  // Where each searcher found a prefix.
     const auto status_in = [&](unsigned band) {
-      return this->status(band * cut.strips + tile.strip, tile.column);
+      return this->status(place_of(cut, band, tile.left + tile.column));
     };
     const auto publish = [&](flag kind, const T& value) {
       if (tile.band + 1 < cut.bands) status_in(tile.band).publish(kind, bytes_as<Status>(value));
@@ -71,19 +74,21 @@ class band_lookback : lookback<band_status<T>> {
     // With 4 searchers, group 1 reads the depths 1, 5, 9 and so on. Past band 0, it reads band 0.
     if (tile.group < searchers_ && tile.column < tile.columns) {
       const auto depth = [&](int step) { return tile.group + step * searchers_; };
-      const int steps = few_values<T> / (cut.columns * searchers_);
-      prefix_depth[threadIdx.x] = depth(search_column<Status, max_in_flight>(
+      const int steps = most_seen / (cut.columns * searchers_);
+      prefix_depth[threadIdx.x] = depth(search_column<Status, in_flight>(
           [&](int step) { return status_in(tile.band - min(depth(step) + 1, tile.band)); },
           [&](int step, const Status& value) { seen_at(depth(step)) = bytes_as<T>(value); },
-          in_flight_, steps));
+          steps));
     }
     __syncthreads();  // The searchers' writes, before the leader's reads.
 
     if (tile.leads()) {
       int depth = prefix_depth[tile.column];
+#pragma unroll 1
       for (int group = 1; group < searchers_; ++group)
         depth = min(depth, prefix_depth[group * cut.columns + tile.column]);
       T total = seen_at(depth);
+#pragma unroll in_flight
       while (depth > 0) total = op(total, seen_at(--depth));
       publish(flag::prefix, op(total, aggregate.value));
       seen_at(0) = total;
@@ -93,9 +98,24 @@ class band_lookback : lookback<band_status<T>> {
   }
 
  private:
-  static constexpr int max_in_flight = sizeof(T) <= sizeof(std::uint64_t) ? 4 : 1;
+  /// As many values as a little shared memory holds. Each searcher has room for one at least.
+  static constexpr int most_seen = std::max<int>(8192 / sizeof(T), max_chunks<T>);
+  /// Statuses that a searcher reads at once.
+  static constexpr int in_flight = sizeof(T) <= sizeof(std::uint64_t) ? 4 : 1;
 
-  int in_flight_;  ///< Statuses that a searcher reads at once.
+  /// Each band's statuses start in a new sector of 32 bytes. The ticket counter is in the first.
+  static __host__ __device__ std::size_t place_of(const column_tiling& cut, std::size_t band,
+                                                  std::size_t column) {
+    constexpr std::size_t per_sector = ceil_div(4, tile_status<Status>::words);
+    return per_sector - 1 + band * round_up(cut.width, per_sector) + column;
+  }
+
+  /// A band has a status for each column, but nobody reads the last band's. With fewer than two,
+  /// `lookback` would borrow no ticket counter.
+  static std::size_t statuses_for(const column_tiling& cut) {
+    return cut.bands > 1 ? std::max<std::size_t>(place_of(cut, cut.bands - 1, 0), 2) : 0;
+  }
+
   int searchers_;  ///< For each column.
 };
 

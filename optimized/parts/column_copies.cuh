@@ -21,14 +21,14 @@
 namespace scanlab::detail::optimized {
 
 /// The block's threads share out the cells of a table, neighbours to neighbours.
-template <class Visit>
+template <int Unrolled = 1, class Visit>
 __device__ void for_each_cell(int rows, int columns, Visit visit) {
   const int threads = blockDim.x;
   const int down = threads / columns;
   const int across = threads % columns;
   int row = static_cast<int>(threadIdx.x) / columns;
   int column = static_cast<int>(threadIdx.x) % columns;
-#pragma unroll 4
+#pragma unroll Unrolled
   for (int cell = threadIdx.x; cell < rows * columns; cell += threads) {
     visit(row, column);
     row += down;
@@ -83,8 +83,8 @@ class tile_matrix {
 
  private:
   static constexpr int per_vector = vector_items<T>;
-  static constexpr bool holds_vectors = packs_vectors<T> && std::is_same_v<T, item_t<In>>;
-  static constexpr bool backwards = holds_vectors && runs_backwards<In>;
+  static constexpr bool backwards =
+      packs_vectors<T> && std::is_same_v<T, item_t<In>> && runs_backwards<In>;
 
   template <class Range>
   static constexpr bool has_vectors = packs_vectors<T> && std::is_same_v<T, item_t<Range>> &&
@@ -123,7 +123,8 @@ class tile_matrix {
         });
       }
     }
-    for_each_cell(lines_, length_, alone);
+    // Loads that pass through registers are in flight together only if the loop is unrolled.
+    for_each_cell<sizeof(T) <= sizeof(vector) ? 4 : 1>(lines_, length_, alone);
   }
 
   std::size_t width_;
@@ -133,16 +134,5 @@ class tile_matrix {
   int length_;
   T* origin_;  ///< Row 0, column 0.
 };
-
-/// Called by the whole block: asks for a tile to be brought into the L2 cache.
-template <class In>
-__device__ void prefetch(const column_tiling& cut, const column_tile& tile, const In& in) {
-  if constexpr (in_memory<In>) {
-    const bool whole = cut.strips == 1;
-    for (int row = threadIdx.x; row < (whole ? 1 : tile.rows); row += blockDim.x) {
-      prefetch(in.subspan(tile.first + row * cut.width, (whole ? tile.rows : 1) * tile.columns));
-    }
-  }
-}
 
 }  // namespace scanlab::detail::optimized

@@ -41,20 +41,17 @@ class tile_status<tally> {
 };
 
 /// One thread's search: reads status_at(0), status_at(1) and so on, until one holds a prefix. It
-/// visits each value in that order, and returns the prefix's step. `in_flight` reads are under way
-/// together. If `steps` limits the search, the last step waits for a prefix. That will come, for
-/// a tile waits only on earlier tiles.
-template <class T, int MostInFlight, class StatusAt, class Visit>
-__device__ unsigned search_column(StatusAt status_at, Visit visit, int in_flight = MostInFlight,
-                                  unsigned steps = 0) {
+/// visits each value in that order, and returns the prefix's step. If `steps` limits the search,
+/// the last step waits for a prefix. That will come, for a tile waits only on earlier tiles.
+template <class T, int InFlight, class StatusAt, class Visit>
+__device__ unsigned search_column(StatusAt status_at, Visit visit, unsigned steps = 0) {
   for (unsigned step = 0;;) {
-    flag found[MostInFlight];
-    slot<T> seen[MostInFlight];
+    // No branch may come between these reads, or each would wait for the one before.
+    flag found[InFlight];
+    slot<T> seen[InFlight];
+    for (int k = 0; k < InFlight; ++k) found[k] = status_at(step + k).peek(seen[k]);
 #pragma unroll
-    for (int k = 0; k < MostInFlight; ++k)
-      found[k] = k < in_flight ? status_at(step + k).peek(seen[k]) : flag::not_ready;
-#pragma unroll
-    for (int k = 0; k < MostInFlight; ++k, ++step) {
+    for (int k = 0; k < InFlight; ++k, ++step) {
       if (found[k] == flag::not_ready) break;
       if (found[k] == flag::aggregate && steps > 0 && step + 1 == steps) break;
       visit(step, seen[k].value);

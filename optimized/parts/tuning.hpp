@@ -20,6 +20,7 @@ enum class algorithm {
   segmented_reduce,
   recurrence,
   column_scan,
+  one_strip_scan,
   compact,
   run_length,
   reduce_by_key,
@@ -48,6 +49,7 @@ constexpr tuning tuning_of(algorithm kernel, int compute_major) {
       {{256, 28}, {256, 42}},      // segmented_reduce
       {{256, 28}, {256, 71}},      // recurrence
       {{256, 22}, {256, 64}},      // column_scan
+      {{256, 22}, {256, 102}},     // one_strip_scan: that, where a tile has whole, long rows
       {{256, 28}, {256, 71}},      // compact
       {{256, 28}, {256, 95}},      // run_length
       {{256, 28}, {256, 108}},     // reduce_by_key, and fix-up
