@@ -52,7 +52,7 @@ constexpr const char* example_wide_matrix = "3 1 4 1 5 9 2\n6 5 3 5 8 9 7\n9 3 2
 std::string example_for(const algorithm& subject, arguments& typed,
                         const launcher::scratch_file& factors) {
   // An algorithm's own example may add options, even if it leaves the input to this function.
-  const std::string own = subject.example ? subject.example(typed) : "";
+  std::string own = subject.example ? subject.example(typed) : "";
   if (!own.empty()) return own;
   if (!typed.has("--axis")) return example_of(subject.sample);
   const std::string matrix = typed.value("--axis") == "0" ? example_matrix : example_wide_matrix;
