@@ -167,7 +167,8 @@ TEST_CASE("scan_by_columns: scratch is under 5% of the input", "[column_scan]") 
       who.settings.pool = &pool;
       const items in = matrix_of(trial, width);
       scan_down(who, width, in);
-      RC_ASSERT(20 * pool.bytes() <= in.bytes().size());
+      const std::size_t ticket_counter = 2 * in.type().size;  // It takes the room of a status.
+      RC_ASSERT(pool.bytes() <= in.bytes().size() / 20 + ticket_counter);
     }
   });
 }
