@@ -33,6 +33,52 @@ items scan_by_flags(const runner& who, const items& flags, const items& in,
 items scan_by_keys(const runner& who, const items& keys, const items& in,
                    const scan_options& how = {});
 
+items scan_by_rows(const runner& who, std::size_t width, const items& in,
+                   const scan_options& how = {});
+outcome scan_by_offsets(const runner& who, const numbers& offsets, const items& in,
+                        const scan_options& how = {});
+
+/// `in`, from its last item to its first.
+items flipped(const items& in);
+
+/// These store `in` flipped, pass it `reversed`, and flip the result back. So they should give what
+/// the forward calls give.
+items reverse_scan(const runner& who, const items& in, const scan_options& how = {});
+items reverse_scan_by_rows(const runner& who, std::size_t width, const items& in,
+                           const scan_options& how = {});
+items reverse_scan_by_keys(const runner& who, const items& keys, const items& in,
+                           const scan_options& how = {});
+
+/// As many whole rows as the case's length holds, which may be none.
+struct row_shape {
+  std::size_t width;
+  std::size_t length;
+};
+
+/// A width of 1, a prime, a tile or one off it, any other, or the whole length.
+row_shape choose_row_shape(trial& trial);
+
+/// Segments and items add up to the case's length, and its marks say where segments end.
+numbers choose_offsets(trial& trial);
+
+/// The same offsets, of which one or two have been replaced, and are probably wrong.
+numbers spoilt(trial& trial, numbers offsets);
+
+items reduce_by_rows(const runner& who, std::size_t width, const items& in,
+                     const std::optional<items>& init = {});
+outcome reduce_by_offsets(const runner& who, const numbers& offsets, const items& in,
+                          const std::optional<items>& init = {});
+
+struct recurrence_options {
+  std::optional<items> init;
+  std::optional<std::size_t> over = {};  ///< x takes the place of a, which is 0, or of b.
+};
+
+items recurrence(const runner& who, std::size_t width, const items& a, const items& b,
+                 const recurrence_options& how = {});
+items reverse_recurrence(const runner& who, std::size_t width, const items& a, const items& b,
+                         const recurrence_options& how = {});
+
 items reduce(const runner& who, const items& in, const std::optional<items>& init = {});
 items transform_reduce(const runner& who, const items& in, const std::optional<items>& init = {});
 items inner_product(const runner& who, const items& a, const items& b,
@@ -66,7 +112,7 @@ struct sparsity {
   std::size_t width;
 };
 
-/// Rows and entries add up to the case's length, and its marks say where rows end.
+/// Its offsets are those of `choose_offsets`.
 sparsity choose_sparsity(trial& trial);
 
 outcome spmv(const runner& who, const sparsity& a, const items& values, const items& x);

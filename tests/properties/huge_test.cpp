@@ -30,11 +30,12 @@ untyped_span all_of(device_array<T>& array) {
 }
 
 template <class Algebra>
-void run(method which, std::string_view algorithm, const std::vector<untyped_span>& arrays) {
+void run(method which, std::string_view algorithm, const std::vector<untyped_span>& arrays,
+         std::size_t width = 0) {
   const instance* target = find_instance({algorithm, which, &algebra_named(Algebra::name)});
   REQUIRE(target != nullptr);
   scratch_pool pool;
-  target->run({.pool = &pool}, {arrays});
+  target->run({.pool = &pool}, {.arrays = arrays, .width = width});
   optimized.with(pool).check();
 }
 
@@ -66,6 +67,58 @@ void segmented_scan_is_right(method which, std::size_t length) {
   bytes array = made_by(formula::steps, length);
   run<i8_sum>(which, "scan_by_keys", {all_of(keys), all_of(array), all_of(array)});
   require_formula(array.view(), formula::sums_within_runs);
+}
+
+void column_scan_is_right(method which, std::size_t length) {
+  const auto by_columns = [&](std::string_view algorithm, std::string_view algebra,
+                              const std::vector<untyped_span>& arrays) {
+    scratch_pool pool;
+    find_instance({algorithm, which, &algebra_named(algebra)})
+        ->run({.pool = &pool}, {.arrays = arrays, .width = run_size});
+    optimized.with(pool).check();
+  };
+  bytes array = made_by(formula::column_steps, length);
+  device_array<std::int32_t> totals(run_size);
+  by_columns("reduce_by_columns", i8_into_i32::name, {all_of(array), all_of(totals)});
+  by_columns("scan_by_columns", i8_sum::name, {all_of(array), all_of(array)});
+  require_formula(array.view(), formula::sums);
+
+  // The totals are the scan's last row, modulo 256.
+  std::vector<std::int8_t> last_row(run_size);
+  check_cuda(cudaMemcpy(last_row.data(), array.data() + length - run_size, run_size,
+                        cudaMemcpyDeviceToHost),
+             "copying");
+  const std::vector<std::int32_t> wide = totals.to_host();
+  REQUIRE(std::vector<std::int8_t>(wide.begin(), wide.end()) == last_row);
+}
+
+/// Each run is a row, or a segment.
+void rows_are_right(method which, std::size_t length) {
+  const std::size_t rows = length / run_size;
+  bytes array = made_by(formula::steps, length);
+  bytes totals(rows);
+  run<i8_sum>(which, "reduce_by_rows", {all_of(array), all_of(totals)}, run_size);
+  require_formula(totals.view(), formula::run_sums);
+  run<i8_sum>(which, "scan_by_rows", {all_of(array), all_of(array)}, run_size);
+  require_formula(array.view(), formula::sums_within_runs);
+}
+
+void offsets_are_right(method which, std::size_t length) {
+  const std::size_t segments = length / run_size;
+  auto offsets = made_by<std::int64_t>(formula::run_starts, segments + 1);
+  bytes array = made_by(formula::steps, length);
+  bytes totals(segments);
+  run<i8_by_i64>(which, "reduce_by_offsets", {all_of(offsets), all_of(array), all_of(totals)});
+  require_formula(totals.view(), formula::run_sums);
+  run<i8_by_i64>(which, "scan_by_offsets", {all_of(offsets), all_of(array), all_of(array)});
+  require_formula(array.view(), formula::sums_within_runs);
+}
+
+void recurrence_is_right(method which, std::size_t length) {
+  bytes a = made_by(formula::ones, length);
+  bytes b = made_by(formula::steps, length);
+  run<i8_sum>(which, "recurrence", {all_of(a), all_of(b), all_of(b)}, length);
+  require_formula(b.view(), formula::sums);
 }
 
 void compaction_is_right(method which, std::size_t length) {
@@ -156,7 +209,23 @@ TEST_CASE("scan_by_keys: past 2^32 items", "[huge]") {
              past(32));
 }
 
-// The naive tier's scratch for the next three is 17 to 32 bytes an item, which no GPU has room for.
+// The naive tier's scratch for the rest is 17 to 32 bytes an item, which no GPU has room for.
+
+TEST_CASE("scan_by_columns: a matrix past 2^32 items", "[huge]") {
+  check_huge(column_scan_is_right, {method::optimized, method::cub_lookback}, past(32));
+}
+
+TEST_CASE("scan_by_rows and reduce_by_rows: a matrix past 2^32 items", "[huge]") {
+  check_huge(rows_are_right, {method::optimized}, past(32));
+}
+
+TEST_CASE("scan_by_offsets and reduce_by_offsets: past 2^32 items", "[huge]") {
+  check_huge(offsets_are_right, {method::optimized}, past(32));
+}
+
+TEST_CASE("recurrence: one row past 2^32 items", "[huge]") {
+  check_huge(recurrence_is_right, {method::optimized}, past(32));
+}
 
 TEST_CASE("compact: past 2^32 items", "[huge]") {
   check_huge(compaction_is_right, {method::optimized, method::cub_lookback}, past(32));
@@ -186,7 +255,8 @@ TEST_CASE("spmv: past 2^32 entries", "[huge]") {
 TEST_CASE("the laws of the huge inputs hold for short ones", "[harness]") {
   for (const long_law law :
        {scan_is_right, reduce_is_right, segmented_scan_is_right, compaction_is_right,
-        run_length_is_right, reduce_by_key_is_right, fixup_is_right, spmv_is_right}) {
+        run_length_is_right, reduce_by_key_is_right, fixup_is_right, spmv_is_right, rows_are_right,
+        offsets_are_right, recurrence_is_right, column_scan_is_right}) {
     law(method::optimized, 5 * run_size);
   }
   const bytes steps = made_by(formula::steps, run_size);

@@ -7,9 +7,11 @@
 #include "reference_cpu/reduce.hpp"
 #include "reference_cpu/reduce_by_key.hpp"
 #include "reference_cpu/scan.hpp"
+#include "reference_cpu/segmented_reduce.hpp"
 #include "reference_cpu/segmented_scan.hpp"
 #include "reference_cpu/spmv.hpp"
 #include "tests/properties/family.hpp"
+#include "verify/algorithms/column_scan.hpp"
 #include "verify/algorithms/parts/rounding.hpp"
 #include "verify/emulator/host/control.hpp"
 
@@ -47,7 +49,14 @@ numbers magnitudes(const items& values) {
   return wide;
 }
 
-void assert_within_bound(const trial& trial, const float_problem& problem) {
+bool is_single(const trial& trial) { return trial.types().in.size == sizeof(float); }
+
+number roundoff_in(const trial& trial) {
+  return is_single(trial) ? roundoff_of<float> : roundoff_of<double>;
+}
+
+/// The most by which the tier's additions are off, as a share of the sizes of the terms.
+number error_of_sums(const trial& trial) {
   const tiling shape = trial.tiling_used();
   const method by = trial.who().tier;
   const std::size_t length = trial.length();
@@ -55,9 +64,32 @@ void assert_within_bound(const trial& trial, const float_problem& problem) {
       roundings_in_sum(by, length, length,
                        {static_cast<std::size_t>(shape.threads),
                         static_cast<std::size_t>(shape.items_per_thread), tile_size(shape)});
-  const bool is_single = trial.types().in.size == sizeof(float);
-  const number error =
-      relative_error(by, roundings, length, is_single ? roundoff_of<float> : roundoff_of<double>);
+  return relative_error(by, roundings, length, roundoff_in(trial));
+}
+
+/// The recurrence in long double, and how far from it each x may be.
+std::pair<numbers, numbers> wide_recurrence(const trial& trial, std::size_t width,
+                                            const items& factors, const items& terms) {
+  const number smallest = is_single(trial) ? std::numeric_limits<float>::denorm_min()
+                                           : std::numeric_limits<double>::denorm_min();
+  const number relative = error_of_sums(trial);
+  const numbers a = factors.to_numbers();
+  numbers x = terms.to_numbers();
+  numbers tolerance(x.size());
+  number sizes = 0;
+  number error = 0;
+  for (std::size_t i = 0; i < x.size(); ++i) {
+    const number factor = i % width == 0 ? 0 : a[i];
+    sizes = std::fabs(factor) * sizes + std::fabs(x[i]);
+    if (i > 0) x[i] += factor * x[i - 1];
+    error = product_error_after(error, std::fabs(factor), sizes, roundoff_in(trial), smallest);
+    tolerance[i] = relative * (sizes + error) + error;
+  }
+  return {x, tolerance};
+}
+
+void assert_within_bound(const trial& trial, const float_problem& problem) {
+  const number error = error_of_sums(trial);
   numbers tolerance = problem.in_wide_reference(magnitudes);
   for (number& each : tolerance) each *= error;
   RC_ASSERT(
@@ -141,6 +173,27 @@ float_problem segmented_scan_problem(trial& trial) {
           }};
 }
 
+/// A width that leaves the case several rows.
+std::size_t width_for(trial& trial) {
+  const std::size_t widest = std::clamp<std::size_t>(trial.length() / 16, 1, 70);
+  return 1 + trial.random_sequence()(0) % widest;
+}
+
+float_problem column_scan_problem(trial& trial) {
+  const std::size_t width = width_for(trial);
+  const items in = rounding_input(trial, "in", trial.length() / width * width);
+  return {[=](const runner& who) {
+            return outcome_of<scan_by_columns_call>(who, {in}, {room::of(in.size())},
+                                                    {.width = width})
+                .result();
+          },
+          [=](auto widen) {
+            numbers out(in.size());
+            scanlab::inclusive_segmented_scan(cpu, by_columns(width), widen(in), out);
+            return out;
+          }};
+}
+
 float_problem reduce_by_key_problem(trial& trial) {
   const items keys = trial.keys();
   const items values = rounding_input(trial, "values", trial.length());
@@ -156,6 +209,18 @@ float_problem reduce_by_key_problem(trial& trial) {
 }
 
 std::vector<long> as_indices(const numbers& values) { return {values.begin(), values.end()}; }
+
+float_problem segmented_reduce_problem(trial& trial) {
+  const numbers offsets = choose_offsets(trial);
+  const items in = rounding_input(trial, "in", static_cast<std::size_t>(offsets.back()));
+  return {[=](const runner& who) { return reduce_by_offsets(who, offsets, in).result(); },
+          [=](auto widen) {
+            const std::vector<long> starts = as_indices(offsets);
+            numbers totals(offsets.size() - 1);
+            scanlab::segmented_reduce(cpu, by_offsets(starts), widen(in), totals);
+            return totals;
+          }};
+}
 
 float_problem fixup_problem(trial& trial) {
   const fixup_rows made = choose_rows(trial);
@@ -194,20 +259,24 @@ items weights(trial& trial) {
   return trial.note("in", trial.as_items(values));
 }
 
-void check_never_falls(std::string_view algorithm) {
+/// A scan's results, and the places at which it starts again.
+struct running_sums {
+  items sums;
+  std::function<bool(std::size_t)> is_head = [](std::size_t) { return false; };
+};
+
+void check_never_falls(std::string_view algorithm,
+                       running_sums (*sum)(trial&, const items&, const scan_options&)) {
   for_all(float_sums(algorithm).in({method::cpu, method::optimized}), [&](trial& trial) {
     const items in = weights(trial);
-    const items flags = algorithm == "scan" ? items(trial.types().key, in.size()) : trial.flags();
     scan_options how;
     how.exclusive = trial.choose("exclusive");
     if (how.exclusive || trial.choose("init")) how.init = trial.as_items({0.3});
-    const numbers sums = (algorithm == "scan" ? scan(trial.tested(), in, how)
-                                              : scan_by_flags(trial.tested(), flags, in, how))
-                             .to_numbers();
+    const running_sums made = sum(trial, in, how);
+    const numbers sums = made.sums.to_numbers();
     const numbers added = in.to_numbers();
-    const numbers heads = flags.to_numbers();
     for (std::size_t i = 1; i < sums.size(); ++i) {
-      if (heads[i] != 0) continue;
+      if (made.is_head(i)) continue;
       const number item = added[how.exclusive ? i - 1 : i];
       if (item == 0) RC_ASSERT(sums[i] == sums[i - 1]);
       RC_ASSERT(sums[i] >= sums[i - 1]);
@@ -215,10 +284,71 @@ void check_never_falls(std::string_view algorithm) {
   });
 }
 
-TEST_CASE("scan: a sum of weights never falls", "[scan][floats]") { check_never_falls("scan"); }
+TEST_CASE("scan: a sum of weights never falls", "[scan][floats]") {
+  check_never_falls("scan", [](trial& trial, const items& in, const scan_options& how) {
+    return running_sums{scan(trial.tested(), in, how)};
+  });
+}
+
+TEST_CASE("reverse_scan: a sum of weights never falls", "[scan][floats]") {
+  check_never_falls("reverse_scan", [](trial& trial, const items& in, const scan_options& how) {
+    return running_sums{reverse_scan(trial.tested(), in, how)};
+  });
+}
 
 TEST_CASE("scan_by_flags: a sum of weights never falls", "[segmented_scan][floats]") {
-  check_never_falls("scan_by_flags");
+  check_never_falls("scan_by_flags", [](trial& trial, const items& in, const scan_options& how) {
+    const items flags = trial.flags();
+    return running_sums{scan_by_flags(trial.tested(), flags, in, how),
+                        [=](std::size_t i) { return *flags.at(i) != std::byte{0}; }};
+  });
+}
+
+template <auto Scan>
+running_sums sums_of_rows(trial& trial, const items& in, const scan_options& how) {
+  const row_shape rows = choose_row_shape(trial);
+  return {Scan(trial.tested(), rows.width, in.slice(0, rows.length), how),
+          [=](std::size_t i) { return i % rows.width == 0; }};
+}
+
+TEST_CASE("scan_by_rows: a sum of weights never falls", "[segmented_scan][floats]") {
+  check_never_falls("scan_by_rows", sums_of_rows<scan_by_rows>);
+  check_never_falls("reverse_scan_by_rows", sums_of_rows<reverse_scan_by_rows>);
+}
+
+TEST_CASE("scan_by_offsets: a sum of weights never falls", "[segmented_scan][floats]") {
+  check_never_falls("scan_by_offsets", [](trial& trial, const items& in, const scan_options& how) {
+    const numbers offsets = choose_offsets(trial);
+    const items used = in.slice(0, static_cast<std::size_t>(offsets.back()));
+    return running_sums{
+        scan_by_offsets(trial.tested(), offsets, used, how).result(),
+        [=](std::size_t i) { return std::ranges::binary_search(offsets, static_cast<number>(i)); }};
+  });
+}
+
+TEST_CASE("scan_by_columns: a sum of weights never falls", "[column_scan][floats]") {
+  for_all(float_sums("scan_by_columns"), [](trial& trial) {
+    const std::size_t width = width_for(trial);
+    const items in = weights(trial).slice(0, trial.length() / width * width);
+    const items init = trial.as_items({0.3});
+    call with{.exclusive = trial.choose("exclusive"), .width = width};
+    if (with.exclusive || trial.choose("init")) with.init = init.at(0);
+    const numbers sums =
+        outcome_of<scan_by_columns_call>(trial.tested(), {in}, {room::of(in.size())}, with)
+            .result()
+            .to_numbers();
+    const numbers added = in.to_numbers();
+    for (std::size_t i = width; i < sums.size(); ++i) {
+      if (added[with.exclusive ? i - width : i] == 0) RC_ASSERT(sums[i] == sums[i - width]);
+      RC_ASSERT(sums[i] >= sums[i - width]);
+    }
+  });
+}
+
+TEST_CASE("scan_by_columns: floats round within the bound and reproducibly",
+          "[column_scan][floats]") {
+  check_rounding("scan_by_columns", column_scan_problem);
+  check_many_runs(float_sums("scan_by_columns"), column_scan_problem, 20);
 }
 
 TEST_CASE("scan: floats round within the bound and reproducibly", "[scan][floats]") {
@@ -236,6 +366,34 @@ TEST_CASE("inner_product: floats round within the bound and reproducibly", "[red
 TEST_CASE("scan_by_flags: floats round within the bound and reproducibly",
           "[segmented_scan][floats]") {
   check_rounding("scan_by_flags", segmented_scan_problem);
+}
+
+TEST_CASE("reduce_by_offsets: floats round within the bound and reproducibly",
+          "[segmented_reduce][floats]") {
+  check_rounding("reduce_by_offsets", segmented_reduce_problem);
+}
+
+TEST_CASE("recurrence: floats round within the bound and reproducibly", "[recurrence][floats]") {
+  for_all(float_sums("recurrence"), [](trial& trial) {
+    // Factors of both signs, around 1. Or tiny ones and large ones, so that x underflows and grows.
+    const auto [width, length] = choose_row_shape(trial);
+    const auto random = trial.random_sequence();
+    const bool swings = trial.choose("factors far from 1");
+    numbers a(length);
+    for (std::size_t i = 0; i < length; ++i) {
+      a[i] = (random(i) % 2 == 0 ? 1 : -1) * (0.9L + static_cast<number>(random(i) % 1901) / 1e4L);
+      if (swings && i % 8 < 6) a[i] = std::ldexp(a[i], i % 8 < 3 ? -60 : 20);
+    }
+    const items factors = trial.note("a", trial.as_items(a));
+    const items terms = rounding_input(trial, "b", length);
+    const auto in_tier = [&, width](const runner& who) {
+      return recurrence(who, width, factors, terms);
+    };
+    const auto [exact, tolerance] = wide_recurrence(trial, width, factors, terms);
+    RC_ASSERT(near(in_tier(trial.tested()), exact, tolerance));
+    if (trial.who().must_meet(demand::reproducible_floats))
+      assert_same_bits(trial, {in_tier, {}}, 2);
+  });
 }
 
 TEST_CASE("reduce_by_key: floats round within the bound and reproducibly",

@@ -30,6 +30,14 @@ EQUIVALENCE_TESTS("scan", "[scan]", equals_reference, kernel::scan, 4)
 LOOK_BACK_TEST("scan", "[scan]", equals_reference, i32_sum)
 WITNESS_TEST("scan", "[scan]", equals_reference)
 
+void reversed_equals_reference(trial& trial) {
+  const items in = trial.input();
+  const scan_options how = choose_scan_options(trial);
+  RC_ASSERT(same(reverse_scan(trial.tested(), in, how), scan(trial.reference(), in, how)));
+}
+
+EQUIVALENCE_TESTS("reverse_scan", "[scan]", reversed_equals_reference, kernel::scan, 4)
+
 subjects scans() { return subjects::of("scan"); }
 
 subjects own_kernels() { return scans().in({method::naive, method::blelloch, method::optimized}); }
@@ -66,6 +74,13 @@ TEST_CASE("scan: one item is copied without calling the operator", "[scan]") {
   for_example(scans().over({sealed_maps::name}), [](trial& trial) {
     const items forged(trial.types().in, 1);  // The operator would trap on it.
     RC_ASSERT(same(scan(trial.tested(), forged), forged));
+  });
+}
+
+TEST_CASE("scan: halves are added in float", "[scan]") {
+  for_example(scans().over({f16_sum::name}), [](trial& trial) {
+    RC_ASSERT(same(scan(trial.tested(), trial.as_items({2048, 1, 1, 1, 1})),
+                   {2048, 2048, 2050, 2052, 2052}));
   });
 }
 

@@ -4,8 +4,8 @@
 string(REGEX REPLACE "-O[0-9s]" "" CMAKE_CUDA_FLAGS_RELEASE "${CMAKE_CUDA_FLAGS_RELEASE}")
 
 set(scans scan_naive.cu scan_optimized.cu)
-set(gathers reduce.cu compact.cu run_length.cu reduce_by_key.cu)
-set(segments segmented_scan.cu fixup.cu spmv.cu huge.cu)
+set(gathers reduce.cu compact.cu run_length.cu reduce_by_key.cu reversed.cu column_scan.cu)
+set(segments segmented_scan.cu segmented_reduce.cu recurrence.cu fixup.cu spmv.cu huge.cu)
 file(GLOB sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *.cu)
 add_library(scanlab_property_instances OBJECT ${sources})
 target_link_libraries(scanlab_property_instances PRIVATE scanlab_options scanlab::witness)

@@ -20,6 +20,8 @@ __device__ std::int64_t value_at(formula values, std::size_t i) {
       return sum_of_first(i + 1) - sum_of_first(i);
     case formula::sums:
       return sum_of_first(i + 1);
+    case formula::column_steps:
+      return sum_of_first(i + 1) - (i < run_size ? 0 : sum_of_first(i + 1 - run_size));
     case formula::keys:
       return static_cast<int>(i / run_size % 251);
     case formula::sums_within_runs:

@@ -13,6 +13,7 @@ namespace scanlab::testing {
 enum class formula {
   steps,             ///< Random bytes.
   sums,              ///< Their inclusive scan.
+  column_steps,      ///< Rows of `run_size` bytes, whose scan by columns is `sums` too.
   keys,              ///< Runs of `run_size` equal keys.
   sums_within_runs,  ///< The inclusive scan of the steps, by those keys.
   run_keys,          ///< The key of each run.

@@ -10,5 +10,9 @@ namespace {
 
 const instantiate<scan_call> naive_scans(every_algebra{}, cpu, naive, blelloch);
 
+const instantiate<reverse_scan_call> naive_reverse_scans(list_of<i32_sum, affine_maps>{}, cpu,
+                                                         naive, blelloch);
+const instantiate<reverse_scan_call> reverse_weights(list_of<f32_sum>{}, cpu);
+
 }  // namespace
 }  // namespace scanlab::testing

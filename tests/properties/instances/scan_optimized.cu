@@ -12,5 +12,10 @@ const instantiate<scan_call> cub_scans(
             intervals_4, intervals_8, intervals_16>{},
     cub_lookback);
 
+// Each size of item turns a vector round in its own way, and triples move one at a time.
+const instantiate<reverse_scan_call> reverse_scans(
+    list_of<i8_sum, f16_sum, i32_sum, f32_sum, affine_maps, matrices, triples>{}, optimized);
+const instantiate<reverse_scan_call> cub_reverse_scans(list_of<affine_maps>{}, cub_lookback);
+
 }  // namespace
 }  // namespace scanlab::testing

@@ -29,6 +29,24 @@ float item_of<f32_min>(std::uint64_t code, std::size_t place) {
   return std::bit_cast<float>(quiet_nan | static_cast<std::uint16_t>(place));
 }
 
+template <>
+__half item_of<f16_sum>(std::uint64_t code, std::size_t place) {
+  return item_of<f32_sum>(code, place);
+}
+
+template <class T>
+item_type describe_items() {
+  return describe_type<T>();
+}
+
+template <>
+item_type describe_items<__half>() {
+  return {sizeof(__half), alignof(__half),
+          [](const std::byte* item) { return text_of(static_cast<float>(load<__half>(item))); },
+          [](const std::byte* item) -> number { return static_cast<float>(load<__half>(item)); },
+          [](number value, std::byte* item) { store(__half(static_cast<double>(value)), item); }};
+}
+
 // Keys that are no integers.
 
 using detail::kit::key_for;
@@ -50,8 +68,8 @@ triple key_for(type<triple> /*key*/, std::uint64_t code, std::size_t /*place*/) 
 template <class A>
 algebra describe() {
   return {A::name,
-          describe_type<typename A::in>(),
-          describe_type<typename A::out>(),
+          describe_items<typename A::in>(),
+          describe_items<typename A::out>(),
           describe_type<typename A::key>(),
           [](std::uint64_t code, std::size_t place, std::byte* item) {
             store(item_of<A>(code, place), item);

@@ -2,6 +2,8 @@
 // algebras.cpp has the same things at run time.
 #pragma once
 
+#include <cuda_fp16.h>
+
 #include <cstdint>
 #include <cstring>
 #include <string_view>
@@ -47,11 +49,18 @@ struct i8_sum : tested_algebra<std::int8_t, plus, std::int8_t> {
 struct i8_into_i32 : tested_algebra<std::int8_t, plus, std::int8_t, std::int32_t> {
   static constexpr std::string_view name = "i8_into_i32";
 };
+struct i8_by_i64 : tested_algebra<std::int8_t, plus, std::int64_t> {
+  static constexpr std::string_view name = "i8_by_i64";
+};
 struct i32_sum : tested_algebra<std::int32_t, plus> {
   static constexpr std::string_view name = "i32_sum";
 };
 struct i64_max : tested_algebra<std::int64_t, maximum, std::int64_t> {
   static constexpr std::string_view name = "i64_max";
+};
+/// It is added in float, and a tile holds it as it is.
+struct f16_sum : tested_algebra<__half, plus> {
+  static constexpr std::string_view name = "f16_sum";
 };
 struct f32_sum : tested_algebra<float, plus> {
   static constexpr std::string_view name = "f32_sum";
@@ -90,8 +99,8 @@ struct intervals_16 : tested_algebra<interval<std::uint64_t>, join_intervals> {
   static constexpr std::string_view name = "intervals_16";
 };
 
-using every_algebra = list_of<i8_sum, i8_into_i32, i32_sum, i64_max, f32_sum, f32_min, f64_sum,
-                              f64_into_i32, affine_maps, matrices, triples, sealed_maps, kilobytes,
-                              intervals_4, intervals_8, intervals_16>;
+using every_algebra = list_of<i8_sum, i8_into_i32, i8_by_i64, i32_sum, i64_max, f16_sum, f32_sum,
+                              f32_min, f64_sum, f64_into_i32, affine_maps, matrices, triples,
+                              sealed_maps, kilobytes, intervals_4, intervals_8, intervals_16>;
 
 }  // namespace scanlab::testing
