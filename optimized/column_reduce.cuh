@@ -14,13 +14,13 @@ namespace scanlab::detail {
 namespace optimized {
 
 /// `aggregates` has a row for each band, if there are several.
-template <class In, class Out, class Op, class Acc>
+template <class In, class Out, class Op, class Acc, class Item>
 __global__ void __launch_bounds__(tiling::max_threads)
     column_reduce_kernel(In in, Acc* aggregates, Out out, Op op, maybe<Acc> init,
                          column_tiling cut) {
   // Load.
   const column_tile tile(cut, blockIdx.x);
-  const tile_matrix<item_t<In>, In> items(cut, tile, in);
+  const tile_matrix<Item, In> items(cut, tile, in);
   wait_for_loads();
 
   // Reduce. With few rows, a chunk is a whole column, and a thread takes several.
@@ -61,8 +61,8 @@ void reduce_segments(const gpu_policy<Tier>& policy, column_segments columns, In
   scratch scratch(policy);
   device_span<Acc> aggregates;
   if (cut.bands > 1) aggregates = scratch.take<Acc>(cut.bands * cut.width);
-  launch(policy.stream(), block_per_tile<Item>(cut), column_reduce_kernel<In, Out, Op, Acc>, in,
-         aggregates.data(), totals, op, init, cut);
+  launch(policy.stream(), block_per_tile<Item>(cut), column_reduce_kernel<In, Out, Op, Acc, Item>,
+         in, aggregates.data(), totals, op, init, cut);
   if (cut.bands > 1) reduce_segments(policy, columns, aggregates.read_only(), totals, op, init);
 }
 

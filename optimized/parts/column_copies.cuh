@@ -55,7 +55,7 @@ class tile_matrix {
         origin_(shared_memory().take<T>(0)) {
     if constexpr (has_vectors<In>) {
       if (backwards) origin_ += round_up(tile.rows * pitch_, per_vector);
-      origin_ += misalignment(&in[first_]) / sizeof(T);
+      origin_ += items_late(&in[first_]);
     }
     copy(
         in, [](vector* to, const vector* from) { __pipeline_memcpy_async(to, from, sizeof *to); },
@@ -94,6 +94,8 @@ class tile_matrix {
     return reinterpret_cast<std::uintptr_t>(item) % sizeof(vector);
   }
 
+  static __device__ unsigned items_late(const T* item) { return misalignment(item) / sizeof(T); }
+
   /// Calls `wide` with each vector here and the same one in `range`. Calls `single` with each other
   /// item and its place in `range`.
   template <class Range, class Wide, class Single>
@@ -107,7 +109,7 @@ class tile_matrix {
         // The first column of a row's first vector. A vector starts at its lowest address.
         constexpr int lowest = backwards ? per_vector - 1 : 0;
         const auto before = [&](int row) -> int {
-          const unsigned late = misalignment(&(*this)(row, lowest)) / sizeof(T);
+          const unsigned late = items_late(&(*this)(row, lowest));
           return (backwards ? late : -late) % per_vector;
         };
         for_each_cell(lines_, length_ / per_vector, [&](int row, int v) {
