@@ -41,7 +41,15 @@ class maybe {
   }
   SCANLAB_HOST_DEVICE maybe(const T& item) : item_(item), present_(true) {}
 
-  SCANLAB_HOST_DEVICE explicit operator bool() const { return present_; }
+  SCANLAB_HOST_DEVICE explicit operator bool() const {
+#ifdef __CUDA_ARCH__
+    // A large item lives on the stack, where nvcc 13.0 may put a temporary over it while it is
+    // still needed. It does not if the address is in use, and this makes no instruction.
+    if constexpr (sizeof(T) > 64) asm volatile("" ::"l"(this));
+#endif
+    return present_;
+  }
+
   SCANLAB_HOST_DEVICE const T& operator*() const { return item_.value; }
   SCANLAB_HOST_DEVICE const T* operator->() const { return &item_.value; }
 

@@ -63,7 +63,6 @@ __global__ void __launch_bounds__(tiling::max_threads)
     const auto sums = block_scan(tile, open, pair_op);
     last = sums.aggregate;
     if (tile.begin < first_end && first_end <= tile.end) {
-      // As pairs. With the carry in a variable, nvcc 13.0 lets this fold overwrite a large one.
       const segment_sum<bool, Acc> own{false, fold(tile.begin, first_end, op, item).value};
       ends.first = join(pair_op, sums.before, own).open;
     }
