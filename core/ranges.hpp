@@ -60,8 +60,17 @@ auto const_view(Range& range) {
   return detail::view(range).read_only();
 }
 
+/// A class, because clang works out an alias where it is used, and a kernel cannot call `view`.
 template <class Range>
-using view_t = decltype(detail::view(std::declval<Range&>()));
+struct view_type {};
+
+template <viewable Range>
+struct view_type<Range> {
+  using type = decltype(detail::view(std::declval<Range&>()));
+};
+
+template <class Range>
+using view_t = typename view_type<Range>::type;
 
 template <class Range>
 using const_view_t = decltype(std::declval<view_t<Range>>().read_only());
