@@ -3,6 +3,7 @@
 #pragma once
 
 #include <cstring>
+#include <type_traits>
 
 #include "host_device.hpp"
 
@@ -13,8 +14,19 @@ template <class T>
 union slot {
   T value;
 
-  SCANLAB_HOST_DEVICE slot() {}
+  // With `constexpr`, nvcc sees at once that this does nothing, as `__shared__` requires.
+  SCANLAB_HOST_DEVICE constexpr slot() {}
   SCANLAB_HOST_DEVICE slot(const T& item) : value(item) {}
+
+  // A union has no assignment if its member has one of its own, as a zip iterator's tuple does.
+  slot(const slot&) = default;
+  slot& operator=(const slot&) = default;
+  SCANLAB_HOST_DEVICE slot& operator=(const slot& other)
+    requires(!std::is_trivially_copy_assignable_v<T>)
+  {
+    value = other.value;
+    return *this;
+  }
 };
 
 /// Like std::optional, but the same type in host code and in kernels.
@@ -29,7 +41,15 @@ class maybe {
   }
   SCANLAB_HOST_DEVICE maybe(const T& item) : item_(item), present_(true) {}
 
-  SCANLAB_HOST_DEVICE explicit operator bool() const { return present_; }
+  SCANLAB_HOST_DEVICE explicit operator bool() const {
+#ifdef __CUDA_ARCH__
+    // A large item lives on the stack, where nvcc 13.0 may put a temporary over it while it is
+    // still needed. It does not if the address is in use, and this makes no instruction.
+    if constexpr (sizeof(T) > 64) asm volatile("" ::"l"(this));
+#endif
+    return present_;
+  }
+
   SCANLAB_HOST_DEVICE const T& operator*() const { return item_.value; }
   SCANLAB_HOST_DEVICE const T* operator->() const { return &item_.value; }
 

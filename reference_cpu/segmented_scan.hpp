@@ -6,13 +6,15 @@
 #include <cstddef>
 
 #include "../core/interface/segmented_scan.hpp"
-#include "precision.hpp"
+#include "column_scan.hpp"
+#include "offsets.hpp"
+#include "scan.hpp"
 
 namespace scanlab::detail {
 
-template <class Mark, class IsHead, class In, class Out, class Op, class Acc>
-void segmented_scan(cpu_policy /*policy*/, host_segments<Mark, IsHead> heads,
-                    host_span<const In> in, host_span<Out> out, Op op, scan_mode<Acc> mode) {
+template <of_marks Segments, class In, class Out, class Op, class Acc>
+void segmented_scan(cpu_policy /*policy*/, Segments heads, In in, Out out, Op op,
+                    scan_mode<Acc> mode) {
   using Sum = precise_t<Acc, Op>;
   auto combine = precise<Acc>(op);
   const maybe<Sum> init = converted<Sum>(mode.init);
@@ -21,9 +23,18 @@ void segmented_scan(cpu_policy /*policy*/, host_segments<Mark, IsHead> heads,
     if (i == 0 || heads.is_head(heads.marks[i - 1], heads.marks[i])) carry = init;
     Sum inclusive = convert<Sum>(in[i]);
     if (carry) inclusive = combine(*carry, inclusive);
-    out[i] = convert<Out>(mode.exclusive ? *carry : inclusive);
+    out[i] = convert_for<Out>(mode.exclusive ? *carry : inclusive);
     carry = inclusive;
   }
+}
+
+/// Where the segments are given by their places, each is a scan of its own.
+template <class Segments, class In, class Out, class Op, class Acc>
+void segmented_scan(cpu_policy policy, Segments segments, In in, Out out, Op op,
+                    scan_mode<Acc> mode) {
+  for_each_segment(segments, in.size(), [&](std::size_t begin, std::size_t end) {
+    scan(policy, in.subspan(begin, end - begin), out.subspan(begin, end - begin), op, mode);
+  });
 }
 
 }  // namespace scanlab::detail

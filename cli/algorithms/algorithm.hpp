@@ -28,6 +28,10 @@ struct problem {
   std::string description;  ///< For the report, such as "sum of 5 i64 values".
   /// For an algorithm that does arithmetic. It is about the last output.
   std::optional<audit> arithmetic;
+  std::optional<matrix_shape> input_matrix;   ///< If each input is one.
+  std::optional<matrix_shape> result_matrix;  ///< If the one output is.
+  /// The type of the one output, if the kernels work in a wider one.
+  std::optional<number_type> result_type;
   result_writer write;  ///< Without one, the outputs are written side by side.
   /// For an algorithm that sizes its own result, and so plans no outputs: what it last delivered.
   std::function<std::vector<column>(const std::vector<column>& inputs)> take_result;
@@ -55,7 +59,8 @@ struct algorithm {
   sample_input sample = sample_input::values;
   /// The equivalence test tries each of these options alone, and none of them.
   std::vector<std::pair<std::string, std::string>> variants;
-  /// What `show` draws when it gets no input. It may add options. The default suits the `sample`.
+  /// What `show` draws when it gets no input. It may add options. If it is missing or gives no
+  /// text, the input suits the `sample`, or is a matrix for --axis.
   std::function<std::string(arguments& typed)> example;
 };
 

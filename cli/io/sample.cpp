@@ -111,6 +111,12 @@ bool sample::holds_numbers(std::size_t index, std::size_t first) const {
   return any;
 }
 
+bool sample::has_row_of_numbers() const {
+  return std::ranges::any_of(rows, [](const sample_row& row) {
+    return row.numbers > 1 && row.numbers == row.cells.size();
+  });
+}
+
 sample take_sample(source& text, const read_request& request, char separator,
                    comment_style comments) {
   sample result{.separator = separator, .comments = comments};
@@ -132,7 +138,7 @@ sample take_sample(source& text, const read_request& request, char separator,
     if (!result.is_cut) return result;
     scanner.fail(
         "the data must start within the limit of 256 KiB, or below a longer header, with "
-        "--column, within 4 MiB");
+        "--column or --axis, within 4 MiB");
   } catch (const input_error& error) {
     // An open quote may be the fault of the separator on trial, or of where the sample was cut.
     result.error = error.what();
@@ -166,7 +172,10 @@ sample take_best_sample(source& text, const read_request& request) {
     sample table = cut_by(separator);
     const bool only_separators = table.rows.empty() && table.error.empty() && !best.rows.empty();
     if (only_separators) return table;
-    if (const int score = score_as_table(table); score > best_score) {
+    // In a matrix, "1,2" among single values is a ragged row, and no fraction.
+    const bool is_ragged = takes_all_columns(request) && best.separator == blanks &&
+                           best.usual_fields == 1 && table.has_row_of_numbers();
+    if (const int score = score_as_table(table); score > best_score || is_ragged) {
       best = std::move(table);
       best_score = score;
     }

@@ -46,24 +46,25 @@ struct sorted_keys {
   }
 };
 
-/// A group as the caller wants it: its extent, or its size alone.
-template <class Group>
-SCANLAB_HOST_DEVICE Group group_from(std::size_t begin, std::size_t end) {
-  if constexpr (std::same_as<Group, extent>) {
-    return {begin, end - begin};
+/// A group as the range `Groups` wants it: its extent, or its size alone.
+template <class Groups>
+SCANLAB_HOST_DEVICE auto group_from(std::size_t begin, std::size_t end) {
+  if constexpr (std::same_as<item_t<Groups>, extent>) {
+    return extent{begin, end - begin};
   } else {
-    return static_cast<Group>(end - begin);
+    return convert_for<Groups>(end - begin);
   }
 }
 
 }  // namespace detail
 
 /// Two keys are in one group if they tie in the `order`. Each sorted output may be exactly its
-/// input.
-template <execution_policy Policy, input_for<Policy> Keys, input_for<Policy> Values,
-          output_for<Policy> SortedKeys, output_for<Policy> SortedValues, output_for<Policy> Sizes,
-          count_for<Policy> Count, order_of<detail::item_t<Keys>> Order = ascending>
-  requires std::integral<detail::item_t<Sizes>>
+/// input. The sorted keys are read back, so they must be an array.
+template <execution_policy Policy, detail::input<Policy> Keys, detail::input<Policy> Values,
+          detail::output<Policy> SortedKeys, detail::output<Policy> SortedValues,
+          detail::output<Policy> Sizes, count_for<Policy> Count,
+          order_of<detail::item_t<Keys>> Order = ascending>
+  requires detail::array_range<SortedKeys> && std::integral<detail::written_t<Sizes, std::size_t>>
 void group_pairs(const Policy& policy, const Keys& keys, const Values& values,
                  SortedKeys&& sorted_keys, SortedValues&& sorted_values, Sizes&& sizes,
                  Count&& count, Order order = {}) {
@@ -73,8 +74,8 @@ void group_pairs(const Policy& policy, const Keys& keys, const Values& values,
   const detail::argument fourth{"the sorted values", detail::view(sorted_values)};
   const detail::argument fifth{"the output of sizes", detail::view(sizes)};
   detail::require_apart(fifth, {first, second, third, fourth});
-  std::size_t* total = detail::single_output("the count", detail::view(count),
-                                             {first, second, third, fourth, fifth});
+  std::size_t* total =
+      detail::count_output(detail::view(count), {first, second, third, fourth, fifth});
   scanlab::sort_pairs(policy, keys, values, sorted_keys, sorted_values, order);
   const detail::sorted_keys<detail::item_t<Keys>, Order, Policy::where> sorted{
       detail::const_view(sorted_keys).first(first.size), order};
@@ -91,8 +92,7 @@ void group_records(const Policy& policy, record_set<Policy::where> in, Sorted&& 
   const detail::argument second{"the output of groups", detail::view(groups)};
   detail::require_apart(second, {index, first});
   detail::require_apart_from_pools(second, in);
-  std::size_t* total =
-      detail::single_output("the count", detail::view(count), {index, first, second});
+  std::size_t* total = detail::count_output(detail::view(count), {index, first, second});
   detail::require_apart_from_pools({"the count", detail::view(count).first(1)}, in);
   scanlab::sort_records(policy, in, sorted, less);
   in.index = detail::view(sorted).first(in.size());

@@ -23,13 +23,10 @@ struct scan_mode {
   bool exclusive = false;
 };
 
-template <class In, class Out>
-using accumulator_of = accumulator_t<item_t<In>, item_t<Out>>;
-
 /// The scan of ranges `In` and `Out` that starts from `init`.
 template <class In, class Out, class Init>
 auto mode_from(const Init& init, bool exclusive) {
-  using Acc = accumulator_t<item_t<In>, item_t<Out>, Init>;
+  using Acc = accumulator_of<In, Out, Init>;
   return scan_mode<Acc>{convert<Acc>(init), exclusive};
 }
 
@@ -41,21 +38,22 @@ Acc identity_of(const Op& op) {
 
 template <class Policy, class In, class Out, class Op, class Acc>
 void checked_scan(const Policy& policy, In in, Out out, Op op, const scan_mode<Acc>& mode) {
-  out = output_for_each(in, out);
-  if (!in.empty()) scan(policy, in, out, op, mode);
+  const Out results = output_for_each(in, out);
+  if (!in.empty()) scan(policy, in, results, op, mode);
 }
 
 }  // namespace detail
 
 /// out[i] = in[0] op ... op in[i]
-template <execution_policy Policy, input_for<Policy> In, output_for<Policy> Out, class Op = plus>
+template <execution_policy Policy, detail::input<Policy> In, detail::output<Policy> Out,
+          class Op = plus>
 void inclusive_scan(const Policy& policy, const In& in, Out&& out, Op op = {}) {
   detail::checked_scan(policy, detail::const_view(in), detail::view(out), op,
                        detail::scan_mode<detail::accumulator_of<In, Out>>{});
 }
 
 /// out[i] = init op in[0] op ... op in[i]
-template <execution_policy Policy, input_for<Policy> In, output_for<Policy> Out, class Op,
+template <execution_policy Policy, detail::input<Policy> In, detail::output<Policy> Out, class Op,
           class Init>
 void inclusive_scan(const Policy& policy, const In& in, Out&& out, Op op, Init init) {
   detail::checked_scan(policy, detail::const_view(in), detail::view(out), op,
@@ -63,7 +61,7 @@ void inclusive_scan(const Policy& policy, const In& in, Out&& out, Op op, Init i
 }
 
 /// out[i] = init op in[0] op ... op in[i - 1]
-template <execution_policy Policy, input_for<Policy> In, output_for<Policy> Out, class Op,
+template <execution_policy Policy, detail::input<Policy> In, detail::output<Policy> Out, class Op,
           class Init>
 void exclusive_scan(const Policy& policy, const In& in, Out&& out, Op op, Init init) {
   detail::checked_scan(policy, detail::const_view(in), detail::view(out), op,
@@ -71,7 +69,8 @@ void exclusive_scan(const Policy& policy, const In& in, Out&& out, Op op, Init i
 }
 
 /// The same, from the operator's identity.
-template <execution_policy Policy, input_for<Policy> In, output_for<Policy> Out, class Op = plus>
+template <execution_policy Policy, detail::input<Policy> In, detail::output<Policy> Out,
+          class Op = plus>
 void exclusive_scan(const Policy& policy, const In& in, Out&& out, Op op = {}) {
   scanlab::exclusive_scan(policy, in, out, op,
                           detail::identity_of<detail::accumulator_of<In, Out>>(op));

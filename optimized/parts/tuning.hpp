@@ -17,12 +17,18 @@ enum class algorithm {
   scan,
   reduce,
   segmented_scan,
+  segmented_reduce,
+  recurrence,
+  column_scan,
+  one_strip_scan,
   compact,
   run_length,
   reduce_by_key,
   spmv,
   sort,
   top_k,
+  sort_rows,
+  top_k_rows,
   sort_records,
   group
 };
@@ -40,12 +46,18 @@ constexpr tuning tuning_of(algorithm kernel, int compute_major) {
       {{256, 28}, {256, 44, 70}},  // scan
       {{256, 28}, {256, 44}},      // reduce
       {{256, 28}, {256, 44, 70}},  // segmented_scan
+      {{256, 28}, {256, 42}},      // segmented_reduce
+      {{256, 28}, {256, 71}},      // recurrence
+      {{256, 22}, {256, 64}},      // column_scan
+      {{256, 22}, {256, 102}},     // one_strip_scan: that, where a tile has whole, long rows
       {{256, 28}, {256, 71}},      // compact
       {{256, 28}, {256, 95}},      // run_length
       {{256, 28}, {256, 108}},     // reduce_by_key, and fix-up
       {{128, 8}, {128, 8}},        // spmv: small, to leave the L1 cache to x
       {{256, 44}, {256, 98}},      // sort: large, to keep the statuses under a tenth of the input
       {{256, 28}, {256, 64}},      // top_k
+      {{256, 28}, {256, 44}},      // sort_rows, for the rows that share a tile
+      {{256, 28}, {256, 35}},      // top_k_rows
       {{256, 28}, {256, 44}},      // sort_records
       {{256, 24}, {256, 24}},      // group
   };
@@ -68,8 +80,9 @@ inline tiling tiling_for(algorithm kernel, std::size_t count, std::size_t item_b
   const std::size_t wanted =
       std::max(count / (wanted_tiles * threads) + 1, fewest_items_per_thread);
   const auto most = std::min<std::size_t>({fit / threads, wanted, tiling::max_items_per_thread});
-  // An odd stride spreads the threads of a warp over all 32 banks of shared memory.
-  return {static_cast<int>(threads), static_cast<int>((most - 1) | 1)};
+  // A stride of an odd number of 4-byte words spreads a warp over all 32 banks of shared memory.
+  const std::size_t per_word = item_bytes <= 2 ? 4 / item_bytes : 1;
+  return {static_cast<int>(threads), static_cast<int>(((most / per_word - 1) | 1) * per_word)};
 }
 
 /// The same on the current device, unless the policy names a tiling. Then that is cut to fit.

@@ -1,6 +1,6 @@
 // The tiers in columns, with the steps that they share in the same row. Below them, the two look-backs.
 import { byId, html } from "./dom.js";
-import { lineElement, linesOf, page, textAt } from "./source.js";
+import { launches, lineElement, linesOf, page, textAt } from "./source.js";
 import { helperFiles, sectionsOf, stepOf } from "./steps.js";
 
 /** @typedef {import("./steps.js").Section} Section */
@@ -104,12 +104,16 @@ function codeCell(lines) {
 const row = (name, cells, attributes = {}) =>
   html("div", { class: "step", ...attributes }, html("h3", {}, name), ...cells.map(codeCell));
 
+/** A file's opening comment as running text. An indented example keeps its lines. @param {string} file */
+const ideaOf = (file) => partsOf(file).idea.map((line) => textAt(line).slice("//".length))
+  .map((text) => (text.startsWith("   ") ? html("code", { class: "example" }, text) : text));
+
 /** The names of some files, and the ideas that they open with. @param {string[]} names @param {string[]} files */
 const headings = (names, files) => [
   html("div", { class: "step" }, html("h3"),
     ...files.map((file, i) => html("h3", {}, `${names[i]} `, html("small", {}, file)))),
   html("div", { class: "step" }, html("h3", {}, "Idea"), ...files.map((file) =>
-    html("p", {}, partsOf(file).idea.map((line) => textAt(line).slice("//".length)).join("")))),
+    html("p", {}, ...ideaOf(file)))),
 ];
 
 /** A class's member, with its comment and the blank line after it. @param {string} file @param {string} name */
@@ -130,13 +134,23 @@ function drawProtocols() {
       row(name, files.map((file) => members.flatMap((member) => memberOf(file, member))))));
 }
 
+/** The optimized tier hands some matrices to a kernel in another file, which then takes its column. */
+function filesOfColumns() {
+  const numbers = page.runs.find(({ name }) => name === "optimized")?.launches ?? [];
+  const files = numbers.flatMap((number) => launches[number].sites[0]?.at(-1)?.file ?? [])
+    .filter((file) => file.startsWith("optimized/"));
+  const isElsewhere = page.width > 0 && files.length > 0 && !files.includes(page.columns[2]);
+  return isElsewhere ? page.columns.with(2, files[0]) : page.columns;
+}
+
 export function drawColumns() {
-  const [cpu, ...others] = page.columns.map(partsOf);
+  const files = filesOfColumns();
+  const [cpu, ...others] = files.map(partsOf);
   const steps = others.reduce((rows, tier, i) => align(rows, tier.steps, i + 1), /** @type {StepRow[]} */ ([]));
   const setUp = { step: "", cells: [[], ...others.map(({ head }) => head)] };
   (rowOfTheLoop(steps) ?? setUp).cells[0] = [...cpu.head, ...cpu.steps.flatMap((s) => s.lines), ...cpu.tail];
   byId("columns").style.setProperty("--kernels", `${others.length}`);
-  byId("columns").append(...headings(tierNames, page.columns),
+  byId("columns").append(...headings(tierNames, files),
     row("Set-up", setUp.cells),
     ...steps.map(({ step, cells }) => row(step, cells, step ? { "data-step": step } : {})),
     row("The rest", [[], ...others.map(({ tail }) => tail)]));

@@ -23,6 +23,7 @@ erased_function reference_by(Op op, bool exclusive = false) {
               .init = given.start,
               .exclusive = exclusive,
               .k = given.sizes.k,
+              .width = given.sizes.width,
               .function = &op};
     with.arrays.resize(Description::arrays.size());
     Description::template run<described::algebra_of<In, Op, Key, Out>>(cpu, with);
