@@ -144,9 +144,11 @@ concept output_for = detail::range_for<Range, Policy> && detail::writable<Range>
 
 namespace detail {
 
-/// When a concept fails, nvcc says only that no function matches. This says what to write.
+/// When a concept fails, g++ and clang name the part that failed. nvcc says only that no function
+/// matches, so for nvcc this says what to write.
 template <class Range, class Policy, bool IsOutput>
 constexpr bool explain_refusal() {
+#ifdef __NVCC__
   if constexpr (viewable<Range>) {
     constexpr bool is_near = view_t<Range>::where == Policy::where;
     static_assert(is_near || Policy::where == memory::host,
@@ -167,6 +169,7 @@ constexpr bool explain_refusal() {
         !requires(Range all) { all.begin(); },
         "this container is not one array: copy it to a std::vector, of char if it holds bool");
   }
+#endif
   return false;
 }
 

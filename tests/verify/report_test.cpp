@@ -127,6 +127,11 @@ TEST_CASE("a matrix and its offsets shrink and are printed") {
   check_report("empty segment", {"n = 0\n", "offsets = [0 0", "sums[0] was never written"});
 }
 
+TEST_CASE("a kernel that works along the wrong axis, or the wrong way, fails on two items") {
+  check_report("wrong axis", {"inclusive_scan_by_rows", "n = 2, "});
+  check_report("wrong direction", {"recurrence", "rows = 1, width = 2\n"});
+}
+
 TEST_CASE("a launch that fails is a failure") {
   check_report("empty grid", {"in = []\n", "set min_length = 1", "a launch or a call"});
 }

@@ -19,6 +19,7 @@
 
 #include <scanlab/core/device_array.hpp>  // For the counts and scratch of a wrapper.
 #include "arguments.hpp"
+#include "axes.hpp"
 #include "detail/assertion.hpp"
 #include "detail/references.hpp"
 #include "options.hpp"
