@@ -98,6 +98,43 @@ void append(column& whole, column part, const std::string& file) {
   std::visit(extend, whole);
 }
 
+using column_names = std::vector<std::string>;
+
+/// Of the key and then the values. There are none without a header.
+column_names names_in(const layout& plan) {
+  if (plan.header.empty()) return {};
+  column_names names;
+  const auto add = [&](std::size_t i) {
+    names.push_back(i < plan.header.size() ? plan.header[i] : "");
+  };
+  if (plan.picked.key) add(*plan.picked.key);
+  std::ranges::for_each(plan.picked.values, add);
+  return names;
+}
+
+/// Two columns are called a and b. A header that says so counts for more than their order.
+bool is_b_then_a(const column_names& names) {
+  return names.size() == 2 && columns_named("b", names) == std::vector<std::size_t>{0} &&
+         columns_named("a", names) == std::vector<std::size_t>{1};
+}
+
+/// Columns that nobody has picked go by their places, which the files' headers must not contradict.
+void check_same_order(const column_names& before, const column_names& names,
+                      const read_request& request, const std::string& file) {
+  if (!request.columns.empty() || request.key) return;
+  for (std::size_t i = 0; i < names.size(); ++i) {
+    const std::vector<std::size_t> places = columns_named(names[i], before);
+    if (places.empty() || std::ranges::find(places, i) != places.end()) continue;
+    const bool has_key =
+        request.shape != input_shape::matrix && request.shape != input_shape::two_values;
+    throw input_error(
+        fmt::format("{}: the column {} stands in another place than in a file before it; {}", file,
+                    quote(names[i]),
+                    has_key ? "name the columns with --key and --column"
+                            : "give --column with the name of each column"));
+  }
+}
+
 /// Joins the rows of one file after another.
 class input_builder {
  public:
@@ -116,6 +153,9 @@ class input_builder {
     }
     return *this;
   }
+
+  /// As the first file with a header has them.
+  [[nodiscard]] const column_names& names() const { return names_; }
 
   input finish() {
     if (request_.shape == input_shape::keys && request_.type) {
@@ -141,9 +181,15 @@ class input_builder {
   }
 
   std::vector<column> add_text(source& text) {
-    const std::optional<layout> plan = find_layout(text, request_);
+    std::optional<layout> plan = find_layout(text, request_);
     if (!plan) return {};
     check_same_shape(plan->picked, text.name());
+    if (request_.shape == input_shape::two_values && request_.columns.empty() &&
+        is_b_then_a(names_in(*plan))) {
+      std::ranges::reverse(plan->picked.values);
+    }
+    if (names_.empty()) names_ = names_in(*plan);
+    check_same_order(names_, names_in(*plan), request_, text.name());
     result_.warnings.insert(result_.warnings.end(), plan->warnings.begin(), plan->warnings.end());
     std::vector<column> values = read_text(text, *plan, request_, keys_, result_);
     if (request_.shape == input_shape::matrix) {
@@ -222,6 +268,7 @@ class input_builder {
   input result_;
   key_builder keys_;
   std::optional<bool> keyed_;  // as the first file with rows was
+  column_names names_;
   std::size_t matrix_rows_ = 0;
 };
 
@@ -236,8 +283,11 @@ bool holds_one_column(open_file& file, const read_request& one_column) {
 
 /// Two files of one column each are the two columns. So are two matrices.
 input read_side_by_side(open_file& left, open_file& right, const read_request& one_column) {
-  input result = input_builder(one_column).add(left).finish();
-  input second = input_builder(one_column).add(right).finish();
+  input_builder lefts(one_column);
+  input_builder rights(one_column);
+  input result = lefts.add(left).finish();
+  input second = rights.add(right).finish();
+  check_same_order(lefts.names(), rights.names(), one_column, right.bytes.name());
   result.values.push_back(std::move(second.values.front()));
   result.warnings.insert(result.warnings.end(), second.warnings.begin(), second.warnings.end());
   if (result.matrix && second.matrix && result.matrix != second.matrix) {
@@ -245,7 +295,12 @@ input read_side_by_side(open_file& left, open_file& right, const read_request& o
                                   text_of(*result.matrix), right.bytes.name(),
                                   text_of(*second.matrix)));
   }
-  if (size_of(result.values[0]) == size_of(result.values[1])) return result;
+  if (size_of(result.values[0]) == size_of(result.values[1])) {
+    const bool has_names = !result.matrix && !lefts.names().empty() && !rights.names().empty();
+    if (has_names && is_b_then_a({lefts.names()[0], rights.names()[0]}))
+      std::swap(result.values[0], result.values[1]);
+    return result;
+  }
   throw input_error(fmt::format("the lengths differ: {} has {} values, and {} has {}",
                                 left.bytes.name(), size_of(result.values[0]), right.bytes.name(),
                                 size_of(result.values[1])));

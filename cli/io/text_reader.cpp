@@ -178,8 +178,9 @@ class text_reader {
     if (is_left_out) return 0;
     for (const picked_column& picked : columns_) {
       if (!picked.text.empty()) continue;
-      scanner_.fail(fmt::format("{}the {} is empty; give --skip-empty to leave out such rows",
-                                label(picked), picked.is_key ? "key" : "value"));
+      scanner_.fail(fmt::format("{}the {} is empty; give --skip-empty to leave out {}",
+                                label(picked), picked.is_key ? "key" : "value",
+                                is_matrix_ ? "the whole row" : "such rows"));
     }
     for (picked_column& picked : columns_) add(picked, {picked.text, picked.quoted});
     return is_matrix_ ? columns_.size() : 1;
@@ -237,7 +238,10 @@ class text_reader {
                            parse_status status) const {
     const std::string cause = label(picked) + explain(status, text, type_of(picked.numbers.values));
     if (status == parse_status::does_not_fit) scanner_.fail(cause);
-    if (marks_missing_value(text)) scanner_.fail(cause + "; give --skip-empty to leave it out");
+    if (marks_missing_value(text)) {
+      scanner_.fail(cause + "; give --skip-empty to leave " +
+                    (is_matrix_ ? "out the whole row" : "it out"));
+    }
     if (looks_like_number(text) && request_.thousands)
       scanner_.fail(cause + " with this --thousands");
     if (looks_like_number(text)) scanner_.fail(cause + "; give " + advice_on_marks(text));

@@ -29,6 +29,21 @@ read_request with_totals(rows_to action, read_request request = {}) {
 
 }  // namespace
 
+TEST_CASE("columns are not paired against their names") {
+  const std::vector<std::string> crossed{"x,y\n1,2\n", "y,x\n20,10\n"};
+  const read_request two_matrices{.shape = input_shape::two_matrices};
+  for (const read_request& request : {as_matrix, two_matrices, two_values, keyed}) {
+    CHECK_THAT(outcome_of_files(crossed, request),
+               StartsWith("error: b: the column ") && ContainsSubstring("--column"));
+    CHECK_THAT(outcome_of_files({crossed[0], "u,v\n3,4\n"}, request), !StartsWith("error"));
+  }
+  CHECK(outcome_of_files(crossed, in_column("y", in_column("x", as_matrix))) ==
+        "2 by 2 | i64 1 2 10 20");
+  CHECK(outcome("b,A\n1,2\n", two_values) == "i64 2 | i64 1");
+  CHECK(outcome("b,a\n1,2\n", in_column("2", in_column("1", two_values))) == "i64 1 | i64 2");
+  CHECK(outcome_of_files({"b\n1\n", "a\n2\n"}, two_values) == "i64 2 | i64 1");
+}
+
 TEST_CASE("a first row of numbers that may be names is in doubt") {
   const read_request last = in_column("3");
   for (const std::string top : {"name,2023,2024", "2022,2023,2024", ",0,1", "0,1,2", "id,7,8"}) {

@@ -124,13 +124,16 @@ int run_with_seed(const emulate_options& request, const emulator::finding_rules&
   }
   const std::string verdict_path = verdicts.path();
   const std::string tally_path = details.path();
-  const stoppable_end stop = run_stoppable(program, request.arguments, [&] {
-    emulator::preload_in_children(chosen);
-    emulator::export_project_options(project);
-    setenv(emulator::verdict_variable, verdict_path.c_str(), 1);
-    setenv(emulator::tally_variable, tally_path.c_str(), 1);
-    setenv(emulator::command_variable, replay_arguments(request).c_str(), 1);
-  });
+  const stoppable_end stop = run_stoppable(
+      program, request.arguments,
+      [&] {
+        emulator::preload_in_children(chosen);
+        emulator::export_project_options(project);
+        setenv(emulator::verdict_variable, verdict_path.c_str(), 1);
+        setenv(emulator::tally_variable, tally_path.c_str(), 1);
+        setenv(emulator::command_variable, replay_arguments(request).c_str(), 1);
+      },
+      [&] { return tally(details.text(), 0).emulated(); });
   const std::string heard = verdicts.text();
   if (files == nullptr) return final_status(request, stop, heard);
 
@@ -140,6 +143,11 @@ int run_with_seed(const emulate_options& request, const emulator::finding_rules&
   for (const emulator::suppression& rule : rules.suppressions) {
     if (is_whole && chosen.checks && !all.has_used(rule.origin))
       tell("note: " + escape(rule.origin) + ": this suppression matched no finding");
+  }
+  if (stop.has_left_jobs) {
+    tell(
+        "note: the program left a process running that has not used CUDA. The verdict does not "
+        "cover what that does later; if it will run kernels, make the program wait for it");
   }
   const int status = final_status(request, stop, heard);
   const bool is_cut_short = stop.stopped_by != 0 ||
@@ -157,6 +165,7 @@ int run_with_seed(const emulate_options& request, const emulator::finding_rules&
 emulator::finding_rules read_project_rules(const emulator::project_options& project) {
   std::vector<std::string> files;
   for (const std::string& file : project.suppress) {
+    if (file.empty()) throw input_error("--suppress: expected the name of a file, not ''");
     guard_input(file);
     files.push_back(fs::absolute(file));  // As the processes will name it.
   }

@@ -7,10 +7,12 @@
 #include <algorithm>
 #include <chrono>
 #include <csignal>
+#include <cstdio>
 #include <map>
 #include <set>
 #include <sstream>
 #include <thread>
+#include <utility>
 
 #include "verify/emulator/host/system.hpp"
 
@@ -20,6 +22,9 @@ namespace {
 using namespace std::chrono_literals;
 
 constexpr auto time_to_report = 5s;
+// How long a process that outlives the program has for its first use of CUDA.
+constexpr auto time_for_a_job = 5s;
+constexpr auto time_for_a_daemon = 300ms;
 
 /// The living processes below this one, but for those in `spared` and below them.
 std::set<pid_t> descendants(const std::set<pid_t>& spared) {
@@ -80,18 +85,47 @@ class supervision {
   int await(pid_t child) {
     for (bool has_ended = false; !has_ended;) {
       has_ended = is_over(child);
-      // Another thread may take SIGCHLD, so this does not wait for ever.
-      const timespec patience{.tv_nsec = has_ended ? 0 : 100'000'000};
-      siginfo_t about{};
-      const int signal = sigtimedwait(&signals_, &about, &patience);
-      if (signal != SIGINT && signal != SIGTERM) continue;
-      stop_all(signal, /*by_terminal=*/about.si_code == SI_KERNEL);
-      return signal;
+      if (const int signal = pause(/*waits=*/!has_ended)) return signal;
     }
     return 0;
   }
 
+  /// Waits for what the program has left running, since that may still find a fault.
+  void await_the_rest(const std::function<std::set<pid_t>()>& emulated, stoppable_end& result) {
+    bool has_told = false;
+    for (auto last_use = std::chrono::steady_clock::now(); result.stopped_by == 0;) {
+      const std::set<pid_t> left = descendants(spared_);
+      if (left.empty()) return;
+      const auto now = std::chrono::steady_clock::now();
+      if (std::ranges::any_of(emulated(), [&](pid_t one) { return left.contains(one); })) {
+        last_use = now;
+        if (!std::exchange(has_told, true))
+          std::fputs("scanlab: the program has ended; waiting for its processes that use CUDA\n",
+                     stderr);
+      }
+      // A daemon has a session of its own.
+      const bool has_jobs =
+          std::ranges::any_of(left, [](pid_t one) { return getsid(one) == getsid(0); });
+      if (now - last_use > (has_jobs ? time_for_a_job : time_for_a_daemon)) {
+        result.has_left_jobs = has_jobs;
+        return;
+      }
+      result.stopped_by = pause(/*waits=*/true);
+    }
+  }
+
  private:
+  /// Returns the signal that has stopped the run meanwhile, or 0.
+  int pause(bool waits) {
+    // Another thread may take SIGCHLD, so this does not wait for ever.
+    const timespec patience{.tv_nsec = waits ? 100'000'000 : 0};
+    siginfo_t about{};
+    const int signal = sigtimedwait(&signals_, &about, &patience);
+    if (signal != SIGINT && signal != SIGTERM) return 0;
+    stop_all(signal, /*by_terminal=*/about.si_code == SI_KERNEL);
+    return signal;
+  }
+
   /// It also buries the orphans that have ended.
   static bool is_over(pid_t child) {
     for (;;) {
@@ -126,7 +160,8 @@ class supervision {
 
 stoppable_end run_stoppable(const std::filesystem::path& program,
                             const std::vector<std::string>& arguments,
-                            const std::function<void()>& prepare) {
+                            const std::function<void()>& prepare,
+                            const std::function<std::set<pid_t>()>& emulated) {
   supervision watch;
   stoppable_end result;
   result.end = run_process(
@@ -135,7 +170,10 @@ stoppable_end run_stoppable(const std::filesystem::path& program,
         watch.unblock();
         prepare();
       },
-      [&](pid_t child) { result.stopped_by = watch.await(result.process = child); });
+      [&](pid_t child) {
+        result.stopped_by = watch.await(result.process = child);
+        watch.await_the_rest(emulated, result);
+      });
   return result;
 }
 

@@ -13,6 +13,10 @@ tally::tally(const std::string& text, pid_t program) {
   char kind = 0;
   pid_t process = 0;
   for (std::string rest; lines >> kind >> process && std::getline(lines.ignore(), rest);) {
+    if (static_cast<tally_entry>(kind) == tally_entry::launches && rest == "0") {
+      emulated_.insert(process);  // It has just begun to use CUDA.
+      continue;
+    }
     has_others_ = has_others_ || process != program;
     switch (static_cast<tally_entry>(kind)) {
       case tally_entry::fault:

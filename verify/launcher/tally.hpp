@@ -23,8 +23,11 @@ class tally {
   [[nodiscard]] bool has_used(const std::string& origin) const { return used_.contains(origin); }
   /// Whether the emulator ended some process early.
   [[nodiscard]] bool has_stops() const { return !stops_.empty(); }
+  /// The processes that have used CUDA, whether or not they have ended.
+  [[nodiscard]] const std::set<pid_t>& emulated() const { return emulated_; }
 
  private:
+  std::set<pid_t> emulated_;
   std::set<std::string> faults_;
   std::set<std::string> stops_;
   std::set<std::string> used_;

@@ -13,6 +13,10 @@
 
 extern "C" void launch_writers(int threads, bool waits);
 
+#ifdef WITH_GOOGLE_TEST
+// The one exception, which runs only when asked for.
+CASE(DISABLED_wrong_answer) { ADD_FAILURE(); }
+#endif
 CASE(first_clean) { launch_writers(1, true); }
 CASE(first_racy) { launch_writers(64, true); }
 // As verify_* does, it takes its own fault, and must not be handed that of the case before.

@@ -199,6 +199,7 @@ TEST_CASE_METHOD(project_fixture, "a bad suppression names its line") {
             .status == 2);
   CHECK(run_project({"none"}, {.suppress = {folder / "absent"}}).status == 2);
   CHECK(run_project({"none"}, {.suppress = {folder}}).status == 2);
+  CHECK(run_project({"none"}, {.suppress = {""}}).status == 2);
 }
 
 TEST_CASE("--fail-on makes a note a fault") {
@@ -217,6 +218,48 @@ TEST_CASE("--max-launches gives a verdict on just so many") {
                            ContainsSubstring("stopped at --max-launches 4"));
   CHECK(run_project({"many"}, {.max_launches = 5}).status == 1);
   CHECK(run_project({"none"}, {.max_launches = 1}).status == 42);
+}
+
+TEST_CASE_METHOD(project_fixture, "a fault that the program took counts at the launch limit") {
+  scanlab::launcher::emulate_options request{
+      .program = SCANLAB_CATCH_CASES,
+      .arguments = {"--order", "decl", "expects_its_fault,second_clean"}};
+  CHECK(run_reported(request).status == 0);
+  request.project.max_launches = 1;
+  const captured_run run = run_reported(request);
+  CHECK(run.status == 1);
+  CHECK_THAT(run.err,
+             ContainsSubstring("[conflicting-writes]") && ContainsSubstring("1 fault found"));
+  const json all = json::parse(text_of(findings));
+  CHECK(all["faults"] == 1);
+  CHECK(all["cut_short"] == true);
+  CHECK(each_after("\"ruleId\": \"conflicting-writes", text_of(sarif)).size() == 1);
+}
+
+TEST_CASE("a GoogleTest case that has failed counts at the launch limit") {
+  if (std::string(SCANLAB_GOOGLE_CASES).empty()) SKIP("GoogleTest is not installed");
+  scanlab::launcher::emulate_options request{.program = SCANLAB_GOOGLE_CASES,
+                                             .arguments = {"--gtest_filter=*wrong_answer:*clean"},
+                                             .project = {.max_launches = 1}};
+  CHECK(emulate_captured(request).status == 0);
+  request.arguments.emplace_back("--gtest_also_run_disabled_tests");
+  CHECK(emulate_captured(request).status == 1);
+}
+
+TEST_CASE_METHOD(project_fixture, "what ends a launch cannot be suppressed") {
+  for (const char* trouble : {"null", "misaligned", "assertion", "trap", "host-pointer"}) {
+    const captured_run run = run_suppressed(trouble, "* * *");
+    INFO(trouble << '\n' << run.err);
+    CHECK(run.status == 1);
+    CHECK_THAT(run.err, !ContainsSubstring("  accept  "));
+  }
+}
+
+TEST_CASE("a run waits for processes that outlive the program, but not for a daemon") {
+  CHECK(emulate_captured(script("\"$0\" branch; (sleep 0.5; \"$0\" race) &")).status == 1);
+  const captured_run run = emulate_captured(script("\"$0\" branch >&2; setsid sleep 60 & echo $!"));
+  CHECK(run.status == 0);
+  CHECK(kill(std::stoi(run.out), SIGKILL) == 0);
 }
 
 TEST_CASE_METHOD(project_fixture, "a run that is stopped reports what it has found") {

@@ -7,6 +7,7 @@
 
 #include "verify/emulator/checkers/code_flow.hpp"
 #include "verify/emulator/checkers/describe.hpp"
+#include "verify/emulator/checkers/fatal_finding.hpp"
 #include "verify/emulator/checkers/text.hpp"
 #include "verify/emulator/machine/address_map.hpp"
 
@@ -217,11 +218,12 @@ void bounds_checker::on_access(const warp_view& warp, const memory_access& acces
 
 bool bounds_checker::on_fault(const warp_view& warp, const fault_info& fault) {
   if (fault.kind > fault_kind::read_only) return false;  // Not about an address.
-  log_.report({fault.instruction, 0, static_cast<int>(fault.kind)},
-              [&] { return explain(warp, fault); });
   // A GPU would most likely go on after these, and there may be more to find.
-  return enabled_ &&
-         (fault.kind == fault_kind::out_of_bounds || fault.kind == fault_kind::use_after_free);
+  const bool goes_on = enabled_ && (fault.kind == fault_kind::out_of_bounds ||
+                                    fault.kind == fault_kind::use_after_free);
+  log_.report({fault.instruction, 0, static_cast<int>(fault.kind)},
+              [&] { return goes_on ? explain(warp, fault) : as_fatal(explain(warp, fault)); });
+  return goes_on;
 }
 
 }  // namespace scanlab::emulator

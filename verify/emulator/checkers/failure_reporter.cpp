@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "verify/emulator/checkers/describe.hpp"
+#include "verify/emulator/checkers/fatal_finding.hpp"
 #include "verify/emulator/checkers/text.hpp"
 
 namespace scanlab::emulator {
@@ -89,10 +90,10 @@ bool is_call_of_free(const ptx_instruction& instruction) {
 
 bool failure_reporter::on_fault(const warp_view& /*warp*/, const fault_info& fault) {
   const auto add = [&](finding_kind kind, const char* action, const char* why, const char* mend) {
-    log_.add({.kind = kind,
-              .steps = {step_of(fault.thread, *fault.instruction, action)},
-              .why = why,
-              .mend = mend});
+    log_.add(as_fatal({.kind = kind,
+                       .steps = {step_of(fault.thread, *fault.instruction, action)},
+                       .why = why,
+                       .mend = mend}));
   };
   switch (fault.kind) {
     case fault_kind::assertion:
@@ -143,7 +144,7 @@ void failure_reporter::on_hang(const launch_view& launch, const hang_info& hang)
     found.steps.push_back(step_of(stuck.thread, *stuck.instruction, what_it_awaits(stuck, polled)));
     if (lines.size() == most_waiters_named) break;
   }
-  log_.add(std::move(found));
+  log_.add(as_fatal(std::move(found)));
 }
 
 }  // namespace scanlab::emulator

@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "verify/emulator/checkers/describe.hpp"
+#include "verify/emulator/checkers/fatal_finding.hpp"
 #include "verify/emulator/checkers/source_text.hpp"
 
 namespace scanlab::emulator {
@@ -67,8 +68,9 @@ std::size_t finding_log::add(finding found) {
     place.text = source_line(place.file, place.line);
     place.file = std::filesystem::path(place.file).lexically_normal();
   }
-  if (suppress(found)) return no_entry;
-  found.suppression = suppression_for(found);
+  const bool is_fatal = found.suppression == never_suppressed;
+  if (!is_fatal && suppress(found)) return no_entry;
+  found.suppression = is_fatal ? "" : suppression_for(found);
   found.is_promoted = rules_.failing_notes.contains(found.kind);
   const auto [entry, is_new] = by_lines_.try_emplace(fold_key(found), findings_.size());
   // What an earlier launch found may have been printed, so a worse kind cannot take its place.
@@ -81,6 +83,7 @@ std::size_t finding_log::add(finding found) {
   const std::uint64_t count = known.count + found.count;
   if (found.kind > known.kind) known = std::move(found);
   known.count = count;
+  if (is_fatal) known.suppression.clear();
   return entry->second;
 }
 

@@ -158,6 +158,7 @@ finding_rules read_rules(const std::vector<std::string>& suppression_files,
 std::string suppression_for(const finding& found) {
   const source_place& place = main_place(found);
   const std::string name = std::filesystem::path(place.file).filename();
+  if (name.empty() && found.kernel.empty()) return "";  // The line would hide all of its kind.
   return formatted("{} {} {}", name_of(found.kind), glob_for(found.kernel),
                    name.empty() ? "*" : formatted("{}:{}", glob_for(name), place.line));
 }

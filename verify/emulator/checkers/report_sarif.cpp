@@ -59,7 +59,7 @@ json result_of(const finding& found) {
   }
   result["occurrenceCount"] = found.count;
   result["properties"]["id"] = identity_of(found);
-  result["properties"]["suppression"] = found.suppression;
+  if (!found.suppression.empty()) result["properties"]["suppression"] = found.suppression;
   result["properties"]["replay"] = found.replay;
   return result;
 }

@@ -6,6 +6,7 @@
 
 #include "verify/emulator/checkers/describe.hpp"
 #include "verify/emulator/runtime/context.hpp"
+#include "verify/emulator/runtime/failed_cases.hpp"
 #include "verify/emulator/runtime/kernel_run.hpp"
 
 namespace scanlab::emulator::runtime {
@@ -103,8 +104,13 @@ void count_towards_limit(context& state) {
   const std::uint64_t limit = state.project.max_launches;
   if (state.launches_called++ != limit || limit == 0) return;
   state.work.run_until_all_wait();
-  state.stop(exit_status::fine, "stopped at --max-launches " + std::to_string(limit) +
-                                    ", so the rest of the program and its own checks did not run");
+  const std::string stopped = "stopped at --max-launches " + std::to_string(limit);
+  if (has_failed_case()) {
+    state.report.finish(run_end::launch_limit);
+    quit(exit_status::fault_found, stopped + ", after a test case had failed");
+  }
+  state.stop(exit_status::fine,
+             stopped + ", so the rest of the program and its own checks did not run");
 }
 
 void submit_launch(context& state, const cudaLaunchConfig_t& config, const void* function,

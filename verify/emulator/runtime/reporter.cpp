@@ -41,6 +41,22 @@ void print_counters(const kernel_counters& counters) {
   }
 }
 
+bool is_stopped(run_end end) { return end == run_end::launch_limit || end == run_end::interrupted; }
+
+/// A program that is stopped cannot show, by passing, that it expected the faults that it took.
+/// These are the ones that were not found again since.
+std::vector<finding> unanswered(run_end end, std::map<std::string, finding> taken,
+                                std::span<const finding> since) {
+  if (!is_stopped(end)) return {};
+  for (const finding& found : since) {
+    if (found.fails()) taken.erase(identity_of(found));
+  }
+  std::vector<finding> faults;
+  faults.reserve(taken.size());
+  for (auto& [identity, found] : taken) faults.push_back(std::move(found));
+  return faults;
+}
+
 }  // namespace
 
 bool& may_use_stdout() {
@@ -81,6 +97,7 @@ reporter::reporter(const options& chosen, const project_options& project, checke
       shows_progress_(std::getenv(tally_variable) != nullptr && isatty(STDERR_FILENO) != 0) {
   std::error_code ignored;
   first_folder_ = std::filesystem::current_path(ignored);
+  announce(tally_entry::launches, "0");  // So that `scanlab emulate` waits for this process.
 }
 
 void reporter::kernel_printed(std::string_view text) {
@@ -163,9 +180,12 @@ void reporter::save(const report_part& part, bool is_last) {
     if (name.empty()) return;
     const std::string path = first_folder_ / name;
     report_part own = part;
+    std::vector<finding> all;
     if (!can_be_added_to(path)) {  // It gets one document, with everything.
       if (!is_last) return;
-      own.findings = checkers_.findings();
+      all.assign(checkers_.findings().begin(), checkers_.findings().end());
+      for (const auto& [identity, found] : taken_) all.push_back(found);
+      own.findings = all;
     }
     add_to_file(path, [&](std::string_view earlier) { return add(earlier, own); });
   };
@@ -179,22 +199,21 @@ void reporter::save(const report_part& part, bool is_last) {
   }
 }
 
-/// A test may take a fault because it expects one. So those count only if the program fails.
+/// A test may take a fault because it expects one. So those do not count if the program passes.
 void reporter::save_all(run_end end, std::span<const kernel_counters> counters) {
   std::vector<finding> findings = take_unsaved();
-  if (end == run_end::failed) {
-    for (const auto& [identity, found] : std::exchange(taken_, {}))
-      announce_fault(findings.emplace_back(found));
-  }
+  if (end == run_end::passed) taken_.clear();
+  for (const auto& [identity, found] : taken_) announce_fault(findings.emplace_back(found));
   if (launches_ > 0) announce(tally_entry::launches, std::to_string(launches_));
-  save({findings, counters, end == run_end::interrupted || end == run_end::refused},
-       /*is_last=*/true);
+  save({findings, counters, is_stopped(end) || end == run_end::refused}, /*is_last=*/true);
+  taken_.clear();
 }
 
 void reporter::save_before_dying() { save_all(run_end::failed, checkers_.take_counters()); }
 
 void reporter::print_summary(run_end end) const {
-  const std::size_t faults = checkers_.fault_count();
+  const std::size_t faults =
+      checkers_.fault_count() + unanswered(end, taken_, checkers_.findings()).size();
   const std::size_t suppressed = checkers_.log().suppressed_count();
   tell("scanlab: " + (faults == 0 ? "no fault" : counted(faults, "fault")) + " found in " +
        counted(launches_, "launch", "es") + (end == run_end::interrupted ? " so far" : "") +
@@ -206,7 +225,12 @@ bool reporter::finish(run_end end) {
   may_use_stdout() = true;  // The program will not go on.
   flush_kernel_output();
   print_new_findings();
-  const std::size_t faults = checkers_.fault_count();
+  std::size_t faults = checkers_.fault_count();
+  for (const finding& found : unanswered(end, taken_, checkers_.findings())) {
+    tell(to_text(found) + "\n");
+    announce(verdict::fault);
+    ++faults;
+  }
   const std::vector<kernel_counters> counters = checkers_.take_counters();
   if (!holding_) std::ranges::for_each(counters, print_counters);
 

@@ -9,6 +9,7 @@
 
 #include "verify/emulator/checkers/report.hpp"
 #include "verify/emulator/runtime/context.hpp"
+#include "verify/emulator/runtime/failed_cases.hpp"
 #include "verify/emulator/runtime/program_file.hpp"
 
 namespace scanlab::emulator::runtime {
@@ -251,6 +252,12 @@ std::vector<case_failure> test_cases::take_failures() {
   });
   for (const case_failure& one : failures_) answered_.insert(one.identity);
   return std::exchange(failures_, {});
+}
+
+bool has_failed_case() {
+  const auto unit_test = google_test::functions().unit_test;
+  const auto failed = framework_function<bool(void*)>("_ZNK7testing8UnitTest6FailedEv");
+  return unit_test != nullptr && failed != nullptr && failed(unit_test());
 }
 
 void fail_running_case(const case_failure& failure) {
