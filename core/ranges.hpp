@@ -86,11 +86,15 @@ concept in_memory = requires(View view) { view.size_bytes(); };
 template <class View>
 concept plain_array = requires(View view) { view.data(); };
 
-/// What a result of type T becomes in the range `Out`. An iterator over anything but numbers takes
-/// the result as it is: it may discard it, transform it, or share it out among several arrays.
+/// An iterator that stores numbers as they are, and so can read them back.
+template <class View, class Item = typename View::value_type>
+concept holds_numbers = numeric<Item> && std::is_convertible_v<typename View::reference, Item>;
+
+/// What a result of type T becomes in the range `Out`. Any other iterator takes the result as it
+/// is: it may discard it, transform it, or share it out among several arrays.
 template <class Out, class T>
 using written_t =
-    std::conditional_t<in_memory<view_t<Out>> || numeric<item_t<Out>>, item_t<Out>, T>;
+    std::conditional_t<in_memory<view_t<Out>> || holds_numbers<view_t<Out>>, item_t<Out>, T>;
 
 /// `result`, ready to be assigned to an item of `Out`.
 template <class Out, class T>

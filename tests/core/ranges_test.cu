@@ -43,6 +43,10 @@ struct third {
   __host__ __device__ int operator()(int i) const { return i / 3; }
 };
 
+struct percent {
+  __host__ __device__ int operator()(float share) const { return static_cast<int>(share * 100); }
+};
+
 struct is_odd {
   __host__ __device__ bool operator()(int item) const { return item % 2 == 1; }
 };
@@ -137,6 +141,14 @@ TEST_CASE("a reversed range is in place only on another that is reversed") {
   CHECK(items == std::vector{9, 6, 5, 1});
   exclusive_scan(cpu, host_range(thrust::counting_iterator(1), 4), reversed(reversed(items)));
   CHECK(items == std::vector{0, 1, 3, 6});
+}
+
+TEST_CASE("an output's transform gets the result before it is narrowed") {
+  const std::vector<float> shares(3, 0.25F);
+  std::vector<int> out(3);
+  inclusive_scan(cpu, shares,
+                 host_range(thrust::make_transform_output_iterator(out.data(), percent{}), 3));
+  CHECK(out == std::vector{25, 50, 75});
 }
 
 /// Each item less the greatest so far.

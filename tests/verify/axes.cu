@@ -126,6 +126,23 @@ TEST_CASE("wrong axis", "[.]") {
   verify_inclusive_scan(each_row, scan_of(columns_of), over<float>(), small);
 }
 
+/// Each x is made from the last 32 items alone.
+__global__ void forgetful_kernel(const float* a, const float* b, float* x, int width) {
+  const int head = blockIdx.x * width;
+  for (int at = head + threadIdx.x; at < head + width; at += blockDim.x) {
+    float carry = 0;
+    for (int i = max(head, at - 31); i <= at; ++i) carry = a[i] * carry + b[i];
+    x[at] = carry;
+  }
+}
+
+TEST_CASE("short memory", "[.]") {
+  const auto forgetful = [](const float* a, const float* b, float* x, int rows, int width) {
+    if (rows > 0) forgetful_kernel<<<rows, 32>>>(a, b, x, width);
+  };
+  verify_linear_recurrence<float>(each_row, forgetful, small);
+}
+
 TEST_CASE("wrong direction", "[.]") {
   verify_linear_recurrence<float>(each_row_backwards, recurrence_of(rows_of), small);
 }

@@ -132,6 +132,10 @@ TEST_CASE("a kernel that works along the wrong axis, or the wrong way, fails on 
   check_report("wrong direction", {"recurrence", "rows = 1, width = 2\n"});
 }
 
+TEST_CASE("a recurrence that forgets the early items fails") {
+  check_report("short memory", {"recurrence", "rows = 1, width = 33\n"});
+}
+
 TEST_CASE("a launch that fails is a failure") {
   check_report("empty grid", {"in = []\n", "set min_length = 1", "a launch or a call"});
 }

@@ -65,7 +65,9 @@ void verify_reduce(Axis /*axis*/, Function&& function, const Over& items,
 template <class T, detail::kit::recurring_axis Axis, class Function>
 void verify_linear_recurrence(Axis /*axis*/, Function&& function, const options& limits = {},
                               detail::kit::call_site site = detail::kit::call_site::here()) {
-  assert_holds(detail::kit::recurrence_candidate<Axis, T>(function), limits, site);
+  for (const bool lasting : {false, true}) {
+    assert_holds(detail::kit::recurrence_candidate<Axis, T>(function, lasting), limits, site);
+  }
 }
 
 /// function(in, out, rows, width)

@@ -97,20 +97,32 @@ candidate axis_reduce_candidate(Function& function, const Domain& domain) {
       Axis::sizes());
 }
 
+/// From 0 to 1, so that x stays finite. Their product soon vanishes, and x forgets the early items.
+inline float fading_factor(std::uint64_t bits) { return static_cast<float>((1 + bits) % 64) / 63; }
+
+/// Nearly all 1 or -1, so that x still depends on the items of many tiles before.
+inline float lasting_factor(std::uint64_t bits) {
+  if (bits % 4096 >= 4092) return bits % 4096 == 4095 ? 0.0F : 0.5F;
+  return bits % 2 == 0 ? 1.0F : -1.0F;
+}
+
 /// It has no operator, so its floats get the tolerance of a user's own reference.
 template <class Axis, class T, class Function>
-candidate recurrence_candidate(Function& function) {
+candidate recurrence_candidate(Function& function, bool lasting) {
   namespace arg = testing::arg;
   static const auto replaced_below = [](T*, T*, T*, std::size_t, std::size_t) {};
-  auto a = arg::in<T>("a");
-  if constexpr (float_like<T>) {
-    // From 0 to 1, so that x stays finite.
-    a = a.made_by([](std::uint64_t bits) { return T(static_cast<float>((1 + bits) % 64) / 63); });
-  }
+  const auto a = arg::in<T>("a").made_by([lasting](std::uint64_t bits) {
+    if constexpr (float_like<T>) {
+      return T(lasting ? lasting_factor(bits) : fading_factor(bits));
+    } else {
+      return static_cast<T>(lasting ? bits | 1
+                                    : bits);  // A product of odd numbers never wraps to 0.
+    }
+  });
   candidate made = own_candidate(
       function, replaced_below,
       testing::arguments(a, arg::in<T>("b"), arg::out<T>("x"), arg::rows, arg::width));
-  made.name = Axis::recurrence::name;
+  made.name = (lasting ? "lasting_" : "") + std::string(Axis::recurrence::name);
   made.reference = reference_by<typename Axis::recurrence, T>(plus{});
   return made;
 }
