@@ -13,8 +13,9 @@ namespace scanlab::cli::test {
 session shell(const std::string& line, const std::string& input) {
   save(".in", input);
   // The program must find its own way to the emulator, so it does not inherit this one's.
-  const std::string script = "unset LD_PRELOAD; PATH=" + emulator::shell_word(SCANLAB_PROGRAMS) +
-                             ":$PATH; { " + line + "; } <.in >.out 2>.err";
+  const std::string script = "[ -z \"$LD_PRELOAD\" ] || unset LD_PRELOAD LD_LIBRARY_PATH; PATH=" +
+                             emulator::shell_word(SCANLAB_PROGRAMS) + ":$PATH; { " + line +
+                             "; } <.in >.out 2>.err";
   const int status = std::system(script.c_str());  // NOLINT(bugprone-command-processor)
   return {WIFEXITED(status) ? WEXITSTATUS(status) : -1, load(".out"), load(".err")};
 }
