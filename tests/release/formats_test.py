@@ -29,8 +29,8 @@ FINDING = {"title", "why", "mend", "replay", "action", "address"}
 INSTRUCTIONS = {"warp_instructions", "thread_instructions", "longest_warp"}
 BRANCHES = {"branches", "divergent_branches"}
 
-# The suite fills outputs and guard zones with this byte.
-PADDING = rb"^\xa5+|\xa5{2,}|\xa5+$"
+# The suite fills outputs and guard zones with the second byte. The samples were made with the first.
+PADDING = b"\xa5\xe5"
 
 
 def read_json(path: Path) -> Any:
@@ -90,11 +90,16 @@ def written(name: str) -> Any:
     return json.loads(text)
 
 
+def without_padding(copies: list[str]) -> list[str]:
+    """The arrays in those copies, each once."""
+    pieces = (re.split(b"[%s]{2,}" % PADDING, bytes.fromhex(copy)) for copy in copies)
+    arrays = [array.strip(PADDING).hex() for arrays in pieces for array in arrays]
+    return [array for array in dict.fromkeys(arrays) if array]
+
+
 def arrays_in(printed: str, label: str) -> list[str]:
-    """The copies that copies.cpp printed under that label, each once and without its padding."""
-    copies = map(bytes.fromhex, re.findall(rf"^{label} (\w+)$", printed, re.MULTILINE))
-    arrays = [array.hex() for copy in copies for array in re.split(PADDING, copy) if array]
-    return list(dict.fromkeys(arrays))
+    """The arrays in the copies that copies.cpp printed under that label."""
+    return without_padding(re.findall(rf"^{label} (\w+)$", printed, re.MULTILINE))
 
 
 class FormatTest(ReleaseTest):
@@ -234,7 +239,8 @@ class TokenTest(FormatTest):
         for line, stored in sample("suite-cases.json", lambda: today).items():
             with self.subTest(line):
                 for role, arrays in stored.items():
-                    self.assertEqual([a for a in arrays if a not in today[line][role]], [], role)
+                    lost = [a for a in without_padding(arrays) if a not in today[line][role]]
+                    self.assertEqual(lost, [], role)
 
     def test_tokens_of_a_users_test(self) -> None:
         today = {}
