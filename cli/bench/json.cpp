@@ -83,7 +83,7 @@ std::string to_json(const test_bed& bed, const std::vector<measurement>& all) {
                                  {"items", measured.items},
                                  {"bytes", measured.bytes},
                                  {"methods", methods}});
-    if (measured.width) document["cases"].back()["width"] = *measured.width;
+    if (measured.width) document["cases"].back()["width"] = measured.width.value_or(0);
   }
   return document.dump(1) + '\n';
 }

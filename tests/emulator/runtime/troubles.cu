@@ -7,6 +7,7 @@
 #include <csignal>
 #include <cstdio>
 #include <cstdlib>
+#include <string>
 #include <string_view>
 #include <thread>
 
@@ -136,7 +137,7 @@ int main(int argc, char** argv) {
   if (trouble.starts_with("stopped")) {  // It asks for `scanlab emulate` to be stopped.
     store<<<1, trouble == "stopped-with-race" ? 64 : 1>>>(item);
     cudaDeviceSynchronize();
-    kill(std::atoi(argv[2]), std::atoi(argv[3]));
+    kill(std::stoi(argv[2]), std::stoi(argv[3]));
     if (trouble == "stopped-on-the-host") pause();
     count_for_ever<<<1, 1>>>(item);
   }
