@@ -51,6 +51,10 @@ class PageTest(ScratchTest):
         options = ["--set", "axes", "--check-only", "--size", "16", "--tier", "optimized"]
         process.run([PROGRAM, "bench", *options, "--json", "-"], stored)
         found = json.loads(stored.read_text()) | {"device": "made-up GPU"}
+        # A build for the emulator alone leaves out CUB's calls for these cases.
+        rows = found["cases"][0]["methods"]
+        if all(row["method"] != "cub" for row in rows):
+            rows.append(rows[0] | {"method": "cub"})
         for case in found["cases"]:
             for row in case["methods"]:
                 row |= {"median_ms": 3 if row["method"] == "cub" else 2, "copy_share": 0.5}
